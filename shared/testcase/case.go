@@ -1,0 +1,66 @@
+// Package testcase holds cases, their steps and the placeholders in their text.
+package testcase
+
+import (
+	"fmt"
+	"strings"
+)
+
+// Case is one manual test case, in the words of its author.
+type Case struct {
+	ID          string   `json:"id"`
+	Title       string   `json:"title"`
+	Description string   `json:"description,omitempty"`
+	Folder      string   `json:"folder,omitempty"`
+	Priority    string   `json:"priority,omitempty"`
+	Tags        []string `json:"tags,omitempty"`
+	References  []string `json:"references,omitempty"`
+	// Fields keeps the columns that mean nothing to Testhand.
+	Fields map[string]string `json:"fields,omitempty"`
+	// Preconditions are carried out in order, before the steps.
+	Preconditions []string `json:"preconditions,omitempty"`
+	// Data is the Test Data of the whole case, as written.
+	Data string `json:"data,omitempty"`
+	// Attachments name files beside the case file: the only ones that a step may upload.
+	Attachments []string `json:"attachments,omitempty"`
+	// Parameters are defaults, which a run's own parameters override.
+	Parameters map[string]string `json:"parameters,omitempty"`
+	Steps      []Step            `json:"steps"`
+	Source     Source            `json:"-"`
+}
+
+// Step is an action and what should follow from it. Either may be empty.
+type Step struct {
+	Action   string `json:"action,omitempty"`
+	Expected string `json:"expected,omitempty"`
+	// Data is the step's own Test Data, as written.
+	Data string `json:"data,omitempty"`
+	// Row is the step's row or line in the case's Source, or 0.
+	Row int `json:"-"`
+}
+
+// Source is where a case was read from. Row is a line number in a text file.
+type Source struct {
+	File  string
+	Sheet string
+	Row   int
+}
+
+// At returns the same file and sheet at another row, if that row is known.
+func (s Source) At(row int) Source {
+	if row > 0 {
+		s.Row = row
+	}
+	return s
+}
+
+func (s Source) String() string {
+	parts := []string{s.File}
+	if s.Sheet != "" {
+		parts = append(parts, fmt.Sprintf("sheet %q", s.Sheet))
+	}
+	if s.Row > 0 {
+		parts = append(parts, fmt.Sprintf("row %d", s.Row))
+	}
+	return strings.Join(parts, ", ")
+}
