@@ -12,6 +12,7 @@ import (
 const exitBadInput = 2
 
 type commands struct {
+	Convert convertCommand `cmd:"" help:"Convert a case file to CSV, XLSX, Markdown or JSON."`
 }
 
 // exitCode ends a command that has already said everything.

@@ -25,8 +25,14 @@ type Case struct {
 	Attachments []string `json:"attachments,omitempty"`
 	// Parameters are defaults, which a run's own parameters override.
 	Parameters map[string]string `json:"parameters,omitempty"`
-	Steps      []Step            `json:"steps"`
-	Source     Source            `json:"-"`
+	// DataTable makes the case data-driven: see Runs.
+	DataTable DataTable `json:"data_table,omitzero"`
+	// DataRow names the row of the DataTable that this case stands for. Runs sets it.
+	DataRow string `json:"data_row,omitempty"`
+	// RowValues are that row's values by column. They outrank a run's own parameters.
+	RowValues map[string]string `json:"row_values,omitempty"`
+	Steps     []Step            `json:"steps"`
+	Source    Source            `json:"-"`
 }
 
 // Step is an action and what should follow from it. Either may be empty.
