@@ -1,0 +1,41 @@
+package secret
+
+import (
+	"fmt"
+	"time"
+
+	"testhand/shared/origin"
+	"testhand/shared/testcase"
+)
+
+// Credential is one account of an app under test.
+type Credential struct {
+	Name, Username string
+	Password       Value
+	// TOTP is the seed of one-time codes: base32, or an otpauth:// URL.
+	TOTP Value
+	// Origins is where the credential may be typed.
+	Origins origin.Set
+}
+
+// Field returns the password for testcase.Password, and the code that is valid now for testcase.TOTP.
+func (c Credential) Field(field string, now time.Time) (Value, error) {
+	switch {
+	case field == testcase.Password && !c.Password.Empty():
+		return fieldValue(c.Name, field, c.Password.Reveal()), nil
+	case field == testcase.TOTP && !c.TOTP.Empty():
+		code, ok := oneTimeCode(c.TOTP.Reveal(), now)
+		if !ok {
+			return Value{}, fmt.Errorf("the TOTP seed of the credential %q cannot be read: set %s to a base32 key or an otpauth://totp/ URL",
+				c.Name, Variable(c.Name, field))
+		}
+		return fieldValue(c.Name, field, code), nil
+	case field == testcase.Password || field == testcase.TOTP:
+		return Value{}, fmt.Errorf("the credential %q has no %s: set %s", c.Name, field, Variable(c.Name, field))
+	}
+	return Value{}, fmt.Errorf("%q is not a secret field of a credential: use %s or %s", field, testcase.Password, testcase.TOTP)
+}
+
+func fieldValue(name, field, value string) Value {
+	return New(testcase.Placeholder{Name: name, Credential: true, Field: field}.String(), value)
+}

@@ -1,0 +1,88 @@
+package secret
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"testhand/shared/origin"
+	"testhand/shared/testcase"
+)
+
+const (
+	variablePrefix = "TESTHAND_CREDENTIAL_"
+	originsField   = "origins"
+)
+
+// ErrNotFound says that a source has no credential of that name.
+var ErrNotFound = errors.New("no such credential")
+
+// Variable names the environment variable for a credential's field: username, password, totp or origins.
+func Variable(name, field string) string {
+	return variablePrefix + strings.Map(func(r rune) rune {
+		if 'A' <= r && r <= 'Z' || '0' <= r && r <= '9' {
+			return r
+		}
+		return '_'
+	}, strings.ToUpper(name+"_"+field))
+}
+
+// Variables is a source of credentials: the TESTHAND_CREDENTIAL_* variables of an environment.
+type Variables struct {
+	values map[string]Value
+}
+
+// Environment reads credentials from NAME=value entries, such as those of os.Environ.
+func Environment(environ []string) *Variables {
+	values := map[string]Value{}
+	for _, entry := range environ {
+		variable, value, _ := strings.Cut(entry, "=")
+		variable = strings.ToUpper(variable)
+		if strings.HasPrefix(variable, variablePrefix) {
+			values[variable] = New(variable, value)
+		}
+	}
+	return &Variables{values}
+}
+
+// Lookup returns the credential of that name. Its Origins are empty if their variable is unset.
+func (v *Variables) Lookup(_ context.Context, name string) (Credential, error) {
+	read := func(field string) string { return v.values[Variable(name, field)].Reveal() }
+	c := Credential{
+		Name:     name,
+		Username: read(testcase.Username),
+		Password: fieldValue(name, testcase.Password, read(testcase.Password)),
+		TOTP:     fieldValue(name, testcase.TOTP, read(testcase.TOTP)),
+	}
+	if c.Username == "" && c.Password.Empty() && c.TOTP.Empty() {
+		return Credential{}, fmt.Errorf("%w as %q: set %s and %s",
+			ErrNotFound, name, Variable(name, testcase.Username), Variable(name, testcase.Password))
+	}
+	var err error
+	if c.Origins, err = origin.Parse(read(originsField)); err != nil {
+		return Credential{}, fmt.Errorf("%s: %w", Variable(name, originsField), err)
+	}
+	return c, nil
+}
+
+// Secrets lists every password and TOTP seed, for a Redactor. A seed is also listed as its bare key.
+func (v *Variables) Secrets() []Value {
+	var secrets []Value
+	for _, variable := range slices.Sorted(maps.Keys(v.values)) {
+		value := v.values[variable].Reveal()
+		for _, field := range []string{testcase.Password, testcase.TOTP} {
+			name, ok := strings.CutSuffix(strings.ToLower(strings.TrimPrefix(variable, variablePrefix)), "_"+field)
+			if !ok || value == "" {
+				continue
+			}
+			secrets = append(secrets, fieldValue(name, field, value))
+			if key, _, ok := parseSeed(value); field == testcase.TOTP && ok && key != value {
+				secrets = append(secrets, fieldValue(name, field, key))
+			}
+		}
+	}
+	return secrets
+}

@@ -1,0 +1,155 @@
+package secret
+
+import (
+	"html"
+	"slices"
+	"strings"
+	"unicode/utf16"
+	"unicode/utf8"
+)
+
+// escapeStarts are the bytes that may stand for something other than themselves.
+const escapeStarts = `%+\&`
+
+// reading is one way to understand the text at some place: a character, and where the next one starts.
+type reading struct {
+	char rune
+	next int
+}
+
+// endOfText is the character that is read past the last one.
+const endOfText = -1
+
+// A reader reads the character at a place of the text.
+type reader func(text string, at int) reading
+
+// An escape reads the rest of an escape sequence whose first character has been read.
+// It goes through a reader because its own characters may be escaped again, as with JSON inside a URL.
+type escape func(read reader, text string, first reading) (reading, bool)
+
+// newReaders lists the readers of text that was escaped once or twice.
+func newReaders() []reader {
+	escapes := []escape{percentEscape, backslashEscape, entityEscape}
+	var readers []reader
+	for _, outer := range escapes {
+		once := unescaping(outer, readPlain)
+		readers = append(readers, once)
+		for _, inner := range escapes {
+			readers = append(readers, unescaping(inner, once))
+		}
+	}
+	return readers
+}
+
+// appendReadings adds every way to read the text at a place. None is preferred: a secret may itself hold "%41".
+func appendReadings(readings []reading, readers []reader, text string, at int) []reading {
+	if at >= len(text) {
+		return readings
+	}
+	readings = append(readings, readPlain(text, at))
+	if strings.IndexByte(escapeStarts, text[at]) >= 0 {
+		for _, read := range readers {
+			if r := read(text, at); !slices.Contains(readings, r) {
+				readings = append(readings, r)
+			}
+		}
+	}
+	return readings
+}
+
+func readPlain(text string, at int) reading {
+	if at >= len(text) {
+		return reading{endOfText, at}
+	}
+	char, size := utf8.DecodeRuneInString(text[at:])
+	return reading{char, at + size}
+}
+
+func unescaping(rest escape, read reader) reader {
+	return func(text string, at int) reading {
+		first := read(text, at)
+		if whole, ok := rest(read, text, first); ok {
+			return whole
+		}
+		return first
+	}
+}
+
+func percentEscape(read reader, text string, first reading) (reading, bool) {
+	if first.char == '+' {
+		return reading{' ', first.next}, true
+	}
+	var bytes [utf8.UTFMax]byte
+	for n, mark := 0, first; n < len(bytes) && mark.char == '%'; n++ {
+		b, ok := readHex(read, text, mark.next, 2)
+		if !ok {
+			break
+		}
+		bytes[n] = byte(b.char)
+		if char, _ := utf8.DecodeRune(bytes[:n+1]); utf8.FullRune(bytes[:n+1]) {
+			return reading{char, b.next}, true
+		}
+		mark = read(text, b.next)
+	}
+	return first, false
+}
+
+// backslashEscape reads the escapes of JSON, and those that JavaScript and Go's %q add.
+func backslashEscape(read reader, text string, first reading) (reading, bool) {
+	if first.char != '\\' {
+		return first, false
+	}
+	kind := read(text, first.next)
+	switch kind.char {
+	case 'x':
+		return readHex(read, text, kind.next, 2)
+	case 'U':
+		return readHex(read, text, kind.next, 8)
+	case 'u':
+		high, ok := readHex(read, text, kind.next, 4)
+		if !ok || !utf16.IsSurrogate(high.char) {
+			return high, ok
+		}
+		slash := read(text, high.next)
+		u := read(text, slash.next)
+		low, ok := readHex(read, text, u.next, 4)
+		return reading{utf16.DecodeRune(high.char, low.char), low.next}, ok && slash.char == '\\' && u.char == 'u'
+	}
+	if i := strings.IndexRune(`"'\/abfnrtv`, kind.char); i >= 0 {
+		return reading{rune("\"'\\/\a\b\f\n\r\t\v"[i]), kind.next}, true
+	}
+	return first, false
+}
+
+func entityEscape(read reader, text string, first reading) (reading, bool) {
+	if first.char != '&' {
+		return first, false
+	}
+	const longestEntity = len("&CounterClockwiseContourIntegral;")
+	entity := append(make([]byte, 0, longestEntity), '&')
+	for r := read(text, first.next); len(entity) < longestEntity && ' ' < r.char && r.char < utf8.RuneSelf; r = read(text, r.next) {
+		if entity = append(entity, byte(r.char)); r.char == ';' {
+			plain := html.UnescapeString(string(entity))
+			char, size := utf8.DecodeRuneInString(plain)
+			return reading{char, r.next}, size == len(plain)
+		}
+	}
+	return first, false
+}
+
+// readHex reads a number of so many digits as a character.
+func readHex(read reader, text string, at, digits int) (reading, bool) {
+	number := reading{0, at}
+	for range digits {
+		r := read(text, number.next)
+		digit := strings.IndexRune("0123456789abcdefABCDEF", r.char)
+		if digit < 0 {
+			return number, false
+		}
+		if digit >= 16 {
+			digit -= 6
+		}
+		number = reading{number.char<<4 | rune(digit), r.next}
+	}
+	return number, number.char >= 0
+}
