@@ -1,0 +1,99 @@
+package report
+
+import (
+	"net/url"
+	"path/filepath"
+	"strconv"
+
+	"testhand/shared/run"
+)
+
+// caseView is a run as the HTML page shows it.
+type caseView struct {
+	*run.Run
+	Verdict run.Verdict
+	Anchor  string
+	Open    bool
+	// Deciding is the label of the step that kept the run from passing.
+	Deciding string
+	Sections []section
+}
+
+// section is the preconditions or the steps.
+type section struct {
+	Heading string
+	Steps   []stepView
+}
+
+type stepView struct {
+	listedStep
+	Open bool
+	// Pictures holds the page as the step left it, and then the page before it if a mark belongs there.
+	Pictures []picture
+}
+
+type picture struct {
+	ID, Address, Caption string
+	Before               bool
+	Marks                []run.Mark
+}
+
+func newCaseView(r *run.Run, number int) caseView {
+	view := caseView{Run: r, Verdict: VerdictOf(r), Anchor: "case-" + strconv.Itoa(number)}
+	deciding, decidingPlace := decidingStep(r)
+	if decidingPlace >= 0 {
+		view.Deciding = deciding.Label()
+	}
+	var steps []stepView
+	previous := ""
+	for i, step := range listSteps(r) {
+		steps = append(steps, stepView{
+			listedStep: step,
+			Open:       i == decidingPlace || step.Verdict == run.Failed,
+			Pictures:   picturesOf(step, previous, view.Anchor+"-"+strconv.Itoa(i+1)),
+		})
+		previous = step.Screenshot
+	}
+	split := len(r.Preconditions)
+	view.Sections = []section{{"Preconditions", steps[:split]}, {"Steps", steps[split:]}}
+	return view
+}
+
+func picturesOf(step listedStep, previousScreenshot, id string) []picture {
+	after := picture{ID: id, Address: address(step.Screenshot), Caption: "After this step"}
+	before := picture{ID: id + "-before", Address: address(previousScreenshot), Caption: "Where it acted", Before: true}
+	for _, mark := range step.Marks {
+		if mark.Before {
+			before.Marks = append(before.Marks, mark)
+		} else {
+			after.Marks = append(after.Marks, mark)
+		}
+	}
+	var pictures []picture
+	if step.Screenshot != "" {
+		pictures = append(pictures, after)
+	}
+	if previousScreenshot != "" && len(before.Marks) > 0 {
+		pictures = append(pictures, before)
+	}
+	return pictures
+}
+
+// address escapes a file's path, so that a "#", "?" or ":" in its name stays part of the name.
+func address(screenshot string) string {
+	return (&url.URL{Path: filepath.ToSlash(screenshot)}).String()
+}
+
+// Decider says who worked out the step, for a reader who has not met Testhand's own words.
+func (s stepView) Decider() string {
+	switch s.DecidedBy {
+	case "":
+		return ""
+	case run.ByInterpreter:
+		return "Read as written by the interpreter"
+	case run.ByRecipe:
+		return "Replayed from a recipe"
+	default:
+		return "Worked out by a " + string(s.DecidedBy)
+	}
+}
