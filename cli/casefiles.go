@@ -1,22 +1,50 @@
 package cli
 
-import "testhand/shared/casefile"
+import (
+	"fmt"
+	"path/filepath"
+	"strings"
 
-// caseFiles are the arguments of every command that reads cases.
-type caseFiles struct {
-	Files  []string          `arg:"" name:"file" help:"Case files."`
-	Column map[string]string `placeholder:"HEADER=ROLE" help:"Say what a column holds."`
+	"testhand/shared/casefile"
+)
+
+// caseOptions say how to read case files.
+type caseOptions struct {
+	Column   map[string]string `placeholder:"HEADER=ROLE" help:"Say what a column holds. HEADER may be the column's number. ROLE is id, title, step, expected, data, preconditions, description, folder, priority, tags, references, attachments, step-number, other or ignore."`
+	DataRows string            `placeholder:"FILE" help:"A CSV or XLSX file with a column for each parameter. A case that uses one of them runs once for each row."`
 }
 
+// caseFiles are the arguments of a command that reads any number of case files.
+type caseFiles struct {
+	Files []string `arg:"" name:"file" help:"Case files: CSV, TSV, XLSX, Markdown, Gherkin, XML or JSON."`
+	caseOptions
+}
+
+// read reads all the files, in order. A case whose ID an earlier one has is renamed, and named in a problem.
 func (f caseFiles) read() (casefile.File, error) {
-	var all casefile.File
+	var files []casefile.File
+	seen := map[string]bool{}
 	for _, path := range f.Files {
+		if seen[filepath.Clean(path)] {
+			continue
+		}
+		seen[filepath.Clean(path)] = true
 		file, err := casefile.Read(path, casefile.Options{Columns: f.Column})
 		if err != nil {
-			return all, err
+			return casefile.File{}, err
 		}
-		all.Cases = append(all.Cases, file.Cases...)
-		all.Problems = append(all.Problems, file.Problems...)
+		files = append(files, file)
+	}
+	all := casefile.Join(files...)
+	if f.DataRows == "" {
+		return all, nil
+	}
+	table, err := casefile.ReadDataTable(f.DataRows)
+	if err != nil {
+		return casefile.File{}, err
+	}
+	if casefile.ApplyDataTable(all.Cases, table) == 0 {
+		return casefile.File{}, fmt.Errorf("%s: no case without rows of its own uses any of <<%s>>", f.DataRows, strings.Join(table.Columns, ">>, <<"))
 	}
 	return all, nil
 }

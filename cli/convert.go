@@ -1,25 +1,48 @@
 package cli
 
 import (
-	"encoding/json"
+	"bytes"
+	"fmt"
 	"os"
+
+	"testhand/shared/casefile"
 )
 
 type convertCommand struct {
-	caseFiles
+	In  string `arg:"" help:"The case file to read."`
+	Out string `arg:"" help:"The file to write: .csv, .tsv, .xlsx, .md or .json."`
+	caseOptions
 }
 
-// Run writes the cases of all files but the last to the last.
+// Run touches the output file only once all of its content is ready.
 func (c convertCommand) Run() error {
-	out := c.Files[len(c.Files)-1]
-	c.Files = c.Files[:len(c.Files)-1]
-	file, err := c.read()
+	if sameFile(c.In, c.Out) {
+		return fmt.Errorf("%s: converting a file onto itself would lose whatever is not a case. Give another name", c.Out)
+	}
+	file, err := caseFiles{Files: []string{c.In}, caseOptions: c.caseOptions}.read()
 	if err != nil {
 		return err
 	}
-	content, err := json.Marshal(map[string]any{"cases": file.Cases})
-	if err != nil {
+	for _, problem := range file.Problems {
+		fmt.Fprintln(os.Stderr, problem)
+	}
+	var content bytes.Buffer
+	if err := casefile.Write(&content, c.Out, file.Cases); err != nil {
 		return err
 	}
-	return os.WriteFile(out, content, 0o644)
+	if err := os.WriteFile(c.Out, content.Bytes(), 0o666); err != nil {
+		return err
+	}
+	steps := 0
+	for _, written := range file.Cases {
+		steps += len(written.Steps)
+	}
+	fmt.Printf("Wrote %s (cases: %d, steps: %d)\n", c.Out, len(file.Cases), steps)
+	return nil
+}
+
+func sameFile(a, b string) bool {
+	first, firstErr := os.Stat(a)
+	second, secondErr := os.Stat(b)
+	return firstErr == nil && secondErr == nil && os.SameFile(first, second)
 }

@@ -1,0 +1,275 @@
+package casefile
+
+import (
+	"cmp"
+	"errors"
+	"iter"
+	"regexp"
+	"slices"
+	"strings"
+
+	"testhand/shared/testcase"
+)
+
+// sheet is a grid of cells: a CSV file, a worksheet or a Markdown table.
+type sheet struct {
+	source testcase.Source
+	// rows leaves out the empty ones.
+	rows    []row
+	dialect *dialect
+	// delimited is set where a stray separator shifts the cells after it.
+	delimited bool
+}
+
+type row struct {
+	number int
+	cells  []string
+	// mergedTo gives, for a cell that is merged downwards, the number of its last row.
+	mergedTo map[int]int
+	// fault says why the row cannot be trusted.
+	fault string
+}
+
+func (r row) cell(column int) string {
+	if column < 0 || column >= len(r.cells) {
+		return ""
+	}
+	return r.cells[column]
+}
+
+func (r row) filled() []string {
+	return slices.DeleteFunc(slices.Clone(r.cells), func(cell string) bool { return cell == "" })
+}
+
+// addRow tidies a row's cells, and keeps it unless it is empty.
+func (s *sheet) addRow(r row) error {
+	empty := true
+	for i, cell := range r.cells {
+		if len(cell) > maxCellBytes {
+			return tooMany(s.source.At(r.number), maxCellBytes>>20, "MB in a cell")
+		}
+		r.cells[i] = tidy(cell)
+		if r.cells[i] != "" && i >= maxColumns {
+			return tooMany(s.source.At(r.number), maxColumns, "columns")
+		}
+		empty = empty && r.cells[i] == ""
+	}
+	if len(s.rows) >= maxRows {
+		return tooMany(s.source, maxRows, "rows")
+	}
+	if !empty {
+		s.rows = append(s.rows, r)
+	}
+	return nil
+}
+
+// readSheets reads each sheet that has cases. The others are named, and are an error if there is nothing else.
+func (r *reader) readSheets(sheets iter.Seq2[sheet, error]) error {
+	var firstMissing error
+	withCases := 0
+	for s, err := range sheets {
+		if err != nil {
+			return err
+		}
+		before := len(r.drafts)
+		if err := r.readSheet(s); err != nil {
+			if err := r.leaveOut("sheet", err); err != nil {
+				return err
+			}
+			firstMissing = cmp.Or(firstMissing, err)
+		}
+		if len(r.drafts) > before {
+			withCases++
+		}
+	}
+	if withCases == 0 && len(r.file.Problems) == 1 {
+		return firstMissing
+	}
+	for _, d := range r.drafts {
+		if withCases > 1 && !d.dialect.exact {
+			d.cells[roleFolder] = cmp.Or(d.cells[roleFolder], d.source.Sheet)
+		}
+	}
+	return nil
+}
+
+// leaveOut turns missing columns into a problem, and returns any other error.
+func (r *reader) leaveOut(what string, err error) error {
+	missing, ok := errors.AsType[*missingColumns](err)
+	if !ok {
+		return err
+	}
+	r.problem(missing.at, "the %s is left out: %s", what, missing.message)
+	return nil
+}
+
+// readSheet reads the tables of a sheet: each header starts one.
+func (r *reader) readSheet(s sheet) error {
+	if len(s.rows) == 0 {
+		return nil
+	}
+	headers := r.findHeaders(s.rows)
+	if len(headers) == 0 {
+		return r.noHeader(s)
+	}
+	above := s.rows[:headers[0]]
+	for i, at := range headers {
+		end := len(s.rows)
+		if i+1 < len(headers) {
+			end = headers[i+1]
+		}
+		body := s.rows[at+1 : end]
+		l, err := r.newLayout(s, s.rows[at], body)
+		if err != nil && len(headers) > 1 && r.leaveOut("table", err) == nil {
+			continue
+		} else if err != nil {
+			return err
+		}
+		if l.isBugReport(s.source.Sheet) {
+			r.problem(s.source.At(s.rows[at].number), "the table is left out: it holds bug reports")
+			continue
+		}
+		var below []row
+		if end < len(s.rows) && !l.namesCases() {
+			body, below = l.cutBanner(body)
+		}
+		t := tableReader{reader: r, layout: l, source: s.source}
+		if !l.namesCases() {
+			t.open(bannerDraft(s, l, above, s.rows[at].number))
+		}
+		if err := t.read(body); err != nil {
+			return err
+		}
+		above = below
+	}
+	return nil
+}
+
+// findHeaders allows misspellings in the first header only, which is near the top.
+func (r *reader) findHeaders(rows []row) []int {
+	const lowestFirstHeader = 100
+	var headers []int
+	for i, candidate := range rows {
+		switch {
+		case len(headers) > 0:
+			if isRepeatedHeader(candidate, rows[headers[0]]) {
+				headers = append(headers, i)
+			}
+		case i > lowestFirstHeader:
+			return nil
+		case isHeader(candidate.cells, r.chosen):
+			if headers = append(headers, i); dialectOf(candidate.cells, plain).exact {
+				return headers
+			}
+		}
+	}
+	return headers
+}
+
+// headerScore counts the cells that name a role, and reports whether one of them is for steps or results.
+func headerScore(cells []string, chosen map[string]role) (known int, forSteps bool) {
+	for i, cell := range cells[:min(len(cells), maxColumns)] {
+		if cell == "" {
+			continue
+		}
+		found := looseMeanings(cell)
+		if r, ok := chosenRole(chosen, cell, i); ok {
+			found = []meaning{{role: r}}
+		}
+		if found != nil {
+			known++
+		}
+		forSteps = forSteps || hasRole(found, roleAction, roleExpected, roleScript)
+	}
+	return known, forSteps
+}
+
+func isHeader(cells []string, chosen map[string]role) bool {
+	known, forSteps := headerScore(cells, chosen)
+	return forSteps && (known >= 2 || len(cells) == 1 && chosen[nameKey(cells[0])] == roleAction)
+}
+
+func isRepeatedHeader(candidate, first row) bool {
+	filled, known, forSteps := 0, 0, false
+	for _, cell := range candidate.cells {
+		if cell == "" {
+			continue
+		}
+		filled++
+		if found := exactMeanings(cell); found != nil {
+			known++
+			forSteps = forSteps || hasRole(found, roleAction, roleExpected, roleScript)
+		}
+	}
+	return forSteps && known >= 2 && 2*known > filled || slices.Equal(candidate.cells, first.cells)
+}
+
+// noHeader names the row that comes nearest to being one.
+func (r *reader) noHeader(s sheet) error {
+	const rowsTried = 20
+	best, bestScore := s.rows[0], 0
+	for _, candidate := range s.rows[:min(len(s.rows), rowsTried)] {
+		if score, _ := headerScore(candidate.cells, r.chosen); score > bestScore {
+			best, bestScore = candidate, score
+		}
+	}
+	return missingColumn(s.source.At(best.number), best, "the steps and the expected results", "step")
+}
+
+// caseHeading matches "TC-1 :: Title", "TC01 — Title", "[C12] Title" and "Test Case 3: Title".
+var caseHeading = regexp.MustCompile(`^(?:(?i:test\s*case|test|case|scenario)\s*(?i:id)?\s*[:#]?\s*)??` +
+	`(?:\[(` + idPattern + `)\]\s*[:–—-]?|(` + idPattern + `)(?:\s*(?:::?|[–—]|\s-\s|\.\s)|$)|((?i:TC)[\w.-]*\d)\s)\s*(.*)$`)
+
+const idPattern = `(?:\p{L}[\p{L}\p{N}_.~-]*|(?i:TC) )?\p{N}[\p{L}\p{N}_.~-]*?`
+
+// splitHeading cuts a case's ID, if it has one, from its title.
+func splitHeading(heading string) (id, title string) {
+	m := caseHeading.FindStringSubmatch(heading)
+	if m == nil {
+		return "", heading
+	}
+	return m[1] + m[2] + m[3], m[4]
+}
+
+// cutBanner separates a table's steps from the rows after them that introduce the next table.
+func (l *layout) cutBanner(body []row) (steps, banner []row) {
+	end := len(body)
+	for ; end > 0; end-- {
+		last := body[end-1]
+		number := l.value(last, roleStepNumber)
+		id, title := splitHeading(last.filled()[0])
+		named := exactRole(last.filled()[0]) != roleUnknown || id != "" && title != "" && !startsWith(id, isDigit)
+		if !named && (number == "" || counter.MatchString(number)) {
+			break
+		}
+	}
+	return body[:end], body[end:]
+}
+
+func isDigit(c rune) bool { return c >= '0' && c <= '9' }
+
+// bannerDraft starts a case from the rows above a table of steps: labels with values beside them, or a heading.
+func bannerDraft(s sheet, l *layout, banner []row, headerRow int) *draft {
+	d := &draft{source: s.source.At(headerRow), dialect: l.dialect, stepsApart: l.has(roleStepNumber)}
+	var heading string
+	for _, above := range banner {
+		cells := above.filled()
+		for i := 0; i < len(cells); i++ {
+			name, value, _ := strings.Cut(cells[i], ":")
+			r := labelRole(name)
+			if r != roleUnknown && value == "" && i+1 < len(cells) && exactRole(cells[i+1]) == roleUnknown {
+				i++
+				value = cells[i]
+			}
+			if id, _ := splitHeading(cells[i]); r != roleUnknown {
+				d.add(r, name, strings.TrimSpace(value))
+			} else if len(cells[i]) > len("►") && (heading == "" || id != "" && !startsWith(id, isDigit)) {
+				heading, d.source.Row = cells[i], above.number
+			}
+		}
+	}
+	if id, title := splitHeading(heading); d.cells[roleTitle] == "" && d.cells[roleDescription] == "" {
+		d.cells[roleID], d.cells[roleTitle] = cmp.Or(d.cells[roleID], id), cmp.Or(title, s.source.Sheet)
+	}
+	return d
+}
