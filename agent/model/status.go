@@ -29,7 +29,7 @@ func (e *StatusError) advice() string {
 	switch {
 	case e.Status == http.StatusUnauthorized || e.Status == http.StatusForbidden || e.Code == "API_KEY_INVALID":
 		return "check its key"
-	case e.Status == http.StatusPaymentRequired || e.Code == "insufficient_quota":
+	case e.Status == http.StatusPaymentRequired || e.Code == "insufficient_quota" || strings.HasSuffix(e.Code, "spend_limit_reached"):
 		return "check the account's credit"
 	case e.Status == http.StatusNotFound || e.Code == "model_not_found":
 		return "check its name and URL"
@@ -50,23 +50,29 @@ func (e *StatusError) transient() bool {
 	return e.Status >= http.StatusInternalServerError || e.Status == http.StatusRequestTimeout || e.Status == http.StatusConflict
 }
 
-// newStatusError reads the error body that all three APIs share, with Google's details.
+// newStatusError reads the error body that all three APIs share, and the details that two of them add.
 func newStatusError(response *http.Response, body []byte) *StatusError {
 	var parsed struct {
 		Error struct {
 			Message, Code string
-			Details       []struct{ Reason, RetryDelay string }
+			Details       json.RawMessage
 		}
+	}
+	var google []struct{ Reason, RetryDelay string }
+	var anthropic struct {
+		ErrorCode string `json:"error_code"`
 	}
 	// A field of another type, such as Google's numeric code, is skipped and the others are still read.
 	_ = json.Unmarshal(body, &parsed)
+	_ = json.Unmarshal(parsed.Error.Details, &google)
+	_ = json.Unmarshal(parsed.Error.Details, &anthropic)
 	e := &StatusError{
 		Status:     response.StatusCode,
-		Code:       parsed.Error.Code,
+		Code:       cmp.Or(parsed.Error.Code, anthropic.ErrorCode),
 		Message:    cmp.Or(parsed.Error.Message, strings.TrimSpace(string(body))),
 		RetryAfter: retryAfter(response.Header.Get("Retry-After")),
 	}
-	for _, detail := range parsed.Error.Details {
+	for _, detail := range google {
 		delay, _ := time.ParseDuration(detail.RetryDelay)
 		e.Code, e.RetryAfter = cmp.Or(e.Code, detail.Reason), max(e.RetryAfter, delay)
 	}
