@@ -63,6 +63,7 @@ func picturesOf(step listedStep, previousScreenshot, id string) []picture {
 	after := picture{ID: id, Address: address(step.Screenshot), Caption: "After this step"}
 	before := picture{ID: id + "-before", Address: address(previousScreenshot), Caption: "Where it acted", Before: true}
 	for _, mark := range step.Marks {
+		mark = withMargin(mark)
 		if mark.Before {
 			before.Marks = append(before.Marks, mark)
 		} else {
@@ -77,6 +78,13 @@ func picturesOf(step listedStep, previousScreenshot, id string) []picture {
 		pictures = append(pictures, before)
 	}
 	return pictures
+}
+
+// withMargin widens a mark, so that its frame does not cover the words within.
+func withMargin(m run.Mark) run.Mark {
+	const across, down = 0.006, 0.01
+	m.X, m.Y, m.Width, m.Height = m.X-across, m.Y-down, m.Width+2*across, m.Height+2*down
+	return m
 }
 
 // address escapes a file's path, so that a "#", "?" or ":" in its name stays part of the name.

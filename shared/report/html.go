@@ -6,7 +6,9 @@ import (
 	_ "embed" // for the page's template and style
 	"encoding/base64"
 	"html/template"
+	"iter"
 	"strconv"
+	"strings"
 
 	"testhand/shared/run"
 )
@@ -36,11 +38,12 @@ func writeHTML(w *bufio.Writer, e run.Execution) error {
 	if err != nil {
 		return err
 	}
-	styleHash := sha256.Sum256([]byte(pageStyle))
+	style := strings.ReplaceAll(pageStyle, "\r\n", "\n") // a browser hashes it so, whatever git checked out
+	styleHash := sha256.Sum256([]byte(style))
 	return page.Execute(w, pageView{
 		Execution: e,
 		Counts:    Tally(e.Runs),
-		Style:     template.CSS(pageStyle),
+		Style:     template.CSS(style),
 		// Some browsers do not count a file's neighbours as 'self'.
 		Policy: "default-src 'none'; base-uri 'none'; form-action 'none'; img-src 'self' file:; " +
 			"style-src 'sha256-" + base64.StdEncoding.EncodeToString(styleHash[:]) + "'",
@@ -86,7 +89,7 @@ func (p pageView) Shares() []share {
 }
 
 // Cases yields the runs, failures first. Each view is made as the template reaches it, so only one is in memory.
-func (p pageView) Cases() func(yield func(caseView) bool) {
+func (p pageView) Cases() iter.Seq[caseView] {
 	return func(yield func(caseView) bool) {
 		shown := 0
 		for _, count := range p.Counts {
