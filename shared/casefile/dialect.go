@@ -53,7 +53,7 @@ var (
 			markup: markupMarkdown,
 			names:  map[string]role{"suitewithoutcases": roleIgnored},
 
-			parallelLists: true, quotedItems: true,
+			quotedItems: true,
 		},
 		{ // Xray
 			marks:     [][]string{{"testsummary", "action"}, {"issueid", "action"}, {"tcid", "action", "data"}, {"customfieldmanualteststeps"}},

@@ -17,8 +17,8 @@ type item struct {
 
 var (
 	// A digit after the mark makes it a version, an amount or a time.
-	numberMark = regexp.MustCompile(`^\s*(?:(?i:step)\s*#?(\d{1,4})\s*[.):–—-]?|\(?(\d{1,4})\)|(\d{1,4}) ?[.:])(?:\s+|$|([^\d\s]))`)
-	inlineMark = regexp.MustCompile(`[\s.;,]\s*((?:(?i:step)\s*)?(\d{1,3})[.):])(?:\s+\S|\p{L})`)
+	numberMark = regexp.MustCompile(`^\s*(?:(?i:step)\s*#?(\d{1,4})\s*[.):–—-]?|\(?(\d{1,4})\)|(\d{1,4}) ?[.:])(?:\s+|$|([^\d\s]))|^\s*(\d{1,2}) ?-\s*(\p{Lu}|(?:click|enter|select|open)\b)`)
+	inlineMark = regexp.MustCompile(`[\s.;,]\s*((?:(?i:step)\s*)?(\d{1,3})[.):-])(?:\s+\S|\p{L})`)
 	// beforeValue ends in a word after which "2." is a value and a full stop.
 	beforeValue = regexp.MustCompile(`(?i)\b(to|of|is|be|as|than|by|step|page|enter|type|select)$|[=:]$`)
 	bullet      = regexp.MustCompile(`^\s*(?:[-*+–]\s+|[•·▪●]\s*)`)
@@ -41,8 +41,8 @@ func cutNumber(line string) (number int, rest string, ok bool) {
 	if m == nil {
 		return 0, line, false
 	}
-	number, _ = strconv.Atoi(m[1] + m[2] + m[3])
-	return number, line[len(m[0])-len(m[4]):], true
+	number, _ = strconv.Atoi(m[1] + m[2] + m[3] + m[5])
+	return number, line[len(m[0])-len(m[4]+m[6]):], true
 }
 
 func indent(line string) int { return len(line) - len(strings.TrimLeft(line, " \t")) }
@@ -100,7 +100,9 @@ func continues(last item, line string, numbered bool) bool {
 		return firstLine == last.text || bullet.MatchString(line) || keyedLine.MatchString(line)
 	}
 	wrapped := startsWith(line, unicode.IsLower) && startsWith(last.text, unicode.IsUpper) && !strings.HasSuffix(last.text, ".")
-	return wrapped && !commandLine.MatchString(line) || indent(line) > 1 && bullet.MatchString(line)
+	wrapped = wrapped && !commandLine.MatchString(line) || indent(line) == 1 && !bullet.MatchString(line)
+	inQuotes := strings.Count(last.text, `"`)%2 == 1 && strings.Count(line, `"`)%2 == 1
+	return wrapped || inQuotes || indent(line) > 1 && bullet.MatchString(line)
 }
 
 // joinLine undoes wrapping, but keeps the lines of an inner list or table.
@@ -164,12 +166,16 @@ func splitSentences(text string) []string {
 	return sentences
 }
 
-// unnumbered drops the number that a cell starts with, and those of the entries after it.
-func unnumbered(text string) string {
-	if _, _, ok := cutNumber(text); !ok {
+// unnumbered drops the numbers of a list, or a lone number that is the step's own. "404: Not found" keeps its own.
+func unnumbered(text string, position int) string {
+	number, rest, ok := cutNumber(text)
+	if !ok || rest == "" {
 		return text
 	}
-	return joinItems(splitList(text))
+	if items := splitList(text); len(items) > 1 || number == 1 || number == position {
+		return joinItems(items)
+	}
+	return text
 }
 
 func joinItems(items []item) string {

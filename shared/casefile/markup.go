@@ -23,6 +23,7 @@ const imageMark = "[image]"
 var (
 	wholeHTML  = regexp.MustCompile(`(?is)^<(p|div|ol|ul|table)\b[^<>]*>.*</(p|div|ol|ul|table)>$`)
 	lineBreak  = regexp.MustCompile(`(?i)<br\s*/?>`)
+	mailLink   = regexp.MustCompile(`\s<mailto:[^<>\s]+>`)
 	styleTag   = regexp.MustCompile(`(?i)^</?(b|strong|i|em|u|kbd|code|span|sub|sup|mark|small)\b`)
 	codeFence  = regexp.MustCompile("^\\s*(```|~~~)[\\w-]*\\s*$")
 	whiteSpace = regexp.MustCompile(`\s+`)
@@ -49,7 +50,8 @@ func (d *dialect) text(cell string, declared []string) string {
 		case d.markup == markupMarkdown:
 			return markdownText(cell)
 		}
-		return strings.Join(splitOutsideQuotes(strings.ReplaceAll(cell, "&nbsp;", " "), lineBreak), "\n")
+		cell = mailLink.ReplaceAllString(strings.ReplaceAll(cell, "&nbsp;", " "), "")
+		return strings.Join(splitOutsideQuotes(cell, lineBreak), "\n")
 	}))
 }
 

@@ -132,6 +132,10 @@ func (r *reader) readSheet(s sheet) error {
 		var below []row
 		if end < len(s.rows) && !l.namesCases() {
 			body, below = l.cutBanner(body)
+		} else if last := len(body) - 1; end < len(s.rows) && last > 0 && len(body[last].filled()) == 1 && body[last].number > body[last-1].number+1 &&
+			l.value(body[last], roleAction) != "" {
+			r.problem(s.source.At(body[last].number), "the row is left out: it is taken for the heading of the table below it")
+			body = body[:last]
 		}
 		t := tableReader{reader: r, layout: l, source: s.source}
 		if !l.namesCases() {

@@ -14,6 +14,9 @@ var (
 	resultReference = regexp.MustCompile(`\s*[(\[](?:\p{L}+\s+)?ER\s*[-–]?\s*\d[^()\[\]]*[)\]]`)
 	dataReference   = regexp.MustCompile(`(?i)[\s–-]*[<(\[]\s*refer\s+(?:to\s+)?(?:the\s+)?test\s*data\s*[>)\]]`)
 	stepReference   = regexp.MustCompile(`(?im)^\s*\(?(?:(?:after|at|in|for)\s+)?step\s*(\d{1,3})\s*(?:\)\s*:?|[:.,–-])\s*`)
+	stepsLabel      = regexp.MustCompile(`(?im)^(?:test )?steps\s*:\s*`)
+	resultLabel     = regexp.MustCompile(`(?i)\n\s*expected(?: results?)?\s*:\s*`)
+	nestedNumber    = regexp.MustCompile(`^\s*[\d.]+\s`)
 	digits          = regexp.MustCompile(`\d+`)
 )
 
@@ -23,13 +26,10 @@ const fewestPaired = 3
 
 // readSteps turns a draft's cells into steps, and moves Test Data that is the whole case's there.
 func (b *builder) readSteps() {
-	written := b.draft.steps
-	if b.draft.dialect.quotedItems {
-		written = slices.Clone(written)
-		for i := range written {
-			written[i].Action, written[i].Expected, written[i].Data = unquoteItems(written[i].Action), unquoteItems(written[i].Expected), unquoteItems(written[i].Data)
-		}
+	if b.draft.dialect.quotedItems && len(b.draft.steps) == 1 {
+		b.draft.unquoteLists()
 	}
+	written := b.draft.steps
 	steps := make([]testcase.Step, 0, len(written))
 	var actions []int
 	for _, w := range written {
@@ -58,6 +58,10 @@ func (b *builder) splitCell() string {
 	for _, more := range b.c.Steps[1:] {
 		cell.Expected, cell.Data = joinLines(cell.Expected, more.Expected), joinLines(cell.Data, more.Data)
 	}
+	if at := stepsLabel.FindStringIndex(cell.Action); at != nil {
+		b.c.Description, cell.Action = joinLines(b.c.Description, cell.Action[:at[0]]), cell.Action[at[1]:]
+	}
+	cell = withOwnResult(cell)
 	items := splitSteps(cell.Action)
 	b.c.Steps = nil
 	if b.readGherkin(joinItems(items), cell.Row) != nil {
@@ -85,11 +89,12 @@ func (b *builder) tidyRows() (block string) {
 	referring := slices.ContainsFunc(steps, func(s testcase.Step) bool { return refersToResult(s.Action) })
 	withData := 0
 	for i := range steps {
-		steps[i].Action = unnumbered(steps[i].Action)
+		steps[i] = withOwnResult(steps[i])
+		steps[i].Action = unwrapped(unnumbered(steps[i].Action, i+1))
 		if referring {
 			block, steps[i].Expected = joinLines(block, steps[i].Expected), ""
 		}
-		steps[i].Expected = unnumbered(steps[i].Expected)
+		steps[i].Expected = unwrapped(unnumbered(steps[i].Expected, i+1))
 		if steps[i].Data != "" {
 			withData++
 		}
@@ -98,6 +103,17 @@ func (b *builder) tidyRows() (block string) {
 		b.c.Data, steps[0].Data = joinLines(b.c.Data, steps[0].Data), ""
 	}
 	return block
+}
+
+// withOwnResult moves the one "Expected result:" that is written under an action to where it belongs.
+func withOwnResult(step testcase.Step) testcase.Step {
+	if !strings.Contains(step.Action, "\n") {
+		return step
+	}
+	if parts := resultLabel.Split(step.Action, 3); len(parts) == 2 {
+		step.Action, step.Expected = parts[0], joinLines(parts[1], step.Expected)
+	}
+	return step
 }
 
 // placeResults puts a block of expected results after the steps that it names, or else after the last.
@@ -120,7 +136,7 @@ func (b *builder) placeResults(block string) {
 		}
 		block = ""
 	}
-	addExpected(&steps[len(steps)-1], unwrapped(unnumbered(block)))
+	addExpected(&steps[len(steps)-1], unwrapped(unnumbered(block, len(steps))))
 }
 
 func refersToResult(action string) bool {
@@ -179,7 +195,7 @@ func (b *builder) placeByStepName(block string) string {
 func numberedLikeSteps(results []item, steps int) bool {
 	last := 0
 	for _, result := range results {
-		if result.number <= last || result.number > steps {
+		if result.text == "" || result.number <= last || result.number > steps {
 			return false
 		}
 		last = result.number
@@ -205,9 +221,11 @@ func (b *builder) pair(actions []item, cell string, add func(*testcase.Step, str
 
 // unwrapped joins a line that starts in the middle of a sentence to the one before.
 func unwrapped(text string) string {
-	lines := nonBlankLines(text)
+	if !strings.Contains(text, "\n") {
+		return text
+	}
 	var out []string
-	for _, line := range lines {
+	for _, line := range nonBlankLines(text) {
 		if last := len(out) - 1; last >= 0 && !strings.HasSuffix(out[last], ":") && continues(item{text: out[last]}, line, false) {
 			out[last] = joinLine(out[last], line)
 		} else {
@@ -217,16 +235,32 @@ func unwrapped(text string) string {
 	return joinLines(out...)
 }
 
-// unquoteItems reads a list of 1. "text". An item's own lines are indented, to keep them inside it.
-func unquoteItems(cell string) string {
-	lines := nonBlankLines(cell)
-	for i, line := range lines {
-		var text string
-		if _, rest, ok := cutNumber(line); ok && json.Unmarshal([]byte(rest), &text) == nil {
-			lines[i] = strings.TrimSuffix(line, rest) + "\n  " + strings.ReplaceAll(text, "\n", "\n  ")
-		}
+// unquoteLists makes a step of each entry of three lists whose entries are written 1. "text".
+func (d *draft) unquoteLists() {
+	cell := d.steps[0].Step
+	actions, quoted := quotedItems(cell.Action)
+	results, _ := quotedItems(cell.Expected)
+	data, _ := quotedItems(cell.Data)
+	if !quoted {
+		d.steps[0].Expected, d.steps[0].Data = joinLines(results...), joinLines(data...)
+		return
 	}
-	return joinLines(lines...)
+	d.steps, d.stepsApart = make([]draftStep, max(len(actions), len(results), len(data))), true
+	for i := range d.steps {
+		d.steps[i].Step = testcase.Step{Action: row{cells: actions}.cell(i), Expected: row{cells: results}.cell(i), Data: row{cells: data}.cell(i), Row: cell.Row}
+	}
+}
+
+func quotedItems(cell string) (texts []string, quoted bool) {
+	for _, line := range nonBlankLines(cell) {
+		text := strings.TrimSpace(nestedNumber.ReplaceAllString(line, ""))
+		var unquoted string
+		if json.Unmarshal([]byte(text), &unquoted) == nil {
+			text, quoted = unquoted, true
+		}
+		texts = append(texts, text)
+	}
+	return texts, quoted
 }
 
 func addExpected(step *testcase.Step, text string) { step.Expected = joinLines(step.Expected, text) }

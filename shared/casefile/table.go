@@ -106,7 +106,7 @@ func (t *tableReader) startsCase(r row, id, title string) bool {
 		return false
 	}
 	number, _, _ := cutNumber(t.value(r, roleAction))
-	return number == 1 || t.value(r, roleStepNumber) == "1" && !t.namesCases()
+	return number == 1 || t.value(r, roleStepNumber) == "1" && !t.namesCases() && len(current.steps) > 1
 }
 
 func (t *tableReader) open(d *draft) { t.current, t.lone = d, nil }
@@ -124,7 +124,9 @@ func (t *tableReader) close() error {
 		}
 		return nil
 	}
-	d.cells[roleFolder] = cmp.Or(d.cells[roleFolder], t.band)
+	if t.dialect.marks == nil { // An export names each case's folder itself.
+		d.cells[roleFolder] = cmp.Or(d.cells[roleFolder], t.band)
+	}
 	return t.addDraft(d)
 }
 
