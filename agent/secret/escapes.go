@@ -4,12 +4,10 @@ import (
 	"html"
 	"slices"
 	"strings"
+	"unicode"
 	"unicode/utf16"
 	"unicode/utf8"
 )
-
-// escapeStarts are the bytes that may stand for something other than themselves.
-const escapeStarts = `%+\&`
 
 // reading is one way to understand the text at some place: a character, and where the next one starts.
 type reading struct {
@@ -27,28 +25,43 @@ type reader func(text string, at int) reading
 // It goes through a reader because its own characters may be escaped again, as with JSON inside a URL.
 type escape func(read reader, text string, first reading) (reading, bool)
 
-// newReaders lists the readers of text that was escaped once or twice.
-func newReaders() []reader {
-	escapes := []escape{percentEscape, backslashEscape, entityEscape}
-	var readers []reader
-	for _, outer := range escapes {
-		once := unescaping(outer, readPlain)
-		readers = append(readers, once)
-		for _, inner := range escapes {
-			readers = append(readers, unescaping(inner, once))
+// readers lists, by the byte at hand, the readers of text that was escaped once or twice.
+type readers [utf8.RuneSelf][]reader
+
+func newReaders() *readers {
+	escapes := []struct {
+		starts string
+		rest   escape
+	}{{"%+", percentEscape}, {`\`, backslashEscape}, {"&", entityEscape}}
+	var all readers
+	add := func(starts string, read reader) {
+		for b := range all {
+			if strings.ContainsRune(starts, rune(b)) {
+				all[b] = append(all[b], read)
+			}
 		}
 	}
-	return readers
+	for _, outer := range escapes {
+		once := unescaping(outer.rest, readPlain)
+		add(outer.starts, once)
+		for _, inner := range escapes {
+			add(outer.starts+inner.starts, unescaping(inner.rest, once))
+		}
+	}
+	return &all
 }
 
+// escaping reports whether a byte may stand for something other than itself.
+func (all *readers) escaping(b byte) bool { return int(b) < len(all) && all[b] != nil }
+
 // appendReadings adds every way to read the text at a place. None is preferred: a secret may itself hold "%41".
-func appendReadings(readings []reading, readers []reader, text string, at int) []reading {
+func (all *readers) appendReadings(readings []reading, text string, at int) []reading {
 	if at >= len(text) {
 		return readings
 	}
 	readings = append(readings, readPlain(text, at))
-	if strings.IndexByte(escapeStarts, text[at]) >= 0 {
-		for _, read := range readers {
+	if all.escaping(text[at]) {
+		for _, read := range all[text[at]] {
 			if r := read(text, at); !slices.Contains(readings, r) {
 				readings = append(readings, r)
 			}
@@ -80,18 +93,22 @@ func percentEscape(read reader, text string, first reading) (reading, bool) {
 		return reading{' ', first.next}, true
 	}
 	var bytes [utf8.UTFMax]byte
+	var invalid reading
 	for n, mark := 0, first; n < len(bytes) && mark.char == '%'; n++ {
 		b, ok := readHex(read, text, mark.next, 2)
 		if !ok {
 			break
 		}
 		bytes[n] = byte(b.char)
-		if char, _ := utf8.DecodeRune(bytes[:n+1]); utf8.FullRune(bytes[:n+1]) {
+		if char, size := utf8.DecodeRune(bytes[:n+1]); size == n+1 && utf8.Valid(bytes[:size]) {
 			return reading{char, b.next}, true
+		}
+		if n == 0 {
+			invalid = reading{utf8.RuneError, b.next}
 		}
 		mark = read(text, b.next)
 	}
-	return first, false
+	return invalid, invalid != reading{}
 }
 
 // backslashEscape reads the escapes of JSON, and those that JavaScript and Go's %q add.
@@ -127,7 +144,7 @@ func entityEscape(read reader, text string, first reading) (reading, bool) {
 	}
 	const longestEntity = len("&CounterClockwiseContourIntegral;")
 	entity := append(make([]byte, 0, longestEntity), '&')
-	for r := read(text, first.next); len(entity) < longestEntity && ' ' < r.char && r.char < utf8.RuneSelf; r = read(text, r.next) {
+	for r := read(text, first.next); len(entity) < longestEntity && inEntity(r.char); r = read(text, r.next) {
 		if entity = append(entity, byte(r.char)); r.char == ';' {
 			plain := html.UnescapeString(string(entity))
 			char, size := utf8.DecodeRuneInString(plain)
@@ -135,6 +152,10 @@ func entityEscape(read reader, text string, first reading) (reading, bool) {
 		}
 	}
 	return first, false
+}
+
+func inEntity(char rune) bool {
+	return char == '#' || char == ';' || char < utf8.RuneSelf && (unicode.IsLetter(char) || unicode.IsDigit(char))
 }
 
 // readHex reads a number of so many digits as a character.

@@ -3,7 +3,6 @@ package secret
 import (
 	"cmp"
 	"slices"
-	"strings"
 	"unicode/utf8"
 )
 
@@ -20,7 +19,7 @@ type needle struct {
 
 // finder finds spellings in text, however their characters are escaped.
 type finder struct {
-	readers []reader
+	readers *readers
 	// needles are listed by each byte that their first character may start with.
 	needles [256][]*needle
 	// opens says which two bytes may start a match. It keeps nearly all text off the slow path.
@@ -35,7 +34,7 @@ func (f *finder) add(s spelling, placeholder string) {
 	}
 	var seconds [256]bool
 	for b := range rune(len(seconds)) {
-		seconds[b] = len(s) == 1 || b >= utf8.RuneSelf || s[1].accepts(b) || strings.ContainsRune(escapeStarts, b)
+		seconds[b] = len(s) == 1 || b >= utf8.RuneSelf || s[1].accepts(b) || f.readers.escaping(byte(b))
 	}
 	firsts := s[0].wideChars()
 	for char := range rune(utf8.RuneSelf) {
@@ -55,7 +54,7 @@ func (f *finder) add(s spelling, placeholder string) {
 	}
 	for first := range f.opens {
 		// Any byte beyond ASCII may be invalid, and so read as the replacement character.
-		if strings.IndexByte(escapeStarts, byte(first)) >= 0 || first >= utf8.RuneSelf && s[0].accepts(utf8.RuneError) {
+		if f.readers.escaping(byte(first)) || first >= utf8.RuneSelf && s[0].accepts(utf8.RuneError) {
 			for second := range f.opens[first] {
 				f.opens[first][second] = true
 			}
@@ -74,7 +73,7 @@ func (f *finder) find(text string) []span {
 	var spans []span
 	var buffer [4]reading
 	for at := f.nextOpening(text, 0); at < len(text); at = f.nextOpening(text, readPlain(text, at).next) {
-		for _, first := range appendReadings(buffer[:0], f.readers, text, at) {
+		for _, first := range f.readers.appendReadings(buffer[:0], text, at) {
 			for _, n := range f.needles[firstByte(first.char)] {
 				if !n.spelling[0].accepts(first.char) {
 					continue
@@ -106,7 +105,7 @@ func (f *finder) follow(s spelling, text string, start int) (int, bool) {
 	places, reached := append(buffers[0][:0], start), buffers[1][:0]
 	for _, u := range s {
 		for i := 0; i < len(places); i++ {
-			for _, r := range appendReadings(readings[:0], f.readers, text, places[i]) {
+			for _, r := range f.readers.appendReadings(readings[:0], text, places[i]) {
 				if !u.accepts(r.char) {
 					continue
 				}
