@@ -9,6 +9,7 @@ import (
 const (
 	firstPause = time.Second
 	maxPause   = 16 * time.Second
+	maxJitter  = 250 * time.Millisecond
 	// maxWait bounds all the pauses of one Ask together.
 	maxWait = 2 * time.Minute
 )
@@ -27,9 +28,9 @@ func (b *backoff) wait(ctx context.Context, asked time.Duration) bool {
 	if b.total+pause > maxWait {
 		return false
 	}
-	// Jitter keeps parallel cases from all coming back at the same moment.
-	pause = min(pause+rand.N(pause/10), maxWait-b.total)
 	b.total += pause
+	// Jitter keeps parallel cases from all coming back at the same moment. It is not counted, so two waits of a minute fit.
+	pause += rand.N(maxJitter)
 	select {
 	case <-ctx.Done():
 	case <-time.After(pause):
