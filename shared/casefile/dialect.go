@@ -17,6 +17,8 @@ type dialect struct {
 	names map[string]role
 	// parallelLists pairs a cell of numbered steps with cells of numbered results and data.
 	parallelLists bool
+	// rowIsStep keeps even a case's only row as one step.
+	rowIsStep bool
 	// quotedItems marks lists whose items are written as 1. "text".
 	quotedItems bool
 	// exact marks Testhand's own export, in which nothing is split, tidied or guessed.
@@ -59,15 +61,18 @@ var (
 			marks:     [][]string{{"testsummary", "action"}, {"issueid", "action"}, {"tcid", "action", "data"}, {"customfieldmanualteststeps"}},
 			parameter: regexp.MustCompile(`()\$\{([^<>{}\n]+)\}`),
 			names:     map[string]role{"result": roleExpected, "issueid": roleID, "issuekey": roleID},
+			rowIsStep: true,
 		},
 		{ // Zephyr Scale
 			marks:     [][]string{{"testscriptstepbystepstep"}, {"testscriptplaintext"}},
 			parameter: regexp.MustCompile(`()\{(\p{L}[\p{L}\p{N}_ ]*)\}`),
+			rowIsStep: true,
 		},
 		{ // Azure DevOps
 			marks:     [][]string{{"workitemtype"}, {"stepaction", "stepexpected"}},
 			parameter: regexp.MustCompile(`(^|[\s"'(\[=:])@(\p{L}[\p{L}\p{N}_]*(?:\.\p{L}+)?)`),
 			names:     map[string]role{"teststep": roleStepNumber},
+			rowIsStep: true,
 		},
 	}
 )

@@ -23,10 +23,11 @@ func (r *reader) readJSON(text string) error {
 		line, counted = line+strings.Count(text[counted:next], "\n"), next
 		return r.source.At(line)
 	}
+	// A nil token stands for the end of the text.
 	expect := func(tokens ...json.Token) error {
 		for _, want := range tokens {
 			at := here()
-			if got, err := decoder.Token(); got != want || err != nil && (want != nil || !errors.Is(err, io.EOF)) {
+			if got, err := decoder.Token(); got != want || errors.Is(err, io.EOF) != (want == nil) {
 				return errorAt(at, `expected {"cases": [...]} and nothing else, but found %s`, describeToken(got, err))
 			}
 		}

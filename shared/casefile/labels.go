@@ -125,6 +125,9 @@ func (l *labelReader) readValue(line string, row int) {
 	if d.dialect.exact && numbered && (l.section == roleAction || l.section == rolePreconditions) {
 		line = rest
 	}
+	if d.dialect == plainMarkdown && bullet.MatchString(line) {
+		line = line[:indent(line)] + bullet.ReplaceAllString(line, "- ")
+	}
 	last := len(d.steps) - 1
 	switch {
 	case l.section == roleAction && (numbered && (number == last+2 || indent(line) < 2) || last < 0):

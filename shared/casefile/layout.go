@@ -51,13 +51,13 @@ func chosenRole(chosen map[string]role, name string, column int) (role, bool) {
 func (r *reader) newLayout(s sheet, header row, body []row) (*layout, error) {
 	at := s.source.At(header.number)
 	l := &layout{dialect: dialectOf(header.cells, s.dialect), delimited: s.delimited}
-	for _, name := range header.cells {
-		l.names = append(l.names, oneLine(s.dialect.text(name, nil)))
-	}
-	l.roles = make([]role, len(l.names))
+	l.names, l.roles = slices.Clone(header.cells), make([]role, len(header.cells))
 	if l.dialect.exact {
 		l.assignExact()
 		return l, nil
+	}
+	for i, name := range l.names {
+		l.names[i] = oneLine(s.dialect.text(name, nil))
 	}
 	r.mendHeader(at, l.names)
 	stepsChosen := l.assign(r.chosen, body)
@@ -137,13 +137,10 @@ func (l *layout) assign(chosen map[string]role, body []row) bool {
 	for i, name := range l.names {
 		if r, ok := chosenRole(chosen, name, i); ok {
 			l.give(i, r)
-		} else if r, ok := l.dialect.names[nameKey(name)]; ok {
-			claims[i] = append(slices.Clone(exactMeanings(name)), meaning{role: r})
+		} else if r, ok := l.dialect.names[nameKey(name)]; ok && !hasRole(exactMeanings(name), r) {
+			claims[i] = []meaning{{role: r}}
 		} else if claims[i] = looseMeanings(name); hasRole(claims[i], roleAction) && counts(body, i) {
 			claims[i] = []meaning{{role: roleStepNumber}}
-		}
-		if r := l.dialect.names[nameKey(name)]; r == roleStepNumber && claims[i] != nil {
-			claims[i] = []meaning{{role: r}}
 		}
 	}
 	stepsChosen := l.has(roleAction)

@@ -18,7 +18,7 @@ type item struct {
 var (
 	// A digit after the mark makes it a version, an amount or a time.
 	numberMark = regexp.MustCompile(`^\s*(?:(?i:step)\s*#?(\d{1,4})\s*[.):–—-]?|\(?(\d{1,4})\)|(\d{1,4}) ?[.:])(?:\s+|$|([^\d\s]))|^\s*(\d{1,2}) ?-\s*(\p{Lu}|(?:click|enter|select|open)\b)`)
-	inlineMark = regexp.MustCompile(`[\s.;,]\s*((?:(?i:step)\s*)?(\d{1,3})[.):-])(?:\s+\S|\p{L})`)
+	inlineMark = regexp.MustCompile(`[\s.;,]\s*((?:(?i:step)\s*)?(\d{1,3})[.):-])`)
 	// beforeValue ends in a word after which "2." is a value and a full stop.
 	beforeValue = regexp.MustCompile(`(?i)\b(to|of|is|be|as|than|by|step|page|enter|type|select)$|[=:]$`)
 	bullet      = regexp.MustCompile(`^\s*(?:[-*+–]\s+|[•·▪●]\s*)`)
@@ -83,11 +83,18 @@ func splitList(text string) []item {
 			items = append(items, splitInline(number, rest)...)
 		case len(items) > 0 && continues(items[len(items)-1], line, numbered):
 			items[len(items)-1].text = joinLine(items[len(items)-1].text, line)
+		case len(lines) == 1 && !bulleted(line):
+			items = append(items, item{text: strings.TrimSpace(line)})
 		default:
 			items = append(items, item{text: bullet.ReplaceAllString(strings.TrimSpace(line), "")})
 		}
 	}
 	return items
+}
+
+// bulleted does not take the first word of "+ is enabled" or "* marks the field" for a bullet.
+func bulleted(text string) bool {
+	return bullet.MatchString(text) && (strings.Contains(text, "\n") || !strings.ContainsAny(strings.TrimSpace(text)[:1], "+*"))
 }
 
 // continues reports whether an unnumbered line belongs to the entry before it.
@@ -117,11 +124,14 @@ func joinLine(text, line string) string {
 
 // splitInline reads "Open the cart 2. Pay 3. Leave", the rest of a line that began with a number.
 func splitInline(number int, rest string) []item {
+	const longestWord = 12
 	var items []item
 	start := 0
 	for _, m := range inlineMark.FindAllStringSubmatchIndex(maskQuotes(rest), -1) {
 		before := strings.TrimRight(rest[start:m[2]], " \t;,|")
-		if rest[m[4]:m[5]] == strconv.Itoa(number+1) && before != "" && !beforeValue.MatchString(before) {
+		after := rest[m[3]:]
+		startsEntry := strings.HasPrefix(after, " ") || startsWith(after, unicode.IsLetter)
+		if startsEntry && rest[m[4]:m[5]] == strconv.Itoa(number+1) && before != "" && !beforeValue.MatchString(before[max(len(before)-longestWord, 0):]) {
 			items = append(items, item{number, strings.TrimSpace(before)})
 			number, start = number+1, m[3]
 		}
@@ -166,8 +176,11 @@ func splitSentences(text string) []string {
 	return sentences
 }
 
-// unnumbered drops the numbers of a list, or a lone number that is the step's own. "404: Not found" keeps its own.
+// unnumbered drops the marks of a list, or a lone number that is the step's position. "404: Not found" stays whole.
 func unnumbered(text string, position int) string {
+	if bulleted(text) {
+		return joinItems(splitList(text))
+	}
 	number, rest, ok := cutNumber(text)
 	if !ok || rest == "" {
 		return text

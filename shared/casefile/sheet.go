@@ -4,9 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"iter"
-	"regexp"
 	"slices"
-	"strings"
 
 	"testhand/shared/testcase"
 )
@@ -112,6 +110,7 @@ func (r *reader) readSheet(s sheet) error {
 	if len(headers) == 0 {
 		return r.noHeader(s)
 	}
+	t := tableReader{reader: r, source: s.source}
 	above := s.rows[:headers[0]]
 	for i, at := range headers {
 		end := len(s.rows)
@@ -129,24 +128,21 @@ func (r *reader) readSheet(s sheet) error {
 			r.problem(s.source.At(s.rows[at].number), "the table is left out: it holds bug reports")
 			continue
 		}
-		var below []row
-		if end < len(s.rows) && !l.namesCases() {
-			body, below = l.cutBanner(body)
-		} else if last := len(body) - 1; end < len(s.rows) && last > 0 && len(body[last].filled()) == 1 && body[last].number > body[last-1].number+1 &&
-			l.value(body[last], roleAction) != "" {
-			r.problem(s.source.At(body[last].number), "the row is left out: it is taken for the heading of the table below it")
-			body = body[:last]
-		}
-		t := tableReader{reader: r, layout: l, source: s.source}
+		var banner *draft
 		if !l.namesCases() {
-			t.open(bannerDraft(s, l, above, s.rows[at].number))
+			banner = bannerDraft(s, l, above, s.rows[at].number)
 		}
-		if err := t.read(body); err != nil {
+		if above = nil; end < len(s.rows) {
+			body, above = l.cutBanner(body)
+		}
+		if l.namesCases() && len(above) > 0 {
+			r.problem(s.source.At(above[0].number), "the row is left out: it is taken for the heading of the table below it")
+		}
+		if err := t.read(l, banner, body); err != nil {
 			return err
 		}
-		above = below
 	}
-	return nil
+	return t.finish()
 }
 
 // findHeaders allows misspellings in the first header only, which is near the top.
@@ -218,62 +214,4 @@ func (r *reader) noHeader(s sheet) error {
 		}
 	}
 	return missingColumn(s.source.At(best.number), best, "the steps and the expected results", "step")
-}
-
-// caseHeading matches "TC-1 :: Title", "TC01 — Title", "[C12] Title" and "Test Case 3: Title".
-var caseHeading = regexp.MustCompile(`^(?:(?i:test\s*case|test|case|scenario)\s*(?i:id)?\s*[:#]?\s*)??` +
-	`(?:\[(` + idPattern + `)\]\s*[:–—-]?|(` + idPattern + `)(?:\s*(?:::?|[–—]|\s-\s|\.\s)|$)|((?i:TC)[\w.-]*\d)\s)\s*(.*)$`)
-
-const idPattern = `(?:\p{L}[\p{L}\p{N}_.~-]*|(?i:TC) )?\p{N}[\p{L}\p{N}_.~-]*?`
-
-// splitHeading cuts a case's ID, if it has one, from its title.
-func splitHeading(heading string) (id, title string) {
-	m := caseHeading.FindStringSubmatch(heading)
-	if m == nil {
-		return "", heading
-	}
-	return m[1] + m[2] + m[3], m[4]
-}
-
-// cutBanner separates a table's steps from the rows after them that introduce the next table.
-func (l *layout) cutBanner(body []row) (steps, banner []row) {
-	end := len(body)
-	for ; end > 0; end-- {
-		last := body[end-1]
-		number := l.value(last, roleStepNumber)
-		id, title := splitHeading(last.filled()[0])
-		named := exactRole(last.filled()[0]) != roleUnknown || id != "" && title != "" && !startsWith(id, isDigit)
-		if !named && (number == "" || counter.MatchString(number)) {
-			break
-		}
-	}
-	return body[:end], body[end:]
-}
-
-func isDigit(c rune) bool { return c >= '0' && c <= '9' }
-
-// bannerDraft starts a case from the rows above a table of steps: labels with values beside them, or a heading.
-func bannerDraft(s sheet, l *layout, banner []row, headerRow int) *draft {
-	d := &draft{source: s.source.At(headerRow), dialect: l.dialect, stepsApart: l.has(roleStepNumber)}
-	var heading string
-	for _, above := range banner {
-		cells := above.filled()
-		for i := 0; i < len(cells); i++ {
-			name, value, _ := strings.Cut(cells[i], ":")
-			r := labelRole(name)
-			if r != roleUnknown && value == "" && i+1 < len(cells) && exactRole(cells[i+1]) == roleUnknown {
-				i++
-				value = cells[i]
-			}
-			if id, _ := splitHeading(cells[i]); r != roleUnknown {
-				d.add(r, name, strings.TrimSpace(value))
-			} else if len(cells[i]) > len("►") && (heading == "" || id != "" && !startsWith(id, isDigit)) {
-				heading, d.source.Row = cells[i], above.number
-			}
-		}
-	}
-	if id, title := splitHeading(heading); d.cells[roleTitle] == "" && d.cells[roleDescription] == "" {
-		d.cells[roleID], d.cells[roleTitle] = cmp.Or(d.cells[roleID], id), cmp.Or(title, s.source.Sheet)
-	}
-	return d
 }

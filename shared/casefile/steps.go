@@ -15,7 +15,7 @@ var (
 	dataReference   = regexp.MustCompile(`(?i)[\s–-]*[<(\[]\s*refer\s+(?:to\s+)?(?:the\s+)?test\s*data\s*[>)\]]`)
 	stepReference   = regexp.MustCompile(`(?im)^\s*\(?(?:(?:after|at|in|for)\s+)?step\s*(\d{1,3})\s*(?:\)\s*:?|[:.,–-])\s*`)
 	stepsLabel      = regexp.MustCompile(`(?im)^(?:test )?steps\s*:\s*`)
-	resultLabel     = regexp.MustCompile(`(?i)\n\s*expected(?: results?)?\s*:\s*`)
+	resultLabel     = regexp.MustCompile(`(?i)\n\s*expected(?: results?)?[ \t]*[:\n]\s*`)
 	nestedNumber    = regexp.MustCompile(`^\s*[\d.]+\s`)
 	digits          = regexp.MustCompile(`\d+`)
 )
@@ -44,7 +44,7 @@ func (b *builder) readSteps() {
 		return
 	}
 	block := b.cell(roleExpected)
-	if len(actions) == 1 && actions[0] == 0 && !b.draft.stepsApart {
+	if len(actions) == 1 && actions[0] == 0 && (!b.draft.stepsApart || stepsLabel.MatchString(steps[0].Action)) {
 		block = joinLines(b.splitCell(), block)
 	} else {
 		block = joinLines(b.tidyRows(), block)

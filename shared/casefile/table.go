@@ -10,7 +10,7 @@ import (
 	"testhand/shared/testcase"
 )
 
-// tableReader groups the rows under one header into drafts.
+// tableReader groups the rows of one sheet into drafts.
 type tableReader struct {
 	*reader
 	*layout
@@ -23,8 +23,15 @@ type tableReader struct {
 	merged map[int]row
 }
 
-func (t *tableReader) read(body []row) error {
-	t.merged = map[int]row{}
+// read reads the rows under a header. A case may go on from the table before, as after a page break.
+func (t *tableReader) read(l *layout, banner *draft, body []row) error {
+	if banner != nil || t.layout != nil && !t.namesCases() {
+		if err := t.finish(); err != nil {
+			return err
+		}
+		t.open(banner)
+	}
+	t.layout, t.merged = l, map[int]row{}
 	t.markShifted(body)
 	for _, r := range t.joinBottomAligned(body) {
 		if err := t.readRow(r); err != nil {
@@ -34,7 +41,11 @@ func (t *tableReader) read(body []row) error {
 			t.merged[column] = r
 		}
 	}
-	if t.lone != nil && !t.current.hasSteps() && t.isBand(*t.lone) {
+	return nil
+}
+
+func (t *tableReader) finish() error {
+	if t.lone != nil && !t.current.hasSteps() {
 		t.problem(t.source.At(t.lone.number), "the row is left out: it is not part of a case")
 		return nil
 	}
@@ -56,12 +67,12 @@ func (t *tableReader) readRow(r row) error {
 		}
 		r = t.withMerged(r)
 		step = t.step(r)
-		t.open(&draft{source: t.source.At(r.number), dialect: t.dialect, stepsApart: t.has(roleStepNumber) && t.dialect != plain})
+		t.open(&draft{source: t.source.At(r.number), dialect: t.dialect, stepsApart: t.dialect.rowIsStep})
 		if ids := t.columns[roleID]; len(ids) > 1 {
 			t.current.alias = r.cell(ids[len(ids)-1])
 		}
 		t.current.cells[roleID], t.current.cells[roleTitle] = t.value(r, roleID), t.value(r, roleTitle)
-		if len(r.filled()) == 1 && !hasStep && !t.dialect.exact {
+		if len(r.filled()) == 1 && !hasStep && !t.dialect.exact && t.isBand(r) {
 			t.lone = &r
 		}
 	case !hasStep && !t.dialect.exact && (t.value(r, roleFolder) != "" && t.value(r, rolePreconditions) == "" || t.isMarginNote(r)):
@@ -118,7 +129,7 @@ func (t *tableReader) close() error {
 	switch {
 	case d == nil || !t.namesCases() && !d.hasSteps():
 		return nil
-	case lone != nil && !d.hasSteps() && t.isBand(*lone):
+	case lone != nil && !d.hasSteps():
 		if text := lone.filled()[0]; !navigation.MatchString(text) {
 			t.band = text
 		}
