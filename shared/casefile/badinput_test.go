@@ -87,6 +87,13 @@ func TestQuotesTypedByHandAreText(t *testing.T) {
 	wantOutline(t, file, "A1: First\n - Click \"Save, then go\"\n   => \"Saved\" is shown\n - Pick the 30\" screen\n   => Done")
 }
 
+func TestAMistypedGherkinStepIsNamed(t *testing.T) {
+	file := parse(t, "a.feature", "Feature: a\nScenario: b\ngiven a cart\nWhen\u00a0I pay\n")
+	if len(file.Problems) != 1 || !strings.Contains(file.Problems[0].Message, "given a cart") || file.Cases[0].Steps[0].Action != "I pay" {
+		t.Errorf("got:\n%s", outline(file))
+	}
+}
+
 func TestSharedStepsThatCannotBeFound(t *testing.T) {
 	file := parse(t, "a.csv", "TCID,Test Summary,Action,Result,Call Test\n1,Loop,,,1\n2,Missing,,,X-9\n")
 	if len(file.Problems) != 2 || file.Cases[1].Steps[0].Action != "Carry out the steps of X-9" {

@@ -55,8 +55,10 @@ func dataSheets(at testcase.Source, content []byte) (iter.Seq2[sheet, error], er
 }
 
 func (s sheet) dataTable() (testcase.DataTable, error) {
-	if len(s.rows) > MaxDataRows+1 {
-		return testcase.DataTable{}, tooMany(s.source, MaxDataRows, "data rows")
+	const longestTitle = 3
+	// Titles above the names have one cell each.
+	if names := slices.IndexFunc(s.rows, func(r row) bool { return len(r.filled()) > 1 }); names > 0 && names <= longestTitle && names < len(s.rows)-1 {
+		s.rows = s.rows[names:]
 	}
 	var cells [][]string
 	for _, r := range s.rows {
@@ -76,6 +78,9 @@ func (s sheet) dataTable() (testcase.DataTable, error) {
 func newDataTable(rows [][]string) (table testcase.DataTable, bad int, err error) {
 	if len(rows) < 2 {
 		return table, 0, errNoDataRows
+	}
+	if len(rows) > MaxDataRows+1 {
+		return table, MaxDataRows + 1, fmt.Errorf("over the limit of %d data rows", MaxDataRows)
 	}
 	table.Columns = rows[0]
 	for len(table.Columns) > 1 && table.Columns[len(table.Columns)-1] == "" {
@@ -97,7 +102,7 @@ func newDataTable(rows [][]string) (table testcase.DataTable, bad int, err error
 }
 
 // ApplyDataTable gives the table to each case that uses one of its columns and has no rows of its own.
-// It returns how many there were.
+// The column "First Name" also serves <<firstName>>. It returns how many there were.
 func ApplyDataTable(cases []testcase.Case, table testcase.DataTable) int {
 	applied := 0
 	for i, c := range cases {
@@ -105,11 +110,18 @@ func ApplyDataTable(cases []testcase.Case, table testcase.DataTable) int {
 		for _, step := range c.Steps {
 			texts = append(texts, step.Action, step.Expected, step.Data)
 		}
-		uses := slices.ContainsFunc(testcase.Placeholders(strings.Join(texts, "\n")), func(p testcase.Placeholder) bool {
-			return !p.Credential && slices.Contains(table.Columns, p.Name)
-		})
+		own, uses := testcase.DataTable{Columns: slices.Clone(table.Columns), Rows: table.Rows}, false
+		for _, p := range testcase.Placeholders(strings.Join(texts, "\n")) {
+			column := slices.IndexFunc(table.Columns, func(name string) bool { return nameKey(name) == nameKey(p.Name) })
+			if column < 0 || p.Credential {
+				continue
+			}
+			if uses = true; !slices.Contains(own.Columns, p.Name) {
+				own.Columns[column] = p.Name
+			}
+		}
 		if uses && len(c.DataTable.Rows) == 0 {
-			cases[i].DataTable = table
+			cases[i].DataTable = own
 			applied++
 		}
 	}

@@ -12,16 +12,16 @@ import (
 func TestDataRowsFromAFile(t *testing.T) {
 	want := testcase.DataTable{Columns: []string{"user", "city"}, Rows: [][]string{{"a", "Oslo"}, {"b", ""}}}
 	for name, content := range map[string]string{
-		"rows.csv":  "user;city;\na;Oslo;\n\nb\n",
+		"rows.csv":  "Buyers;;\nuser;city;\na;Oslo;\n\nb\n",
 		"rows.xlsx": workbook(t, worksheet{name: "Rows", rows: "user,city\na,Oslo\nb"}),
 	} {
 		if got, err := casefile.ParseDataTable(name, []byte(content)); err != nil || !reflect.DeepEqual(got, want) {
 			t.Errorf("%s: got %v, %v", name, got, err)
 		}
 	}
-	cases := parse(t, "a.csv", "ID,Step,Expected,Data Rows\n1,Enter <<user>>,x,\n2,Enter <<other>>,x,\n3,Enter <<user>>,x,\"| user |\n| own |\"\n").Cases
+	cases := parse(t, "a.csv", "ID,Step,Expected,Data Rows\n1,Enter <<User>>,x,\n2,Enter <<other>>,x,\n3,Enter <<user>>,x,\"| user |\n| own |\"\n").Cases
 	applied := casefile.ApplyDataTable(cases, want)
-	if applied != 1 || len(cases[0].Runs()) != 2 || cases[1].Runs()[0].DataRow != "" || cases[2].Runs()[0].RowValues["user"] != "own" {
+	if applied != 1 || cases[0].Runs()[1].RowValues["User"] != "b" || cases[1].Runs()[0].DataRow != "" || cases[2].Runs()[0].RowValues["user"] != "own" {
 		t.Errorf("applied to %d: %v", applied, cases)
 	}
 }

@@ -16,6 +16,7 @@ import (
 var (
 	gherkinStart = regexp.MustCompile(`^\s*(?:(?:[@#].*\n\s*)*(?:Feature|Background|Scenario(?: Outline)?):|(?:Given|When) (?s:.*)\n\s*(?:When|Then|And) )`)
 	scenarioLine = regexp.MustCompile(`(?m)^\s*(Background|Scenario|Scenario Outline|Example):`)
+	strayStep    = regexp.MustCompile(`(?im)^(given|when|then)\b.*`)
 	featureLine  = regexp.MustCompile(`(?m)^\s*Feature:`)
 	// commandLine matches a sentence that says to do something, as real files have under Then too.
 	commandLine = regexp.MustCompile(`(?i)^\s*(?:(?:I|we|(?:the )?user|they|s?he) )?` +
@@ -38,12 +39,15 @@ func parseGherkin(text string) (*messages.Feature, error) {
 }
 
 func (r *reader) readFeature(text string) error {
-	feature, err := parseGherkin(text)
+	feature, err := parseGherkin(visible(text))
 	if err != nil {
 		return errorAt(r.source, "this is not valid Gherkin: %w", err)
 	}
 	for _, c := range featureCases(feature) {
 		c.Source = r.source.At(c.Source.Row)
+		if step := strayStep.FindString(c.Description); step != "" {
+			r.problem(c.Source, "%q is read as a description. A step starts with Given, When or Then, and a space", step)
+		}
 		if err := r.addCase(c); err != nil {
 			return err
 		}
@@ -85,13 +89,15 @@ type scope struct {
 	folder     string
 	tags       []*messages.Tag
 	background []*messages.Step
+	// description is the backgrounds' own.
+	description string
 }
 
 func featureCases(feature *messages.Feature) []testcase.Case {
 	var cases []testcase.Case
 	add := func(s *scope, background *messages.Background, scenario *messages.Scenario) {
 		if background != nil {
-			s.background = slices.Concat(s.background, background.Steps)
+			s.background, s.description = slices.Concat(s.background, background.Steps), joinLines(s.description, background.Description)
 		} else if scenario != nil {
 			cases = append(cases, s.scenarioCase(scenario))
 		}
@@ -100,7 +106,7 @@ func featureCases(feature *messages.Feature) []testcase.Case {
 	for _, child := range feature.Children {
 		add(&outer, child.Background, child.Scenario)
 		if rule := child.Rule; rule != nil {
-			inner := scope{outer.folder + "/" + rule.Name, slices.Concat(outer.tags, rule.Tags), outer.background}
+			inner := scope{outer.folder + "/" + rule.Name, slices.Concat(outer.tags, rule.Tags), outer.background, outer.description}
 			for _, child := range rule.Children {
 				add(&inner, child.Background, child.Scenario)
 			}
@@ -111,7 +117,7 @@ func featureCases(feature *messages.Feature) []testcase.Case {
 
 func (s scope) scenarioCase(scenario *messages.Scenario) testcase.Case {
 	c := testcase.Case{Title: scenario.Name, Folder: s.folder, Source: testcase.Source{Row: int(scenario.Location.Line)}}
-	c.Description = joinLines(entries([]string{scenario.Description}, "\n")...)
+	c.Description = joinLines(entries([]string{s.description, scenario.Description}, "\n")...)
 	tags := slices.Concat(s.tags, scenario.Tags)
 	for _, tag := range scenario.Tags {
 		if m := idTag.FindStringSubmatch(tag.Name[1:]); m != nil {

@@ -18,6 +18,8 @@ type labelReader struct {
 	ofStep *string
 	// labelled is set once the text has named its steps or its results as such.
 	labelled bool
+	// lines and bytes measure the values read so far.
+	lines, bytes int
 }
 
 var (
@@ -72,7 +74,7 @@ func (l *labelReader) parseLabel(line string) (label, bool) {
 	case found.role == roleUnknown:
 		_, _, numbered := cutNumber(found.name)
 		found.role = roleField
-		return found, colon && !heading && !numbered && !found.indented && (bold && !(inList && listed) || listed && !inList)
+		return found, colon && !heading && !numbered && !found.indented && (bold && !listed || listed && !inList)
 	case !colon:
 		return found, heading || bold || !listed && (found.role == roleExpected || strings.Contains(found.name, " ") || nameKey(found.name) == "steps")
 	case found.role == roleExpected || found.role == roleData && l.section != roleData:
@@ -117,6 +119,7 @@ func (l *labelReader) read(line string, row int) {
 
 func (l *labelReader) readValue(line string, row int) {
 	d := l.draft
+	l.lines, l.bytes = l.lines+1, l.bytes+len(line)
 	number, rest, numbered := cutNumber(line)
 	if numbered && indent(line) == 0 && l.section != roleAction && l.section != roleExpected && l.section != rolePreconditions && l.section != roleData &&
 		len(d.steps) == 0 && !d.dialect.exact {

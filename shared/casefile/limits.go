@@ -15,7 +15,7 @@ const (
 	maxCells       = 16_000_000
 	maxColumns     = 1_000
 	maxCellBytes   = 1 << 20
-	maxLinesInCase = 20_000
+	maxLinesInCase = 5_000
 	maxElements    = 3_000_000
 	maxDepth       = 100
 )

@@ -35,6 +35,7 @@ func (r *reader) readMarkdown(text string) error {
 	if strings.Count(text, "\n") > maxRows {
 		return tooMany(r.source, maxRows, "lines")
 	}
+	text = visible(text)
 	m := markdownReader{reader: r, dialect: plainMarkdown}
 	if strings.HasPrefix(strings.TrimSpace(text), exactMark) {
 		m.dialect = exactMarkdown
@@ -50,8 +51,8 @@ func (r *reader) readMarkdown(text string) error {
 		line := strings.TrimRight(lines[i], " \t")
 		var err error
 		switch {
-		case len(line) > maxCellBytes || i-m.labels.draft.source.Row > maxLinesInCase && m.labels.labelled:
-			err = tooMany(m.source.At(i+1), maxLinesInCase, "lines, or 1 MB a line, in a case")
+		case m.labels.lines > maxLinesInCase || m.labels.bytes+len(line) > maxCellBytes:
+			err = tooMany(m.source.At(i+1), maxLinesInCase, "lines, or 1 MB, under one heading")
 		case codeFence.MatchString(line) || fenced:
 			if fenced = fenced != codeFence.MatchString(line); m.labels.section != roleUnknown {
 				m.labels.readValue("  "+line, i+1)

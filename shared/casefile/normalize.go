@@ -30,9 +30,10 @@ func (r *reader) addCase(c testcase.Case) error {
 		}
 	}
 	c.Steps = steps
-	name(&c)
+	fillNames(&c)
 
 	r.steps += len(c.Steps)
+	r.dataCells += len(c.DataTable.Rows) * len(c.DataTable.Columns)
 	switch {
 	case len(r.file.Cases) >= MaxCases:
 		return tooMany(c.Source, MaxCases, "cases in a file")
@@ -42,6 +43,8 @@ func (r *reader) addCase(c testcase.Case) error {
 		return tooMany(c.Source, MaxSteps, "steps in a file")
 	case len(c.DataTable.Rows) > MaxDataRows:
 		return tooMany(c.Source, MaxDataRows, "data rows in a case")
+	case r.dataCells > maxCells:
+		return tooMany(c.Source, maxCells, "cells of data rows in a file")
 	case len(c.Steps) == 0:
 		r.problem(c.Source, "%s has no steps", c.ID)
 	}
@@ -49,8 +52,8 @@ func (r *reader) addCase(c testcase.Case) error {
 	return nil
 }
 
-// name fills in a missing title or ID. An ID made of the title outlasts the case's moving in its file.
-func name(c *testcase.Case) {
+// fillNames fills in a missing title or ID. An ID made of the title outlasts the case's moving in its file.
+func fillNames(c *testcase.Case) {
 	const wordsInID = 8
 	var firstAction string
 	if len(c.Steps) > 0 {
@@ -64,12 +67,12 @@ func name(c *testcase.Case) {
 	}
 }
 
-// tidy drops what nobody sees: control and zero-width characters, and space at the ends of lines.
-func tidy(text string) string {
+// visible drops control and zero-width characters, and makes plain ones of odd spaces and line ends.
+func visible(text string) string {
 	if strings.IndexByte(text, '\r') >= 0 {
 		text = lineEnds.Replace(text)
 	}
-	text = strings.Map(func(c rune) rune {
+	return strings.Map(func(c rune) rune {
 		switch {
 		case c >= ' ' && c <= '~', c == '\n', c == '\t':
 			return c
@@ -82,7 +85,11 @@ func tidy(text string) string {
 		}
 		return c
 	}, text)
-	if strings.Contains(text, "\n") {
+}
+
+// tidy drops all that nobody sees, including space at the ends of lines.
+func tidy(text string) string {
+	if text = visible(text); strings.Contains(text, "\n") {
 		lines := strings.Split(text, "\n")
 		for i, line := range lines {
 			lines[i] = strings.TrimRightFunc(line, unicode.IsSpace)

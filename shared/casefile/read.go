@@ -105,7 +105,8 @@ type reader struct {
 	chosen map[string]role
 	drafts []*draft
 	file   File
-	steps  int
+	// steps and dataCells count what the cases hold, for the limits.
+	steps, dataCells int
 	// header is the latest header of a table of cases.
 	header []string
 }

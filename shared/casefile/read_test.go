@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -15,7 +16,7 @@ import (
 func outline(file casefile.File) string {
 	var out strings.Builder
 	line := func(prefix string, value any) {
-		if text := fmt.Sprint(value); !strings.Contains("|[]|map[]|{[] []}|", "|"+text+"|") && text != "" {
+		if text := fmt.Sprint(value); !slices.Contains([]string{"", "[]", "map[]", "{[] []}"}, text) {
 			fmt.Fprintf(&out, "%s%s\n", prefix, strings.ReplaceAll(text, "\n", " ¶ "))
 		}
 	}

@@ -16,7 +16,7 @@ type tableReader struct {
 	*layout
 	source  testcase.Source
 	current *draft
-	// lone is the current draft's row, while it is a single cell that may turn out to be a band.
+	// lone is the current draft's row, while it may turn out to be a band.
 	lone *row
 	band string
 	// merged holds, by column, the latest row whose cell there is merged downwards.
@@ -72,7 +72,7 @@ func (t *tableReader) readRow(r row) error {
 			t.current.alias = r.cell(ids[len(ids)-1])
 		}
 		t.current.cells[roleID], t.current.cells[roleTitle] = t.value(r, roleID), t.value(r, roleTitle)
-		if len(r.filled()) == 1 && !hasStep && !t.dialect.exact && t.isBand(r) {
+		if !hasStep && !t.dialect.exact && t.isBand(r) {
 			t.lone = &r
 		}
 	case !hasStep && !t.dialect.exact && (t.value(r, roleFolder) != "" && t.value(r, rolePreconditions) == "" || t.isMarginNote(r)):
@@ -122,7 +122,7 @@ func (t *tableReader) startsCase(r row, id, title string) bool {
 
 func (t *tableReader) open(d *draft) { t.current, t.lone = d, nil }
 
-// close files the current draft. One that is a lone cell with no steps was a band: the name of a section.
+// close files the current draft. One that is a lone name with no steps was a band: the name of a section.
 func (t *tableReader) close() error {
 	d, lone := t.current, t.lone
 	t.open(nil)
@@ -130,7 +130,7 @@ func (t *tableReader) close() error {
 	case d == nil || !t.namesCases() && !d.hasSteps():
 		return nil
 	case lone != nil && !d.hasSteps():
-		if text := lone.filled()[0]; !navigation.MatchString(text) {
+		if text := cmp.Or(d.cells[roleID], d.cells[roleTitle]); !navigation.MatchString(text) {
 			t.band = text
 		}
 		return nil
@@ -144,12 +144,13 @@ func (t *tableReader) close() error {
 var navigation = regexp.MustCompile(`(?i)^(<|←|«|(go )?back to\b)`)
 
 // isBand tells the name of a section from the ID or the title of a case that is still to be written.
-func (t *tableReader) isBand(lone row) bool {
-	if id := t.value(lone, roleID); id != "" {
-		bareID, title := splitHeading(id)
-		return lone.fault == "" && (bareID == "" || title != "")
+func (t *tableReader) isBand(r row) bool {
+	id, title := t.value(r, roleID), t.value(r, roleTitle)
+	if id == "" {
+		return r.mergedTo != nil && len(r.filled()) == 1
 	}
-	return lone.mergedTo != nil
+	bareID, rest := splitHeading(id)
+	return title == "" && t.value(r, roleDescription) == "" && r.fault == "" && (bareID == "" || rest != "")
 }
 
 // withMerged fills a case's first row from cells that an earlier case's row merges down to it.
