@@ -1,6 +1,7 @@
 package casefile
 
 import (
+	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -74,9 +75,23 @@ func checkValues(c *testcase.Case) (err error) {
 	return err
 }
 
+// writeJSON encodes one case at a time, so that a large file is not held in memory three times over.
 func writeJSON(w io.Writer, cases []testcase.Case) error {
-	encoder := json.NewEncoder(w)
+	const margin = "    "
+	var one bytes.Buffer
+	encoder := json.NewEncoder(&one)
 	encoder.SetEscapeHTML(false)
-	encoder.SetIndent("", "  ")
-	return encoder.Encode(map[string][]testcase.Case{"cases": cases})
+	encoder.SetIndent(margin, "  ")
+	fmt.Fprint(w, "{\n  \"cases\": [")
+	separator := "\n"
+	for _, c := range cases {
+		one.Reset()
+		if err := encoder.Encode(c); err != nil {
+			return err
+		}
+		fmt.Fprintf(w, "%s%s%s", separator, margin, bytes.TrimSpace(one.Bytes()))
+		separator = ",\n"
+	}
+	_, err := fmt.Fprint(w, "\n  ]\n}\n")
+	return err
 }

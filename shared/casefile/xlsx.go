@@ -19,6 +19,9 @@ import (
 	"testhand/shared/testcase"
 )
 
+// textFormat is the built-in number format "@".
+const textFormat = 49
+
 // xlsxSheets yields a workbook's sheets one at a time, with each cell's text as the spreadsheet shows it.
 func xlsxSheets(at testcase.Source, content []byte) iter.Seq2[sheet, error] {
 	return func(yield func(sheet, error) bool) {
@@ -54,11 +57,35 @@ func openWorkbook(at testcase.Source, content []byte) (*workbook, error) {
 		}
 	}
 	// With both limits alike, no part goes to a temporary file.
-	file, err := excelize.OpenReader(bytes.NewReader(content), excelize.Options{UnzipSizeLimit: MaxUnzippedBytes, UnzipXMLSizeLimit: MaxUnzippedBytes})
+	file, err := excelize.OpenReader(bytes.NewReader(content), excelize.Options{
+		UnzipSizeLimit: MaxUnzippedBytes, UnzipXMLSizeLimit: MaxUnzippedBytes,
+		ShortDatePattern: "yyyy-mm-dd", // A file does not say which country's order its author saw.
+	})
 	if err != nil {
 		return nil, damaged(at, err)
 	}
+	// The library holds each part in a buffer of twice its size, which for a large workbook is most of the heap.
+	file.Pkg.Range(func(name, part any) bool {
+		if markup, ok := part.([]byte); ok {
+			file.Pkg.Store(name, bytes.Clone(markup))
+		}
+		return true
+	})
+	keepAllDigits(file)
 	return &workbook{File: file}, nil
+}
+
+// keepAllDigits takes the General format off every style, since it shows a phone number as 4.915E+12.
+func keepAllDigits(file *excelize.File) {
+	const general, noFormat = 0, -1
+	if file.Styles == nil || file.Styles.CellXfs == nil {
+		return
+	}
+	for i, style := range file.Styles.CellXfs.Xf {
+		if style.NumFmtID == nil || *style.NumFmtID == general || *style.NumFmtID == textFormat {
+			file.Styles.CellXfs.Xf[i].NumFmtID = new(noFormat)
+		}
+	}
 }
 
 func damaged(at testcase.Source, err error) error {
@@ -82,6 +109,9 @@ func (b *workbook) sheet(at testcase.Source) (sheet, error) {
 		cells, err := rows.Columns()
 		if err != nil {
 			return s, damaged(at.At(number), err)
+		}
+		if number == 1 && b.SharedStrings != nil {
+			b.Pkg.Delete("xl/sharedStrings.xml") // It has been parsed.
 		}
 		if b.cells += len(cells) + 1; b.cells > maxCells {
 			return s, tooMany(at, maxCells, "cells")
@@ -145,7 +175,7 @@ func findMerges(markup []byte) map[int]map[int]int {
 
 // writeXLSX formats every cell as text, so that "=A1" stays text even after it is edited.
 func writeXLSX(w io.Writer, cases []testcase.Case) error {
-	const sheetName, textFormat = "Cases", 49
+	const sheetName = "Cases"
 	book := excelize.NewFile()
 	defer book.Close()
 	wrapped := &excelize.Alignment{WrapText: true, Vertical: "top"}

@@ -1,6 +1,7 @@
 package casefile_test
 
 import (
+	"errors"
 	"fmt"
 	"io"
 	"strings"
@@ -83,6 +84,20 @@ A2: A2
 A3: A3
  - Open
    => Shown`)
+}
+
+func TestNumbersAndDatesAsTheTesterMeantThem(t *testing.T) {
+	book := excelize.NewFile()
+	rows := [][]any{{"Step", "Expected", "Data"}, {"Pay", "", 4915112345678}, {"Pick", "", 45299}, {"Check", "", 29.9}}
+	for i, format := range []int{0, 0, 14, 2} {
+		style, err := book.NewStyle(&excelize.Style{NumFmt: format, Font: &excelize.Font{Bold: true}})
+		if err := errors.Join(err, book.SetSheetRow("Sheet1", fmt.Sprintf("A%d", i+1), &rows[i]), book.SetRowStyle("Sheet1", i+1, i+1, style)); err != nil {
+			t.Fatal(err)
+		}
+	}
+	content, _ := book.WriteToBuffer()
+	wantOutline(t, parse(t, "a.xlsx", content.String()),
+		"sheet1: Sheet1\n - Pay\n   with 4915112345678\n - Pick\n   with 2024-01-08\n - Check\n   with 29.90")
 }
 
 // BenchmarkConvertXLSX reads cases of ten steps from a workbook, and writes them as JSON.
