@@ -94,6 +94,13 @@ func TestAMistypedGherkinStepIsNamed(t *testing.T) {
 	}
 }
 
+func TestNotesInMarkdownAreNotCases(t *testing.T) {
+	file := parse(t, "a.md", "## A-1: Open\n1. Open it\n## Browsers\nExpected: new tabs\n## Bugs found\n1. Slow\n   - Expected: quick\n")
+	if len(file.Cases) != 1 || len(file.Problems) != 2 {
+		t.Errorf("got:\n%s", outline(file))
+	}
+}
+
 func TestSharedStepsThatCannotBeFound(t *testing.T) {
 	file := parse(t, "a.csv", "TCID,Test Summary,Action,Result,Call Test\n1,Loop,,,1\n2,Missing,,,X-9\n")
 	if len(file.Problems) != 2 || file.Cases[1].Steps[0].Action != "Carry out the steps of X-9" {

@@ -18,7 +18,7 @@ var (
 	ruleLine     = regexp.MustCompile(`^\s*([-*_=─━]\s*){3,}$`)
 	htmlComment  = regexp.MustCompile(`(?ms)^<!--.*?-->`)
 	frontMatter  = regexp.MustCompile(`(?s)^---\n(.*?)\n---\n`)
-	bugHeading   = regexp.MustCompile(`(?i)^(bug|defect)[\s#_-]*\d`)
+	bugHeading   = regexp.MustCompile(`(?i)^(bug|defect)[\s#_-]*\d|\b(bugs|defects) found$|^known (bugs|defects|issues)$`)
 	lettersFirst = regexp.MustCompile(`^\p{L}.*\d`)
 )
 
@@ -178,8 +178,10 @@ func (m *markdownReader) close() error {
 	d := m.labels.draft
 	hasID := lettersFirst.MatchString(d.cells[roleID])
 	switch {
-	case bugHeading.MatchString(cmp.Or(d.cells[roleID], d.cells[roleTitle])) && !m.dialect.exact:
+	case bugHeading.MatchString(cmp.Or(d.cells[roleID], d.cells[roleTitle])) && !m.dialect.exact && d.hasSteps():
 		m.problem(d.source, "left out: this is a bug report")
+	case len(d.steps) == 0 && d.hasSteps() && !hasID && !m.dialect.exact:
+		m.problem(d.source, "left out: this section has an expected result, but no ID and no steps")
 	case d.hasSteps() && (m.labels.labelled || hasID) || m.dialect.exact && m.level > 0:
 		return m.addDraft(d)
 	case hasID:
