@@ -2,9 +2,12 @@
 package cli
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"os"
+	"os/signal"
+	"syscall"
 
 	"github.com/alecthomas/kong"
 )
@@ -12,6 +15,10 @@ import (
 const exitBadInput = 2
 
 type commands struct {
+	Settings kong.ConfigFlag `placeholder:"FILE" help:"A YAML file with a key for each flag (default: testhand.yaml, if there is one)."`
+
+	Run     runCommand     `cmd:"" help:"Run cases in a browser, and write a report."`
+	Demo    demoCommand    `cmd:"" help:"Run the demo's cases on a small shop that is built in."`
 	Convert convertCommand `cmd:"" help:"Convert a case file to CSV, XLSX, Markdown or JSON."`
 }
 
@@ -22,12 +29,7 @@ func (e exitCode) Error() string { return fmt.Sprintf("exit code %d", int(e)) }
 
 // Main runs a command line and returns its exit code.
 func Main(args []string) int {
-	parser := kong.Must(&commands{}, kong.Name("testhand"), kong.DefaultEnvars("TESTHAND"),
-		kong.Description("Runs manual web test cases as they are written."))
-	command, err := parser.Parse(args)
-	if err == nil {
-		err = command.Run()
-	}
+	err := execute(args)
 	if code, ok := errors.AsType[exitCode](err); ok {
 		return int(code)
 	}
@@ -36,4 +38,26 @@ func Main(args []string) int {
 		return exitBadInput
 	}
 	return 0
+}
+
+func execute(args []string) error {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	// After the first signal, a second one ends the process at once.
+	defer context.AfterFunc(ctx, stop)()
+	file := &settings{}
+	parser, err := kong.New(&commands{}, kong.Name("testhand"), kong.DefaultEnvars("TESTHAND"),
+		kong.Description("Runs manual web test cases as they are written."),
+		kong.Configuration(file.load, "testhand.yaml"), kong.Bind(file), kong.BindTo(ctx, (*context.Context)(nil)))
+	if err != nil {
+		return err
+	}
+	if len(args) == 0 {
+		args = []string{"--help"}
+	}
+	command, err := parser.Parse(args)
+	if err != nil {
+		return err
+	}
+	return command.Run()
 }

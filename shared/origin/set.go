@@ -3,6 +3,7 @@ package origin
 import (
 	"errors"
 	"fmt"
+	"iter"
 	"net/netip"
 	"slices"
 	"strings"
@@ -112,4 +113,19 @@ func (s Set) String() string {
 		texts[i] = p.String()
 	}
 	return strings.Join(texts, ", ")
+}
+
+// Patterns yields each pattern's scheme and its host[:port]. A scheme or port that may be any is left out.
+func (s Set) Patterns() iter.Seq2[string, string] {
+	return func(yield func(scheme, hostAndPort string) bool) {
+		for _, p := range s.patterns {
+			scheme := p.scheme
+			if p.scheme = ""; p.port == anyPort {
+				p.port = ""
+			}
+			if !yield(scheme, p.String()) {
+				return
+			}
+		}
+	}
 }

@@ -18,7 +18,7 @@ const (
 	runesInRowValue = 30
 )
 
-var secretName = regexp.MustCompile(`(?i)pass|pwd|secret|token|otp|credential|cvv|cvc|ssn|` +
+var secretName = regexp.MustCompile(`(?i)pass(word|wort|wd|code|phrase|key|$|[^a-z])|pwd|secret|token|otp|credential|cvv|cvc|ssn|` +
 	`(api|access|private|licen[cs]e).?key|(security|verification|auth|access).?code|card.?(number|no)|` +
 	`(^|[^a-z])(pw|pin|key)([^a-z]|$)|pin.?code|kennwort|contrase|senha|wachtwoord|has[łl]o|пароль|密码|パスワード`)
 

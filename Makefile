@@ -1,0 +1,29 @@
+.PHONY: build run test lint scripts bench browser
+
+build:
+	CGO_ENABLED=0 go build -trimpath -o bin/testhand .
+
+run: build browser
+	bin/testhand demo
+
+test: browser
+	go test ./...
+
+bench: browser
+	go test -run '^$$' -bench . -benchtime 3x -p 1 ./...
+
+browser:
+	@scripts/ensure-browser
+
+# The targets below need Node and golangci-lint. Building and testing need neither.
+node_modules: package-lock.json
+	npm ci --ignore-scripts --no-audit --no-fund
+	@touch node_modules
+
+scripts: node_modules
+	npm run --silent build
+
+lint: scripts
+	golangci-lint run
+	npm run --silent lint
+	git diff --exit-code -- agent/browser/script/dist

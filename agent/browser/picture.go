@@ -1,0 +1,76 @@
+package browser
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+
+	"github.com/chromedp/cdproto"
+	cdppage "github.com/chromedp/cdproto/page"
+
+	"testhand/agent/secret"
+)
+
+const pictureQuality = 70
+
+// Hide masks a secret wherever a page of this session shows it, from now on.
+func (s *Session) Hide(value secret.Value) {
+	if value.Empty() {
+		return
+	}
+	prints, _ := json.Marshal(value.Fingerprints())
+	script := fmt.Sprintf(";probe.hide(%s);", prints)
+	s.locked(func() {
+		s.secrets += script
+		for id, t := range s.targets {
+			if t.session == s {
+				install(s.conn, id, world, script)
+			}
+		}
+	})
+}
+
+// Picture is a screenshot that is being taken.
+type Picture struct {
+	session *Session
+	call    call[cdppage.CaptureScreenshotResult]
+	err     error
+}
+
+// TakePicture starts a screenshot of the current tab, with its secrets masked.
+func (s *Session) TakePicture(ctx context.Context) *Picture {
+	p := &Picture{session: s}
+	// Settling has just applied the masks, unless it was cut short.
+	if !s.versionsKnown {
+		_, p.err = probeAll[struct{}](ctx, s, s.visibleDocuments(), nil, "applyMasks")
+	}
+	if p.err == nil {
+		p.call = send(s.conn, s.currentTab().id, cdppage.CaptureScreenshot, cdppage.CaptureScreenshotParams{
+			Format: "jpeg", Quality: new(int64(pictureQuality)), OptimizeForSpeed: new(true),
+		})
+	}
+	return p
+}
+
+// JPEG waits for the picture. It returns ErrChanged if there can be none of this page.
+func (p *Picture) JPEG(ctx context.Context) ([]byte, error) {
+	var result cdppage.CaptureScreenshotResult
+	err := p.err
+	if err == nil {
+		top := p.session.currentTab().main
+		// A document that is on its way out never draws the frame that was asked for.
+		result, err = await(ctx, p.session, p.call, func() bool { return !top.loadingSince.IsZero() })
+	}
+	if _, refused := errors.AsType[*cdproto.Error](err); refused || errors.Is(err, errDialog) || errors.Is(err, errWoken) {
+		err = ErrChanged
+	}
+	return result.Data, err
+}
+
+// Discard gives up a picture that is not needed.
+func (p *Picture) Discard() {
+	if p != nil && p.err == nil {
+		p.call.abandon()
+	}
+}

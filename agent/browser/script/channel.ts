@@ -1,0 +1,15 @@
+// The page's own world and ours share no objects, but both hear events. The performance object
+// carries them, because document.open() drops the listeners of the window and the document.
+
+export const channel: EventTarget = performance;
+
+/** Asks for pending work; the detail is a Patience. The answer is an ANSWER event, at once. */
+export const ASK = "testhand:ask";
+export const ANSWER = "testhand:answer";
+export const WORK_ENDED = "testhand:work-ended";
+/** A new shadow root, in two events: first a marker element, then word that it stands inside the root. */
+export const MARKER = "testhand:marker";
+export const MARKER_PLACED = "testhand:marker-placed";
+
+/** What to wait for: enough to act, enough to judge, or that and what hovering started. */
+export type Patience = "ready" | "settled" | "hovered";

@@ -1,0 +1,108 @@
+package browser
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/chromedp/cdproto/emulation"
+	"github.com/chromedp/cdproto/target"
+	"github.com/chromedp/chromedp/device"
+
+	"testhand/shared/origin"
+)
+
+// Settings are what a case's browser pretends to be, and where it may go.
+type Settings struct {
+	// Width and Height are the viewport's. They default to the device's, or to 1280x720.
+	Width, Height int
+	// Device is a name such as "iPhone 15" or "Pixel 5 landscape".
+	Device           string
+	Locale, TimeZone string
+	Geolocation      *Geolocation
+	// AllowedHosts, unless empty, are the only hosts that a page may reach.
+	AllowedHosts origin.Set
+	// Insecure accepts any TLS certificate.
+	Insecure bool
+}
+
+// Geolocation is a place on Earth, in degrees.
+type Geolocation struct{ Latitude, Longitude float64 }
+
+// screen returns the device to emulate.
+func (s Settings) screen() (device.Info, error) {
+	info := device.Info{Width: 1280, Height: 720, Scale: 1}
+	if s.Device != "" {
+		var names []string
+		for d := device.Reset + 1; d <= device.MotoG4landscape; d++ {
+			if strings.EqualFold(d.String(), s.Device) {
+				info = d.Device()
+			}
+			if !strings.HasSuffix(d.String(), "landscape") {
+				names = append(names, d.String())
+			}
+		}
+		if info.Name == "" {
+			return info, fmt.Errorf(`there is no device %q. Choose one of these, with or without " landscape": %s`, s.Device, strings.Join(names, ", "))
+		}
+	}
+	if s.Width > 0 && s.Height > 0 {
+		info.Width, info.Height = int64(s.Width), int64(s.Height)
+	}
+	return info, nil
+}
+
+func (b *Browser) emulate(session target.SessionID, top bool) {
+	c, s, screen := b.conn, b.config.Settings, b.screen
+	if top {
+		post(c, session, emulation.SetDeviceMetricsOverride, emulation.SetDeviceMetricsOverrideParams{
+			Width: screen.Width, Height: screen.Height, ScreenWidth: screen.Width, ScreenHeight: screen.Height,
+			DeviceScaleFactor: screen.Scale, Mobile: screen.Mobile,
+		})
+		post(c, session, emulation.SetFocusEmulationEnabled, emulation.SetFocusEmulationEnabledParams{Enabled: true})
+	}
+	if screen.Touch {
+		post(c, session, emulation.SetTouchEmulationEnabled, emulation.SetTouchEmulationEnabledParams{Enabled: true})
+	}
+	if screen.UserAgent != "" || s.Locale != "" {
+		post(c, session, emulation.SetUserAgentOverride, emulation.SetUserAgentOverrideParams{UserAgent: screen.UserAgent, AcceptLanguage: s.Locale})
+	}
+	if s.Locale != "" {
+		post(c, session, emulation.SetLocaleOverride, emulation.SetLocaleOverrideParams{Locale: s.Locale})
+	}
+	if s.TimeZone != "" {
+		post(c, session, emulation.SetTimezoneOverride, emulation.SetTimezoneOverrideParams{TimezoneID: s.TimeZone})
+	}
+	if g := s.Geolocation; g != nil {
+		post(c, session, emulation.SetGeolocationOverride, emulation.SetGeolocationOverrideParams{Latitude: &g.Latitude, Longitude: &g.Longitude, Accuracy: new(10.0)})
+	}
+}
+
+// nowhere is the proxy of every host that is not allowed. The browser is told that it has no address.
+// Unlike request interception, this also stops WebSockets, workers and preconnects, and costs nothing.
+const nowhere = "not-allowed.invalid"
+
+func (s Settings) arguments() []string {
+	var args []string
+	if !s.AllowedHosts.Empty() {
+		args = append(args, "--host-resolver-rules=MAP "+nowhere+" ~NOTFOUND", "--force-webrtc-ip-handling-policy=disable_non_proxied_udp")
+	}
+	if s.Insecure {
+		args = append(args, "--ignore-certificate-errors")
+	}
+	return args
+}
+
+func (s Settings) contextParams() target.CreateBrowserContextParams {
+	if s.AllowedHosts.Empty() {
+		return target.CreateBrowserContextParams{}
+	}
+	rules := []string{"<-loopback>"} // Loopback bypasses a proxy unless told not to.
+	for scheme, hostAndPort := range s.AllowedHosts.Patterns() {
+		if scheme == "" {
+			rules = append(rules, hostAndPort)
+			continue
+		}
+		rules = append(rules, scheme+"://"+hostAndPort, strings.Replace(scheme, "http", "ws", 1)+"://"+hostAndPort)
+	}
+	return target.CreateBrowserContextParams{ProxyServer: "http://" + nowhere, ProxyBypassList: strings.Join(rules, ";")}
+}

@@ -1,0 +1,151 @@
+package browser
+
+import (
+	"context"
+	_ "embed"
+	"errors"
+	"slices"
+	"time"
+
+	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/network"
+	cdppage "github.com/chromedp/cdproto/page"
+	"github.com/chromedp/cdproto/runtime"
+	"github.com/chromedp/cdproto/target"
+)
+
+const (
+	world           = "testhand"
+	appearedBinding = "testhandAppeared"
+)
+
+var (
+	//go:embed script/dist/hooks.js
+	hooksScript string
+	//go:embed script/dist/probe.js
+	probeScript string
+)
+
+// tab is a top-level page. Its frames in other processes have protocol sessions of their own.
+type tab struct {
+	session *Session
+	id      target.SessionID
+	main    *frame
+	opener  *tab
+	crashed bool
+	sockets int
+}
+
+// attached prepares a new tab, or a frame in another process, and lets it go on.
+func (b *Browser) attached(parent target.SessionID, e *target.EventAttachedToTarget) {
+	defer post(b.conn, e.SessionID, runtime.RunIfWaitingForDebugger, cdp.Empty{})
+	s := b.contexts[e.TargetInfo.BrowserContextID]
+	if s == nil {
+		return
+	}
+	t := b.targets[parent]
+	top := t == nil
+	if top {
+		t = &tab{session: s, id: e.SessionID, opener: s.current}
+	}
+	b.targets[e.SessionID] = t
+	f := s.frame(t, cdp.FrameID(e.TargetInfo.TargetID))
+	if top {
+		t.main = f
+		if s.current != nil {
+			s.events.WindowOpened = true
+			if s.popupURL != "about:blank" {
+				f.loadingSince = time.Now()
+			}
+		}
+		s.tabs, s.current, s.popupDue, s.popupURL = append(s.tabs, t), t, time.Time{}, ""
+	}
+	c, id := b.conn, e.SessionID
+	post(c, id, cdppage.Enable, cdppage.EnableParams{})
+	post(c, id, runtime.Enable, cdp.Empty{})
+	post(c, id, network.Enable, network.EnableParams{MaxTotalBufferSize: new(int64(1)), MaxResourceBufferSize: new(int64(1)), MaxPostDataSize: new(int64(1))})
+	post(c, id, runtime.AddBinding, runtime.AddBindingParams{Name: appearedBinding, ExecutionContextName: world})
+	install(c, id, "", hooksScript)
+	install(c, id, world, probeScript+s.secrets)
+	post(c, id, cdppage.SetInterceptFileChooserDialog, cdppage.SetInterceptFileChooserDialogParams{Enabled: true})
+	b.emulate(id, top)
+	attachTo(c, id, "iframe")
+	s.activity++
+	s.wake()
+}
+
+func install(c *conn, session target.SessionID, world, source string) {
+	post(c, session, cdppage.AddScriptToEvaluateOnNewDocument, cdppage.AddScriptToEvaluateOnNewDocumentParams{
+		Source: source, WorldName: world, RunImmediately: new(true),
+	})
+}
+
+func (b *Browser) detached(id target.SessionID) {
+	t := b.targets[id]
+	if t == nil {
+		return
+	}
+	delete(b.targets, id)
+	s := t.session
+	for _, f := range s.frames {
+		if t.id == id && f.tab == t {
+			s.dropFrame(f)
+		} else if f.world.session == id {
+			f.world = worldRef{}
+		}
+	}
+	if t.id == id {
+		s.tabs = slices.DeleteFunc(s.tabs, func(other *tab) bool { return other == t })
+		s.events.WindowClosed = true
+		if s.dialog != nil && s.dialog.session == id {
+			s.dialog = nil
+		}
+		if s.current == t && len(s.tabs) > 0 {
+			s.current = s.tabs[len(s.tabs)-1]
+			if slices.Contains(s.tabs, t.opener) {
+				s.current = t.opener
+			}
+		}
+	}
+	s.activity++
+	s.wake()
+}
+
+func (s *Session) currentTab() (t *tab) {
+	s.locked(func() { t = s.current })
+	return t
+}
+
+// Tabs returns how many tabs are open.
+func (s *Session) Tabs() (count int) {
+	s.locked(func() { count = len(s.tabs) })
+	return count
+}
+
+// SwitchTab goes to the nth tab in the order of opening, counted from 1. -1 is the newest.
+// 0 is the tab that opened the current one.
+func (s *Session) SwitchTab(n int) (found bool) {
+	s.locked(func() {
+		if n == 0 {
+			n = slices.Index(s.tabs, s.current.opener) + 1
+		} else if n < 0 {
+			n += len(s.tabs) + 1
+		}
+		if found = n >= 1 && n <= len(s.tabs); found {
+			s.current = s.tabs[n-1]
+			post(s.conn, s.current.id, cdppage.BringToFront, cdp.Empty{})
+		}
+	})
+	s.dirty = true
+	return found
+}
+
+// CloseTab closes the current tab, and returns to the one that opened it.
+func (s *Session) CloseTab(ctx context.Context) error {
+	if s.Tabs() < 2 {
+		return errors.New("only one tab is open")
+	}
+	t := s.currentTab()
+	post(s.conn, "", target.CloseTarget, target.CloseTargetParams{TargetID: target.ID(t.main.id)})
+	return s.until(ctx, func() bool { return s.current != t })
+}

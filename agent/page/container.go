@@ -1,0 +1,292 @@
+package page
+
+import (
+	"slices"
+	"strings"
+
+	"testhand/shared/action"
+)
+
+// nounRoles are the roles that testers' words for parts of a page stand for.
+var nounRoles = map[string][]string{
+	"header": {"banner"}, "footer": {"contentinfo"}, "sidebar": {"complementary"}, "toolbar": {"toolbar"},
+	"menu": {"menu", "menubar", "navigation"}, "navigation": {"navigation"}, "navbar": {"navigation"},
+	"tooltip": {"tooltip"}, "results": {"listbox"},
+}
+
+// nounHints are other words that makers use for those parts.
+var nounHints = map[string][]string{
+	"breadcrumbs": {"breadcrumb"}, "breadcrumb": {"breadcrumbs"}, "counter": {"count", "badge"}, "count": {"counter", "badge"},
+	"badge": {"count", "counter"}, "navigation": {"nav", "navbar"}, "navbar": {"nav"}, "menu": {"nav", "navbar"},
+	"sidebar": {"sidenav", "sidepanel"}, "results": {"result"}, "calendar": {"datepicker"},
+}
+
+func (v View) containerTiers(t action.Target) []tier {
+	all := func(test func(*Node) bool) tier {
+		return func() []*Node { return v.Root.All(func(n *Node) bool { return n.present() && test(n) }) }
+	}
+	switch t.Kind {
+	case action.Page, action.Window:
+		return []tier{func() []*Node { return []*Node{v.Root} }}
+	case action.Row, action.Item:
+		if t.Name == "" {
+			return []tier{func() []*Node { return v.entriesOf(t) }}
+		}
+		return v.rowTiers(t)
+	case action.Column:
+		headings := all((*Node).isColumnHeading)
+		return []tier{func() []*Node { return named(headings(), t.Name) }, func() []*Node {
+			return each(v.labelled(t.Name), func(n *Node) *Node { return n.Closest((*Node).isColumnHeading) })
+		}}
+	case action.Calendar:
+		return []tier{v.calendars}
+	case action.Message, action.Warning, action.Success:
+		if t.Name != "" {
+			return []tier{func() []*Node { return v.mentioning(t.Name) }}
+		}
+		return []tier{func() []*Node { return v.messages(t.Kind) }}
+	case action.Line:
+		return []tier{func() []*Node { return v.byHint(t) }, func() []*Node { return v.linesBeside(t) }}
+	}
+	isKind := map[action.Kind]func(*Node) bool{
+		action.Table:  (*Node).isTable,
+		action.List:   (*Node).isList,
+		action.Form:   func(n *Node) bool { return n.Role == "form" || n.hinted("form") },
+		action.Dialog: (*Node).isDialog,
+	}[t.Kind]
+	switch {
+	case t.Name == "" && (t.Kind == action.List || t.Kind == action.Table):
+		return []tier{func() []*Node { return prefer(v.mainLists(), isKind) }}
+	case t.Name == "" && t.Kind == action.Dialog:
+		return []tier{func() []*Node { return inOrder([]*Node{v.Dialog()}) }, all(func(n *Node) bool { return n == v.Root && v.Popup && strings.HasPrefix(t.Noun, "pop") })}
+	case t.Name == "" && isKind != nil:
+		return []tier{func() []*Node {
+			return prefer(all(isKind)(), func(n *Node) bool { return n.Holds(v.Node(v.LastField)) })
+		}}
+	case t.Name == "":
+		return []tier{all(func(n *Node) bool { return n.hasRole(nounRoles[t.Noun]...) }), func() []*Node { return v.byHint(t) }}
+	case isKind == nil:
+		isKind = func(n *Node) bool { return n.Is(Block) && !n.IsControl() }
+	}
+	tiers := []tier{
+		all(func(n *Node) bool {
+			return isKind(n) && (n.Label != "" && Key(n.Label) == Key(t.Name) || n.Tag == "iframe" && Key(n.Title) == Key(t.Name))
+		}),
+		func() []*Node { return v.titledParts(t, isKind) },
+		func() []*Node { return v.byHint(t) },
+	}
+	if t.Kind == action.Form && IsSignIn(t.Name) {
+		tiers = append(tiers, func() []*Node { return inOrder([]*Node{v.SignInForm().Form}) })
+	}
+	if t.Kind == action.Region {
+		tiers = append(tiers, func() []*Node { return each(v.labelled(t.Name), blockAround) })
+	}
+	return tiers
+}
+
+// present reports whether anything of a container can be seen: one that holds only floats has no size itself.
+func (n *Node) present() bool { return seen(n) || n.hasText() }
+
+// blockAround returns the bar, card or entry that a text is part of.
+func blockAround(n *Node) *Node {
+	block := n.Closest(func(above *Node) bool { return above.Is(Block) })
+	if block.any((*Node).isPressable) && !n.isPressable() {
+		return block
+	}
+	if entry := entryOf(n); entry != nil {
+		return entry
+	}
+	if block.Parent != nil && len(block.Parent.lines()) <= 6 && !block.Parent.hasRole("main") && block.Parent.Tag != "body" {
+		return block.Parent
+	}
+	return block
+}
+
+// byHint finds a part of the page by what its makers called it.
+func (v View) byHint(t action.Target) []*Node {
+	if t.Noun == "canvas" {
+		return v.Root.All(func(n *Node) bool { return n.Tag == "svg" && n.hasText() && n.Box.Width > 200 })
+	}
+	nouns, name := append([]string{Key(t.Noun)}, nounHints[t.Noun]...), Key(t.Name)
+	return outermost(v.Root.All(func(n *Node) bool {
+		if n.Hint == "" || !n.present() || n.IsField() || 10*(n.to-n.from) > 9*v.Root.to && v.Root.to > 200 {
+			return false
+		}
+		if name == "" {
+			return n.hinted(nouns...)
+		}
+		if t.Quoted {
+			return false
+		}
+		return n.hinted(name+nouns[0]) || n.hinted(name) && t.Kind.Container() && n.Is(Block) && !n.IsControl() ||
+			n.hinted(nouns...) && n.Closest(func(above *Node) bool {
+				return above.mentions(name) && above.end-above.index < n.end-n.index+12 || above.isPressable() && Says(above.Name(), t.Name)
+			}) != nil
+	}))
+}
+
+// titledParts finds the parts of the page that stand under a heading.
+func (v View) titledParts(t action.Target, isKind func(*Node) bool) []*Node {
+	headings := v.headings(t.Name)
+	if len(headings) == 0 && t.Phrase != "" {
+		headings = v.headings(t.Phrase)
+	}
+	var parts []*Node
+	for _, heading := range headings {
+		section := sectionOf(heading)
+		if t.Kind == action.Region {
+			parts = append(parts, section...)
+			continue
+		}
+		var inside []*Node
+		for _, part := range section {
+			inside = append(inside, part.All(func(n *Node) bool { return n.present() && isKind(n) })...)
+		}
+		if around := heading.Closest(isKind); around != nil && (len(inside) == 0 || t.Kind == action.Dialog) {
+			inside = []*Node{around}
+		}
+		parts = append(parts, inside...)
+	}
+	return outermost(parts)
+}
+
+// sectionOf returns a heading and what follows it, up to the next heading of its rank.
+func sectionOf(heading *Node) []*Node {
+	for head := heading; head.Parent != nil; head = head.Parent {
+		siblings := head.Parent.Children
+		at := slices.Index(siblings, head)
+		section, filled := []*Node{head}, false
+		for _, sibling := range siblings[at+1:] {
+			if sibling.Tag != "" && sibling.any(func(n *Node) bool {
+				return n.hasText() && (n.Role == "heading" && n.level() <= heading.level() && heading.level() < 7 || n.Tag == heading.Tag && n.Hint == heading.Hint && n.looksLikeHeading())
+			}) {
+				return section
+			}
+			section = append(section, sibling)
+			filled = filled || sibling.Tag != "" && sibling.present() && !sibling.Box.sharesLine(heading.Box) || sibling.Tag == "" && sibling.hasText()
+		}
+		first := !slices.ContainsFunc(siblings[:at], (*Node).hasText)
+		if first && (filled || head.Parent.hasRole("group", "region", "article", "dialog")) {
+			return []*Node{head.Parent}
+		}
+		if filled || !first {
+			return section
+		}
+	}
+	return []*Node{heading}
+}
+
+// rowTiers finds the rows that hold a text. A row of a table comes before a list's entry, and that before a card.
+func (v View) rowTiers(t action.Target) []tier {
+	var tiers []tier
+	for _, holders := range []func(string) []*Node{v.labelled, v.partlyNaming} {
+		rows := each(holders(t.Name), entryOf)
+		rows = prefer(rows, func(n *Node) bool { return !n.inChrome() })
+		rows = filter(rows, func(n *Node) bool { return !n.isRow() || !n.isHeaderRow() })
+		tiers = append(tiers, func() []*Node { return filter(rows, (*Node).isRow) }, func() []*Node { return rows })
+		if len(rows) > 0 {
+			break
+		}
+	}
+	return tiers
+}
+
+// partlyNaming lists the elements in which a name stands among other words, unless they are another known name.
+func (v View) partlyNaming(name string) []*Node {
+	var nodes []*Node
+	for _, m := range v.search(name) {
+		if !m.negated && !v.partOfOther(m, name) && m.node.Closest((*Node).isToast) == nil && !m.node.isSuccess() {
+			nodes = append(nodes, m.node)
+		}
+	}
+	return nodes
+}
+
+// partOfOther reports whether a match is only a piece of a longer name that the case knows: "Buy milk" in "Buy milk powder".
+func (v View) partOfOther(m match, name string) bool {
+	return !m.whole && slices.ContainsFunc(v.Typed, func(other string) bool {
+		return len(other) > len(name) && SameText(m.node.Text(), other)
+	}) && v.familiar(name)
+}
+
+// mainLists lists the lists and tables that are the page's content.
+func (v View) mainLists() []*Node {
+	lists := v.Root.All(func(n *Node) bool {
+		return n.isList() && (n.present() || n.Role != "") && !n.inChrome() && !n.isSuccess() && !n.mentions("message", "messagelist")
+	})
+	lists = filter(lists, func(list *Node) bool {
+		entries := list.entries()
+		inRow := len(entries) > 1 && entries[0].Box.sharesLine(entries[1].Box) && len(entries[0].lines()) == 1
+		return !inRow && (list.Role != "" || len(entries) > 0)
+	})
+	if dialog := v.Dialog(); dialog != nil {
+		lists = prefer(lists, dialog.Holds)
+	}
+	return innermost(filter(lists, func(list *Node) bool {
+		return entryOf(list.Parent) == nil || list.isTable() || !anyHolds(lists, list.Parent)
+	}))
+}
+
+// entriesOf lists the entries meant by "the first row" or "the last product". They must be of one list.
+func (v View) entriesOf(t action.Target) []*Node {
+	lists := filter(v.mainLists(), func(list *Node) bool { return len(list.entries()) > 0 })
+	if placed, miss := v.placement(t); miss == nil {
+		lists = filter(lists, func(list *Node) bool { return len(placed(list.entries())) > 0 })
+	}
+	if t.Kind == action.Row {
+		lists = prefer(lists, (*Node).isTable)
+	}
+	if lists = prefer(lists, func(n *Node) bool { return n.mentions(t.Noun, t.Noun+"s") }); len(lists) != 1 {
+		return nil
+	}
+	return lists[0].entries()
+}
+
+// messages lists what the page says in the manner of a message, the step's own first.
+func (v View) messages(kind action.Kind) []*Node {
+	nodes := v.Root.All(func(n *Node) bool {
+		switch {
+		case !n.hasText():
+			return false
+		case kind == action.Warning:
+			return n.isWarning()
+		case kind == action.Success:
+			return n.isSuccess()
+		}
+		return n.hasRole("alert", "status") || n.isWarning() || n.isSuccess() || n.Role == "dialog" && v.Native ||
+			n.hinted("toast", "message", "notification", "snackbar", "flash", "alert") && !n.IsField()
+	})
+	return prefer(innermost(nodes), v.isNew)
+}
+
+// linesBeside finds "the line under the table": the text that comes next in that direction.
+func (v View) linesBeside(t action.Target) []*Node {
+	if len(t.Where) != 1 || t.Name != "" || t.Where[0].Place != action.Below && t.Where[0].Place != action.Above {
+		return nil
+	}
+	anchor, miss := v.Find(t.Where[0].Of)
+	if miss != nil {
+		return nil
+	}
+	pieces := filter(v.pieces, func(p *Node) bool {
+		if t.Where[0].Place == action.Below {
+			return p.index >= anchor.end && p.hasText() && p.Box.bottom() > anchor.Box.bottom()
+		}
+		return p.index < anchor.index && p.hasText() && p.Box.Y < anchor.Box.Y
+	})
+	if len(pieces) == 0 {
+		return nil
+	}
+	if t.Where[0].Place == action.Above {
+		slices.Reverse(pieces)
+	}
+	if block := pieces[0].Closest(func(n *Node) bool { return n.Is(Block) }); !block.Holds(anchor) {
+		return []*Node{block}
+	}
+	return nil
+}
+
+func (n *Node) aboutCookies() bool {
+	text := strings.ToLower(n.Text())
+	return len(text) < 3000 && (strings.Contains(text, "cookie") || strings.Contains(text, "consent"))
+}

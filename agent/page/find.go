@@ -1,0 +1,211 @@
+package page
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"testhand/shared/action"
+)
+
+// Miss says why a target was not found.
+type Miss struct {
+	Target    action.Target
+	Ambiguous bool
+	// Literal says that the page contradicts the case. Otherwise the name may be a paraphrase.
+	Literal bool
+	Nearest []string
+	reason  string
+}
+
+func (m *Miss) Error() string {
+	if m.reason != "" {
+		return m.reason
+	}
+	text := "could not find " + m.Target.String()
+	if len(m.Nearest) > 0 {
+		text += "; the nearest names are " + quoteAll(m.Nearest)
+	}
+	return text
+}
+
+func ambiguous(t action.Target, count int) *Miss {
+	return &Miss{Target: t, Ambiguous: true, reason: fmt.Sprintf("%d things could be %s", count, t)}
+}
+
+// Find returns the one element that a target names.
+func (v View) Find(t action.Target) (*Node, *Miss) {
+	nodes, miss := v.resolve(t)
+	if miss != nil {
+		return nil, miss
+	}
+	if nodes = v.narrow(nodes); len(nodes) > 1 {
+		return nil, ambiguous(t, len(nodes))
+	}
+	return nodes[0], nil
+}
+
+// narrow settles the ties that would not make a person hesitate.
+func (v View) narrow(nodes []*Node) []*Node {
+	if len(nodes) == 1 {
+		return nodes
+	}
+	if dialog := v.Dialog(); dialog != nil {
+		nodes = prefer(nodes, dialog.Holds)
+	}
+	nodes = innermost(nodes)
+	nodes = prefer(nodes, func(n *Node) bool { return n.Is(Focused) && n.TakesText() && !v.isLastField(n) })
+	if field := v.Node(v.LastField); field != nil {
+		if form := field.Closest(func(n *Node) bool { return n.Role == "form" }); form != nil {
+			nodes = prefer(nodes, func(n *Node) bool { return form.Holds(n) && n.Role != "link" })
+		}
+	}
+	place := func(n *Node) string {
+		if link := n.Closest(func(above *Node) bool { return above.Role == "link" }); link != nil && link.Href != "#" {
+			return link.Href
+		}
+		return ""
+	}
+	if first := place(nodes[0]); first != "" && !slices.ContainsFunc(nodes, func(n *Node) bool { return place(n) != first }) {
+		return prefer(nodes, func(n *Node) bool { return !n.inChrome() })[:1]
+	}
+	return nodes
+}
+
+func (v View) isLastField(n *Node) bool { return n.Ref == v.LastField }
+
+// Dialog returns the dialog that is on top, or nil. A cookie banner is none.
+func (v View) Dialog() *Node {
+	dialogs := filter(v.Root.All((*Node).isDialog), func(n *Node) bool { return n.Is(Modal) || !n.aboutCookies() })
+	if dialogs = outermost(prefer(dialogs, func(n *Node) bool { return n.Role == "dialog" })); len(dialogs) == 0 {
+		return nil
+	}
+	return dialogs[len(dialogs)-1]
+}
+
+// resolve lists the elements that fit a target best. It never returns an empty list without a Miss.
+func (v View) resolve(t action.Target) ([]*Node, *Miss) {
+	if t.Phrase != "" && t.Phrase != t.Name {
+		if nodes := named(v.Root.All(func(n *Node) bool { return seen(n) && n.IsControl() }), t.Phrase); len(nodes) > 0 {
+			if nodes = filter(nodes, func(n *Node) bool { return n.IsField() == t.Kind.IsField() }); len(nodes) > 0 {
+				return nodes, nil
+			}
+		}
+	}
+	if used := v.lastUsed(t); used != nil {
+		return []*Node{used}, nil
+	}
+	t = v.recall(t)
+	placed, miss := v.placement(t)
+	if miss != nil {
+		return nil, miss
+	}
+	for _, name := range append([]string{t.Name}, t.Aliases...) {
+		called := t
+		called.Name = name
+		for tier := range v.candidates(called) {
+			if nodes := placed(tier); len(nodes) > 0 {
+				return v.pick(t, nodes)
+			}
+		}
+	}
+	miss = &Miss{Target: t, Literal: t.Name != "" && (t.Quoted || t.Kind == action.Row && v.familiar(t.Name))}
+	if t.Name != "" {
+		miss.Nearest = nearest(placed(v.Root.All(func(n *Node) bool { return seen(n) && sameFamily(t.Kind, n) })), t.Name)
+	}
+	// The words are on the page, so the tester may only have called the thing by another kind.
+	if miss.Literal && (t.Kind.Container() || t.Kind == action.Icon || t.Kind == action.Image) && len(v.search(t.Name)) > 0 {
+		miss.Literal = false
+	}
+	return nil, miss
+}
+
+func sameFamily(k action.Kind, n *Node) bool {
+	switch {
+	case k.IsField():
+		return n.IsField()
+	case k == action.Column:
+		return n.isColumnHeading()
+	case k == action.Heading || k.Container():
+		return n.isHeading()
+	}
+	return n.IsControl() && !n.TakesText()
+}
+
+// lastUsed returns the element meant by "the same field", "the box" or "the button".
+func (v View) lastUsed(t action.Target) *Node {
+	if !t.Same || t.Name != "" || len(t.Where) > 0 || t.Nth != 0 {
+		return nil
+	}
+	used, field := v.Node(v.LastUsed), v.Node(v.LastField)
+	switch {
+	case used == nil && field == nil:
+		return nil
+	case t.Kind == action.Checkbox || t.Kind == action.Radio:
+		if used != nil && used.IsTick() {
+			return used
+		}
+	case t.Kind.IsField():
+		if used != nil && used.IsField() && !used.IsTick() {
+			return used
+		}
+		return field
+	case t.Kind == action.Button || t.Kind == action.Link:
+		if used != nil && used.isPressable() {
+			return used
+		}
+	}
+	return nil
+}
+
+// pick applies "at the top" and "the second".
+func (v View) pick(t action.Target, nodes []*Node) ([]*Node, *Miss) {
+	if t.Edge != "" {
+		nodes = atEdge(nodes, t.Edge)
+	}
+	if t.Nth == 0 {
+		return nodes, nil
+	}
+	nodes = outermost(nodes)
+	index := t.Nth - 1
+	if t.Nth < 0 {
+		index = len(nodes) + t.Nth
+	}
+	if index < 0 || index >= len(nodes) {
+		return nil, &Miss{Target: t, reason: fmt.Sprintf("could not find %s: there are only %d", t, len(nodes))}
+	}
+	if t.Nth < 0 && anyHolds(v.Virtual(), nodes[index]) {
+		return nil, &Miss{Target: t, reason: "the list draws only some of its rows, so the last one is unknown"}
+	}
+	return nodes[index : index+1], nil
+}
+
+// atEdge keeps the nodes that are furthest towards a side or corner.
+func atEdge(nodes []*Node, edge string) []*Node {
+	distance := func(n *Node) int {
+		sum := 0
+		for side := range strings.FieldsSeq(edge) {
+			sum += map[string]int{"top": n.Box.Y, "bottom": -n.Box.bottom(), "left": n.Box.X, "right": -n.Box.right()}[side]
+		}
+		return sum
+	}
+	return least(nodes, distance, 8)
+}
+
+// least keeps the nodes whose measure is within slack of the smallest.
+func least(nodes []*Node, measure func(*Node) int, slack int) []*Node {
+	measures := make([]int, len(nodes))
+	for i, n := range nodes {
+		measures[i] = measure(n)
+	}
+	var kept []*Node
+	if len(nodes) > 0 {
+		limit := slices.Min(measures) + slack
+		for i, n := range nodes {
+			if measures[i] <= limit {
+				kept = append(kept, n)
+			}
+		}
+	}
+	return kept
+}

@@ -1,0 +1,196 @@
+package page
+
+import (
+	"slices"
+
+	"testhand/shared/action"
+)
+
+// placement returns a filter that keeps the nodes which stand where the target says.
+func (v View) placement(t action.Target) (func([]*Node) []*Node, *Miss) {
+	var inside, around []func([]*Node) []*Node
+	for _, r := range t.Where {
+		if r.Place == action.In {
+			scopes, miss := v.scopes(r.Of)
+			if miss != nil {
+				return nil, miss
+			}
+			inside = append(inside, within(scopes))
+			continue
+		}
+		anchors, miss := v.anchors(r.Of)
+		if miss != nil {
+			return nil, miss
+		}
+		around = append(around, func(nodes []*Node) []*Node {
+			if r.Place == action.Near {
+				return beside(nodes, anchors)
+			}
+			return beyond(nodes, anchors, r.Place)
+		})
+	}
+	return func(nodes []*Node) []*Node {
+		for _, keep := range slices.Concat(inside, around) {
+			nodes = keep(nodes)
+		}
+		return nodes
+	}, nil
+}
+
+func within(scopes []*Node) func([]*Node) []*Node {
+	set := make(map[*Node]bool, len(scopes))
+	for _, scope := range scopes {
+		set[scope] = true
+	}
+	return func(nodes []*Node) []*Node {
+		return filter(nodes, func(n *Node) bool { return n.Closest(func(above *Node) bool { return set[above] }) != nil })
+	}
+}
+
+// scopes resolves a target as a place to look in.
+func (v View) scopes(t action.Target) ([]*Node, *Miss) {
+	t = v.recall(t)
+	if t.Name != "" && (t.Kind == action.Anything || t.Kind == action.Text || t.Kind == action.Tab) {
+		t.Kind = action.Region
+	}
+	t.Phrase = phraseAsHeading(t)
+	nodes, miss := v.resolve(t)
+	if miss != nil || t.Kind != action.Column {
+		return nodes, miss
+	}
+	var cells []*Node
+	for _, heading := range nodes {
+		cells = append(cells, columnOf(heading)...)
+	}
+	return cells, nil
+}
+
+// phraseAsHeading keeps a container's phrase only where it may be a heading, such as "User list".
+func phraseAsHeading(t action.Target) string {
+	if t.Kind == action.Row || t.Kind == action.Item || t.Name == "" {
+		return ""
+	}
+	return t.Phrase
+}
+
+// anchors resolves a target as something to measure from.
+func (v View) anchors(t action.Target) ([]*Node, *Miss) {
+	if t = v.recall(t); t.Name != "" && t.Kind == action.Anything && len(t.Where) == 0 {
+		if nodes := v.labelled(t.Name); len(nodes) > 0 {
+			return prefer(nodes, func(n *Node) bool { return !n.inChrome() }), nil
+		}
+		if nodes := v.partlyNaming(t.Name); len(nodes) > 0 {
+			return nodes, nil
+		}
+	}
+	return v.resolve(t)
+}
+
+// beside keeps the nodes that belong with an anchor: those of its entry, or else the closest in the tree.
+// Where the anchor's row has no such node, it never settles for that of another row.
+func beside(nodes, anchors []*Node) []*Node {
+	var kept []*Node
+	for _, anchor := range anchors {
+		var group []*Node
+		for holder := anchor; holder != nil && len(group) == 0; holder = holder.Parent {
+			for _, n := range nodes {
+				if holder.Holds(n) && n != anchor {
+					group = append(group, n)
+				}
+			}
+			if holder.hasRole("row", "listitem", "article") {
+				break
+			}
+		}
+		group = filter(group, func(n *Node) bool { return belongsWith(n, anchor) })
+		if group = prefer(group, func(n *Node) bool { return n.Box.sharesLine(anchor.Box) }); len(group) > 1 && group[0].Box.sharesLine(anchor.Box) && entryOf(anchor) == nil {
+			group = least(group, func(n *Node) int { return max(n.Box.X-anchor.Box.right(), anchor.Box.X-n.Box.right()) }, 0)
+		}
+		kept = append(kept, group...)
+	}
+	return inOrder(kept)
+}
+
+func belongsWith(n, anchor *Node) bool {
+	common := commonAncestor(n, anchor)
+	ours, theirs := common.branch(anchor), common.branch(n)
+	if ours == nil || theirs == nil || common.hasRole("row", "listitem") {
+		return true
+	}
+	// The node's branch is another entry if it has a caption of its own.
+	captioned := slices.ContainsFunc(theirs.snapshot.nodes[theirs.index:theirs.end], func(piece *Node) bool {
+		return piece.Tag == "" && piece.hasText() && !n.Holds(piece) && piece.Closest((*Node).isPressable) == nil
+	})
+	if captioned && ours.resembles(theirs) && ours.Is(Block|Spaced) {
+		return false
+	}
+	if n.Box.sharesLine(anchor.Box) || common.isRepeated() || entryOf(anchor) == common {
+		return true
+	}
+	return len(common.lines()) <= 6 && !captioned && common.Tag != "body" && common.Role != "main"
+}
+
+// beyond keeps the nodes that are the next ones above or below an anchor.
+func beyond(nodes, anchors []*Node, place action.Place) []*Node {
+	var kept []*Node
+	for _, anchor := range anchors {
+		if heading := anchor.Closest((*Node).looksLikeHeading); heading != nil && place == action.Below {
+			kept = append(kept, within(sectionOf(heading))(filter(nodes, func(n *Node) bool { return !heading.Holds(n) }))...)
+			continue
+		}
+		gap := func(n *Node) int {
+			if place == action.Below {
+				return n.Box.centreY() - anchor.Box.centreY()
+			}
+			return anchor.Box.centreY() - n.Box.centreY()
+		}
+		side := filter(nodes, func(n *Node) bool {
+			return gap(n) > 0 && (!n.Box.sharesLine(anchor.Box) || anchor.Holds(n)) && !fieldBetween(anchor, n)
+		})
+		if place == action.Below {
+			// What stands under an entry's name is in that entry.
+			if entry := entryOf(anchor); entry != nil && !anchor.IsField() && len(entry.lines()) > 1 {
+				side = filter(side, entry.Holds)
+			}
+		}
+		kept = append(kept, least(side, gap, 0)...)
+	}
+	return inOrder(kept)
+}
+
+// fieldBetween reports whether a text stands nearer to another field than to the anchor.
+func fieldBetween(anchor, n *Node) bool {
+	if n.IsControl() || !anchor.IsField() && anchor.Tag != "label" {
+		return false
+	}
+	others := 0
+	for _, between := range n.snapshot.nodes[min(anchor.index, n.index)+1 : max(anchor.index, n.index)] {
+		if between.IsField() && seen(between) && !anchor.Holds(between) {
+			others++
+		}
+	}
+	if anchor.IsField() || len(anchor.All((*Node).IsField)) > 0 {
+		return others > 0
+	}
+	return others > 1
+}
+
+// onEdge reports whether a node lies towards a side or corner of the page.
+func (v View) onEdge(n *Node, edge string) bool {
+	page := v.Viewport
+	if html := v.Root.childElements(); len(html) > 0 {
+		page.Y, page.Height = -html[0].ScrollTop, max(page.Height, html[0].ScrollHeight)
+	}
+	for _, side := range splitWords(edge) {
+		holds := map[string]bool{
+			"top":    n.Box.Y < page.Y+v.Viewport.Height/3 || n.Box.Y >= 0 && n.Box.Y < v.Viewport.Height/3,
+			"bottom": n.Box.bottom() > page.bottom()-v.Viewport.Height/2,
+			"left":   n.Box.X < page.Width/2,
+			"right":  n.Box.right() > page.Width/2,
+		}
+		if !holds[side.key] {
+			return false
+		}
+	}
+	return true
+}

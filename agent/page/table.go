@@ -1,0 +1,163 @@
+package page
+
+import "slices"
+
+func (n *Node) isRow() bool   { return n.Role == "row" }
+func (n *Node) isTable() bool { return n.Role == "table" }
+
+// cells lists a row's own cells.
+func (n *Node) cells() []*Node {
+	return n.All(func(inner *Node) bool { return inner.isCell() && inner.Parent.Closest((*Node).isRow) == n })
+}
+
+func (n *Node) isHeaderRow() bool {
+	if n.Parent.Tag == "thead" {
+		return true
+	}
+	heads := false
+	for inner := range n.Elements() {
+		if inner.hasRole("cell", "rowheader") && inner.hasText() {
+			return false
+		}
+		heads = heads || inner.Role == "columnheader"
+	}
+	return heads
+}
+
+// rows lists a table's rows of data.
+func (n *Node) rows() []*Node {
+	return n.All(func(row *Node) bool {
+		return row.isRow() && seen(row) && row.Closest((*Node).isTable) == n && row.Parent.Tag != "tfoot" &&
+			row.hasText() && !row.isHeaderRow()
+	})
+}
+
+// isColumnHeading tells the heading of a column from that of a row, which HTML writes alike.
+func (n *Node) isColumnHeading() bool {
+	if !n.isCell() {
+		return false
+	}
+	row := n.Closest((*Node).isRow)
+	return row != nil && row.isHeaderRow()
+}
+
+// cellUnder returns the cell of a row that stands in a heading's column, or nil.
+// It goes by place on the screen, which holds for spanned cells and for grids that are not tables.
+func (n *Node) cellUnder(heading *Node) *Node {
+	cells, headings := n.cells(), heading.Closest((*Node).isRow).cells()
+	if i := slices.Index(headings, heading); len(cells) == len(headings) && i >= 0 {
+		return cells[i]
+	}
+	for _, cell := range cells {
+		if x := heading.Box.centreX(); cell.Box.X <= x && x < cell.Box.right() && cell.Span <= max(heading.Span, 1) {
+			return cell
+		}
+	}
+	return nil
+}
+
+// columnOf lists the cells under a heading.
+func columnOf(heading *Node) []*Node {
+	table := heading.Closest((*Node).isTable)
+	if table == nil {
+		return nil
+	}
+	return each(table.rows(), func(row *Node) *Node { return row.cellUnder(heading) })
+}
+
+// entryOf returns the row, list entry or card that a node is part of, or nil.
+func entryOf(n *Node) *Node {
+	if entry := n.Closest(func(above *Node) bool { return above.hasRole("row", "listitem", "option", "treeitem") }); entry != nil {
+		return entry
+	}
+	// A card holds more than the text that names it.
+	card := n.Closest(func(above *Node) bool {
+		return above.hinted("item", "row", "card", "result", "entry", "tile") && above.Is(Block|Spaced) || above.Role == "article" ||
+			above.isRepeated() && (above.to-above.from > n.to-n.from+2 || above.any((*Node).IsControl))
+	})
+	if card == nil && n.Parent != nil && n.Parent.hinted("list", "results") {
+		return n
+	}
+	return card
+}
+
+func (n *Node) isList() bool {
+	if n.hasRole("list", "table", "listbox", "tree") {
+		return true
+	}
+	return n.Hint != "" && n.hinted("list", "results", "grid", "items") && !n.IsControl()
+}
+
+// entries lists what a list or table holds.
+func (n *Node) entries() []*Node {
+	if n.isTable() {
+		rows := n.rows()
+		// One wide cell says that there is nothing.
+		if len(rows) == 1 && len(rows[0].cells()) == 1 && rows[0].cells()[0].Span > 1 {
+			return nil
+		}
+		return rows
+	}
+	if n.hasRole("list", "listbox", "tree") {
+		return outermost(n.All(func(inner *Node) bool {
+			return inner != n && inner.hasRole("listitem", "option", "treeitem") && inner.hasText()
+		}))
+	}
+	if inner := outermost(n.All(func(inner *Node) bool { return inner != n && inner.hasRole("list", "table", "listbox") })); len(inner) == 1 {
+		return inner[0].entries()
+	}
+	return filter(n.childElements(), func(child *Node) bool {
+		return child.hasText() && (child.isRepeated() || child.Role == "article" || child.hinted("item", "card", "row", "result"))
+	})
+}
+
+// Virtual lists the scrolling parts of the page that draw only some of what they hold.
+func (s *Snapshot) Virtual() []*Node {
+	return s.Root.All(func(n *Node) bool {
+		if n.ScrollHeight == 0 || n.Is(Unseen) {
+			return false
+		}
+		top, bottom, pieces := n.drawnRange()
+		return pieces >= 8 && n.ScrollHeight > 2*n.window() && bottom-top >= n.window()/2 && 2*(bottom-top) < n.ScrollHeight &&
+			n.any(func(inner *Node) bool {
+				return inner.hasText() && (inner.isRow() || inner.isRepeated()) && inner.Tag != "g"
+			}) &&
+			!n.any(func(inner *Node) bool { return inner.Tag == "svg" && inner.hasText() })
+	})
+}
+
+// window is the height through which a scrolling node is seen.
+func (n *Node) window() int {
+	if n.Tag == "html" {
+		return n.snapshot.Viewport.Height
+	}
+	return n.Box.Height
+}
+
+// drawnRange returns from where to where, in the viewport, a scrolling node has text.
+func (n *Node) drawnRange() (top, bottom, pieces int) {
+	for _, piece := range n.snapshot.nodes[n.index:n.end] {
+		if piece.Tag != "" || piece.Is(Unseen) || !piece.hasText() {
+			continue
+		}
+		if pieces++; pieces == 1 {
+			top, bottom = piece.Box.Y, piece.Box.bottom()
+		}
+		top, bottom = min(top, piece.Box.Y), max(bottom, piece.Box.bottom())
+	}
+	return top, bottom, pieces
+}
+
+// NextScrollTop returns where to scroll a virtual list so that it draws on from its last drawn row.
+// It reports false at the list's end.
+func (n *Node) NextScrollTop() (int, bool) {
+	if n.ScrollTop+n.window() >= n.ScrollHeight-1 {
+		return 0, false
+	}
+	origin := n.Box.Y
+	if n.Tag == "html" {
+		origin = 0
+	}
+	_, bottom, _ := n.drawnRange()
+	return n.ScrollTop + min(max(bottom-origin-20, n.window()/2), 8*n.window()), true
+}

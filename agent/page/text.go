@@ -1,0 +1,259 @@
+package page
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"testhand/shared/action"
+	"testhand/shared/run"
+)
+
+// sighting is what one snapshot shows of a text: a sure match, or else one that leaves room for doubt.
+type sighting struct {
+	sure, doubtful *match
+	miss           *Miss
+}
+
+// text decides whether words are shown or listed.
+func (v View) text(c action.Check) Finding {
+	c.Subject = v.focused(c.Subject)
+	t := c.Subject
+	now := v.sight(c)
+	if now.sure != nil {
+		return v.sighted(c, now.sure)
+	}
+	if f, found := v.textElsewhere(c); found {
+		return f
+	}
+	if now.miss != nil {
+		// Words that are nowhere on the page are not in the place either, whatever the place is.
+		if c.Not || !t.Quoted || len(v.search(t.Name)) > 0 {
+			f := now.miss.finding()
+			if c.Not {
+				f.Verdict, f.Code = run.Blocked, run.NotUnderstood
+			}
+			return f
+		}
+		return v.textMissing(c, []*Node{v.Root})
+	}
+	if m := now.doubtful; m != nil {
+		return undecided(m.node, fmt.Sprintf("%s stands only in %s", action.Quote(t.Name), action.Quote(m.line())))
+	}
+	scopes := v.scopesOf(t)
+	if !c.Not {
+		return v.textMissing(c, scopes)
+	}
+	if t.Quoted || c.Literal || v.familiar(t.Name) || v.Before != nil && len(v.Before.search(t.Name)) > 0 || v.inRow(t) || len(v.labelled(t.Name)) > 0 {
+		return v.absent(t, scopes)
+	}
+	return undecided(nil, action.Quote(t.Name)+" was never seen, so finding nothing proves nothing")
+}
+
+func (v View) sighted(c action.Check, m *match) Finding {
+	f := decided(!c.Not, m.node, action.Quote(m.line())+" is shown")
+	toast := m.node.Closest((*Node).isToast)
+	if c.Not || toast == nil || !v.Acted {
+		return f
+	}
+	f.Final = v.isNew(m.node) || slices.ContainsFunc(v.Appeared, func(s *Snapshot) bool {
+		again := s.Node(m.node.Ref)
+		return again != nil && v.isNew(again)
+	})
+	f.Lingering = !f.Final && !toast.isDialog() && (c.Subject.Kind != action.Anything && c.Subject.Kind != action.Text || toast.hasRole("alert", "status") || toast.mentions("toast", "snackbar"))
+	// A dialog or live region may hold anything, and that may yet be taken back.
+	f.Final = f.Final && c.That == action.Shown && len(toast.lines()) <= 8 && (v.Before == nil || v.Before.Node(toast.Ref) == nil || !v.Before.Node(toast.Ref).hasText() || !toast.isDialog() && toast.hasRole("alert") || toast.Is(Floating) && !toast.isDialog())
+	return f
+}
+
+// textElsewhere looks for words that are no longer on the page, or that the browser itself shows.
+func (v View) textElsewhere(c action.Check) (Finding, bool) {
+	t := c.Subject
+	if c.That != action.Shown {
+		return Finding{}, false
+	}
+	for _, n := range v.Root.All(func(n *Node) bool { return n.Complaint != "" && n.Is(Focused) }) {
+		if Says(n.Complaint, t.Name) {
+			return decided(!c.Not, n, "the browser says "+action.Quote(n.Complaint)), true
+		}
+	}
+	var brief *match
+	for _, s := range v.Appeared {
+		m := View{s, v.History}.sight(c).sure
+		if m == nil || !v.isNew(m.node) {
+			continue
+		}
+		message := m.node.Closest((*Node).isToast) != nil || t.Kind.IsMessage() || saysLoading(m.line())
+		// "No longer shown" is about now, but a message that should never come has come.
+		if c.Not && (!message || v.Before == nil || len(v.Before.search(t.Name)) > 0) {
+			continue
+		}
+		if message {
+			f := decided(!c.Not, nil, action.Quote(m.line())+" appeared")
+			f.Final = true
+			return f, true
+		}
+		brief = m
+	}
+	if brief != nil && !v.RequestFailed && !v.inRow(t) {
+		return undecided(nil, action.Quote(brief.line())+" was shown for a moment only"), true
+	}
+	return Finding{}, false
+}
+
+func (v View) textMissing(c action.Check, scopes []*Node) Finding {
+	t := c.Subject
+	f := undecided(nil, action.Quote(t.Name)+" is not shown")
+	if t.Quoted || c.Literal || v.familiar(t.Name) || v.inRow(t) {
+		f = contradicted(nil, f.Observed)
+	}
+	f.Missing = true
+	if len(scopes) == 1 && scopes[0] != v.Root {
+		f.Node = scopes[0]
+	}
+	if f.Node != nil && len(f.Node.lines()) <= 12 && f.Node.hasText() {
+		f.Observed += "; it shows " + quoteAll(f.Node.lines())
+	} else if line := closestLine(scopes, t.Name); line != "" {
+		f.Observed += "; the nearest text is " + action.Quote(line)
+	}
+	return f
+}
+
+// inRow reports whether the target is compared with a row or column that was found.
+func (v View) inRow(t action.Target) bool {
+	return slices.ContainsFunc(t.Where, func(r action.Relation) bool {
+		kind := v.recall(r.Of).Kind
+		return r.Place == action.In && (kind == action.Row || kind == action.Column || kind == action.Item)
+	})
+}
+
+func (v View) scopesOf(t action.Target) []*Node {
+	for _, r := range t.Where {
+		if scopes, miss := v.scopes(r.Of); r.Place == action.In && miss == nil {
+			return scopes
+		}
+	}
+	return []*Node{v.Root}
+}
+
+// sight looks for a check's text in its place.
+func (v View) sight(c action.Check) sighting {
+	t := c.Subject
+	entry := c.That == action.Listed || v.inRow(t)
+	if c.That == action.Listed {
+		// "The list" is any list, and one that has lost its last entry may be gone.
+		t.Where = slices.DeleteFunc(slices.Clone(t.Where), func(r action.Relation) bool {
+			return r.Of.Name == "" && len(r.Of.Where) == 0 && (r.Of.Kind == action.List || r.Of.Kind == action.Table || r.Of.Noun == "results")
+		})
+	}
+	placed, miss := v.placement(t)
+	if miss != nil {
+		return sighting{miss: miss}
+	}
+	if rows := v.scopesOf(t); v.inRow(t) && len(rows) > 1 && !rows[0].isCell() {
+		return v.sightInEach(c, rows)
+	}
+	return v.sightAmong(c, placed, entry, len(t.Where) > 0)
+}
+
+// sightInEach looks in each of the rows that a name could mean. They must agree.
+func (v View) sightInEach(c action.Check, rows []*Node) sighting {
+	first := v.sightAmong(c, within(rows[:1]), true, true)
+	for i := range rows[1:] {
+		if (v.sightAmong(c, within(rows[i+1:i+2]), true, true).sure == nil) != (first.sure == nil) {
+			return sighting{miss: ambiguous(c.Subject.Where[0].Of, len(rows))}
+		}
+	}
+	return first
+}
+
+func (v View) sightAmong(c action.Check, placed func([]*Node) []*Node, entry, scoped bool) sighting {
+	t := c.Subject
+	matches := v.search(t.Name)
+	if t.Phrase != "" && t.Phrase != t.Name {
+		if whole := v.search(t.Phrase); len(whole) > 0 {
+			matches = whole
+		}
+	}
+	var holders []*Node
+	for _, m := range matches {
+		holders = append(holders, m.node)
+	}
+	inPlace := map[*Node]bool{}
+	for _, n := range placed(holders) {
+		inPlace[n] = true
+	}
+	var result sighting
+	for _, m := range matches {
+		typedHere := m.node.Closest(func(n *Node) bool { return n.Is(Editable) }) != nil && !scoped
+		if !inPlace[m.node] || m.negated || typedHere || v.partOfOther(m, t.Name) || c.MatchCase && !strings.Contains(m.line(), oneLine(t.Name)) {
+			continue
+		}
+		if v.familiar(t.Name) && echoes(m.line()) && len(m.line()) > len(t.Name)+4 {
+			continue
+		}
+		listed := entryOf(m.node) != nil && (scoped || !m.node.inChrome()) && m.node.Closest((*Node).isMessageBox) == nil
+		switch {
+		case c.That == action.Listed && !listed:
+			// Absence from a list is not undone by a message or a menu that has the words.
+			if m.whole && !m.node.inChrome() && m.node.Closest((*Node).isMessageBox) == nil {
+				result.doubtful = &m
+			}
+		case v.convinces(c, m, entry, scoped):
+			return sighting{sure: &m}
+		default:
+			result.doubtful = &m
+		}
+	}
+	if result.doubtful == nil && (t.Quoted || entry) {
+		result.sure = v.inControl(c, placed, entry && scoped)
+	}
+	return result
+}
+
+func (n *Node) isMessageBox() bool {
+	return n.hasRole("alert", "status") || n.isSuccess() || n.isWarning() || n.hinted("toast", "messagelist", "notification")
+}
+
+// convinces reports whether a careful person would take a match for the thing that the check means.
+func (v View) convinces(c action.Check, m match, entry, scoped bool) bool {
+	t := c.Subject
+	if t.Edge != "" && !v.onEdge(m.node, t.Edge) {
+		return false
+	}
+	control := m.node.Closest((*Node).isPressable)
+	if entry {
+		// A row's "Open" button does not make its state Open.
+		return (m.whole || v.setApart(m)) && (control == nil || control.Role != "button" || c.That == action.Listed)
+	}
+	if t.Quoted || c.Literal || v.familiar(t.Name) {
+		return true
+	}
+	// "Dashboard is displayed" means more than a link to it that was there all along.
+	stale := control != nil && !scoped && t.Noun == "" && (control.inChrome() && !v.Acted || v.Before != nil && len(v.Before.labelled(t.Name)) > 0)
+	return (m.whole || len(strings.Fields(t.Name)) >= 3) && !stale
+}
+
+// setApart reports whether signs or numbers part a match from the other words of its line: "Ann" in "#5, Ann (new)".
+func (v View) setApart(m match) bool {
+	words, line := v.allWords(), v.lineAround(m.span)
+	parted := func(i int) bool {
+		return i < line.start || i >= line.end || words[i].sign && words[i].key != `"` || v.holderAt(words[i].from) != m.node && !m.node.isEmphasis()
+	}
+	return parted(m.start-1) && parted(m.end)
+}
+
+// inControl finds words that a button shows by its value, or that a field shows in a row.
+func (v View) inControl(c action.Check, placed func([]*Node) []*Node, values bool) *match {
+	for _, n := range placed(v.Root.All(func(n *Node) bool { return seen(n) && (n.Tag == "input" || n.Tag == "select") && !n.IsTick() })) {
+		caption := n.Role == "button" && c.That == action.Shown && !values
+		text := n.Value
+		if text == "" && !values && c.That == action.Shown && !c.Not {
+			text, caption = n.Placeholder, true
+		}
+		if (caption || values && n.Role != "button") && SameText(text, c.Subject.Name) {
+			return &match{node: n, whole: true, text: text}
+		}
+	}
+	return nil
+}

@@ -1,0 +1,111 @@
+package page
+
+import (
+	"slices"
+
+	"testhand/shared/action"
+)
+
+// History is what a case has done and seen so far. It gives meaning to "it", "appears" and "no longer".
+type History struct {
+	// Typed is what the case entered, and Known is what it named in a step that held.
+	Typed, Known        []string
+	LastField, LastUsed Ref
+	// Mentioned are the targets that the case has named, the latest last.
+	Mentioned []action.Target
+	Downloads []Download
+	Step
+}
+
+// Step is the part of a History that starts anew with each step.
+type Step struct {
+	// Before is the page before the step's first input, if there was input and a page.
+	Before *Snapshot
+	Acted  bool
+	// Appeared holds the short texts that came up, which may be gone again.
+	Appeared []*Snapshot
+	// Focus is what the step says to look at.
+	Focus *action.Target
+	// Expected are the texts that the step's checks look for.
+	Expected                   []string
+	WindowOpened, WindowClosed bool
+	RequestFailed              bool
+	// OldDownloads counts the files that came before this step.
+	OldDownloads int
+}
+
+// Download is a file that the page saved.
+type Download struct {
+	Name string
+	// Text is the file's content, if Readable.
+	Text     string
+	Readable bool
+}
+
+// View is a snapshot, read in the light of a case's history.
+type View struct {
+	*Snapshot
+	*History
+}
+
+// Mention records a target for later steps to refer to.
+func (h *History) Mention(t action.Target) {
+	if t.Name != "" {
+		h.Mentioned = append(h.Mentioned, t)
+	}
+}
+
+// familiar reports whether the case typed or saw just this text.
+func (h *History) familiar(text string) bool {
+	same := func(other string) bool { return SameText(other, text) }
+	return slices.ContainsFunc(h.Typed, same) || slices.ContainsFunc(h.Known, same)
+}
+
+// recall replaces "it" or "the bar" by the target that was last named so.
+func (v View) recall(t action.Target) action.Target {
+	if t.Name != "" || t.Nth != 0 || len(t.Where) > 0 {
+		return t
+	}
+	pronoun := t.Same && t.Noun == "" && t.Kind == action.Anything
+	if v.Focus != nil && (pronoun || t.Kind == v.Focus.Kind && t.Kind.Container()) {
+		return *v.Focus
+	}
+	if !t.Same {
+		return t
+	}
+	for _, earlier := range slices.Backward(v.Mentioned) {
+		if pronoun || t.Noun != "" && earlier.Noun == t.Noun || t.Kind == earlier.Kind && t.Kind != action.Region && t.Kind != action.Anything {
+			return earlier
+		}
+	}
+	return t
+}
+
+// newLines lists the text that the step brought up, whether or not it is still there.
+func (v View) newLines() []string {
+	old := map[string]bool{}
+	if v.Before != nil {
+		for _, line := range v.Before.Lines() {
+			old[line] = true
+		}
+	}
+	var lines []string
+	for _, s := range append([]*Snapshot{v.Snapshot}, v.Appeared...) {
+		for _, line := range s.Lines() {
+			if !old[line] {
+				old[line] = true
+				lines = append(lines, line)
+			}
+		}
+	}
+	return lines
+}
+
+// isNew reports whether the step brought the node's text up.
+func (v View) isNew(n *Node) bool {
+	if v.Before == nil || n.Closest(func(above *Node) bool { return above.Is(Fresh) }) != nil {
+		return true
+	}
+	old := v.Before.Node(n.Ref)
+	return old == nil || old.Text() != n.Text()
+}

@@ -1,0 +1,112 @@
+package runner
+
+import (
+	"context"
+	"crypto/rand"
+	"slices"
+	"time"
+
+	"testhand/agent/browser"
+	"testhand/agent/page"
+	"testhand/agent/secret"
+	"testhand/shared/interpret"
+	"testhand/shared/run"
+	"testhand/shared/testcase"
+)
+
+// caseRun is one case under way.
+type caseRun struct {
+	*Runner
+	testcase.Case
+	number  int
+	result  run.Run
+	session *browser.Session
+	history page.History
+
+	values      map[string]string
+	credentials map[string]secret.Credential
+	seed        string
+
+	// snapshot is the latest one. pictured is what the latest screenshot, picture, shows.
+	snapshot, pictured *page.Snapshot
+	picture            string
+	// visit is the last document that was looked at for errors.
+	visit int
+	// unchecked says that the last input has not been followed by any check.
+	unchecked bool
+	// dialogAnswered says that the dialog in the latest snapshot is gone.
+	dialogAnswered bool
+}
+
+// Run carries out a case. Whatever goes wrong is in the result.
+func (r *Runner) Run(ctx context.Context, c testcase.Case) run.Run {
+	cr := &caseRun{Runner: r, Case: c, number: r.number(), values: c.Values(r.config.Parameters), seed: rand.Text()}
+	cr.result = run.Run{
+		ID: c.ID, Title: c.Title, DataRow: c.DataRow, Folder: c.Folder, Tags: c.Tags, References: c.References,
+		Source: c.Source.String(), Started: time.Now(), Steps: []run.Step{},
+	}
+	err := cr.begin(ctx)
+	cr.result.Title, cr.result.DataRow = cr.clean(c.Title), cr.clean(c.DataRow)
+	if err == nil {
+		defer cr.session.Close()
+	}
+	going := err == nil
+	for i, text := range c.Preconditions {
+		step := testcase.Step{Action: text}
+		trace := cr.carryOut(ctx, i+1, step, interpret.Reading{Actions: interpret.Precondition(text)}, true, &going)
+		cr.result.Preconditions = append(cr.result.Preconditions, trace)
+	}
+	for i, step := range c.Steps {
+		cr.result.Steps = append(cr.result.Steps, cr.carryOut(ctx, i+1, step, interpret.Step(step), false, &going))
+	}
+	cr.result.Conclude()
+	if err != nil {
+		cr.result.Outcome = outcomeOf(ctx, err)
+		cr.result.Reason = cr.clean(cr.result.Reason)
+	}
+	cr.result.DurationMS = time.Since(cr.result.Started).Milliseconds()
+	return cr.result
+}
+
+// begin gets all that the case needs, and only then a browser.
+func (c *caseRun) begin(ctx context.Context) error {
+	secrets, err := c.gather(ctx)
+	switch {
+	case ctx.Err() != nil:
+		return ctx.Err()
+	case err != nil:
+		return err
+	case len(c.Steps) == 0:
+		return blocked(run.NoCheck, "%s: the case has no steps.", c.Source)
+	}
+	if c.session, err = c.Runner.session(ctx); err != nil {
+		return err
+	}
+	for _, value := range slices.Concat(c.config.Secrets, secrets) {
+		c.session.Hide(value)
+	}
+	return nil
+}
+
+// carryOut runs a step or a precondition, or skips it once going is false.
+func (c *caseRun) carryOut(ctx context.Context, number int, step testcase.Step, reading interpret.Reading, precondition bool, going *bool) run.Step {
+	s := &stepRun{caseRun: c, step: step, reading: reading, precondition: precondition}
+	s.trace = run.Step{Number: number, Action: step.Action, Expected: step.Expected, Outcome: run.Outcome{Verdict: run.Skipped}}
+	if !*going {
+		return c.redacted(s.trace)
+	}
+	*going = s.run(ctx)
+	if precondition && s.trace.Verdict != run.Passed {
+		*going = false
+		// The case never reached what it is about, so it says nothing of that.
+		if s.trace.Verdict == run.Failed {
+			s.trace.Verdict, s.trace.Code = run.Blocked, run.Precondition
+		}
+	}
+	trace := c.redacted(s.trace)
+	if c.config.OnStep != nil {
+		c.config.OnStep(&c.result, trace)
+	}
+	c.prepare(ctx)
+	return trace
+}

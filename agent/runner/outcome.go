@@ -1,0 +1,68 @@
+package runner
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"unicode"
+	"unicode/utf8"
+
+	"testhand/agent/browser"
+	"testhand/shared/run"
+)
+
+// stop is why a step cannot go on as it is.
+type stop struct {
+	run.Outcome
+	// open says that a higher rung may still work the clause out.
+	open bool
+}
+
+func (s *stop) Error() string { return s.Reason }
+
+func stopped(verdict run.Verdict, code run.Code, format string, args ...any) *stop {
+	return &stop{Outcome: run.Outcome{Verdict: verdict, Code: code, Reason: sentence(fmt.Sprintf(format, args...))}}
+}
+
+func failed(code run.Code, format string, args ...any) *stop {
+	return stopped(run.Failed, code, format, args...)
+}
+
+func blocked(code run.Code, format string, args ...any) *stop {
+	return stopped(run.Blocked, code, format, args...)
+}
+
+// unsure blocks a step unless a higher rung can work it out.
+func unsure(format string, args ...any) *stop {
+	s := blocked(run.NotUnderstood, format, args...)
+	s.open = true
+	return s
+}
+
+var errHung = errors.New("the page does not respond")
+
+// outcomeOf turns whatever ended a step into its verdict.
+func outcomeOf(ctx context.Context, err error) run.Outcome {
+	if s, ok := errors.AsType[*stop](err); ok {
+		return s.Outcome
+	}
+	switch {
+	case err == nil:
+		return run.Outcome{Verdict: run.Passed}
+	case ctx.Err() != nil:
+		return stopped(run.Cancelled, run.Interrupted, "The run was cancelled.").Outcome
+	case errors.Is(err, errHung):
+		return blocked(run.PageHung, "The page stopped responding. If the app is only slow, raise --step-timeout.").Outcome
+	case errors.Is(err, browser.ErrCrashed):
+		return stopped(run.Error, run.BrowserBroke, "The browser crashed, so the step's effect is unknown. Check the machine's memory.").Outcome
+	}
+	return stopped(run.Error, run.BrowserBroke, "%v.", err).Outcome
+}
+
+func sentence(text string) string {
+	first, size := utf8.DecodeRuneInString(text)
+	if size == 0 {
+		return text
+	}
+	return string(unicode.ToUpper(first)) + text[size:]
+}

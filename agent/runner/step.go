@@ -1,0 +1,124 @@
+package runner
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"testhand/agent/browser"
+	"testhand/agent/page"
+	"testhand/shared/action"
+	"testhand/shared/interpret"
+	"testhand/shared/run"
+	"testhand/shared/testcase"
+)
+
+// stepRun is one step or precondition under way.
+type stepRun struct {
+	*caseRun
+	step         testcase.Step
+	reading      interpret.Reading
+	precondition bool
+	trace        run.Step
+
+	acted, hovered bool
+	// verdict is the worst that the step's checks have come to.
+	verdict run.Outcome
+	marks   []mark
+	// shot is a screenshot of the latest snapshot, if one has been taken.
+	shot []byte
+}
+
+// run carries the step out, and reports whether the case can go on.
+func (s *stepRun) run(ctx context.Context) bool {
+	started := time.Now()
+	s.trace.DecidedBy, s.verdict = run.ByInterpreter, run.Outcome{Verdict: run.Passed}
+	// "Click Save" and then "Verify that the message appears" are one observation in two steps.
+	if !s.unchecked {
+		s.history.Step = page.Step{OldDownloads: len(s.history.Downloads)}
+	}
+	s.history.Focus = nil
+	err := s.performAll(ctx, s.reading.Actions)
+	if err == nil && s.verdict.Verdict != run.Failed {
+		err = s.conclude(ctx)
+	}
+	s.trace.Outcome = s.verdict.Worse(outcomeOf(ctx, err))
+	if err != nil && s.verdict.Verdict == run.Blocked {
+		s.trace.Outcome = outcomeOf(ctx, err)
+	}
+	if !errors.Is(err, errHung) && ctx.Err() == nil {
+		if err := s.record(ctx); err != nil {
+			s.trace.Outcome = s.trace.Worse(outcomeOf(ctx, err))
+		}
+	}
+	s.absorb()
+	s.trace.URL, s.trace.DurationMS = s.session.Place().URL, time.Since(started).Milliseconds()
+	return err == nil && s.trace.Verdict != run.Error && (s.trace.Verdict != run.Failed || s.config.ContinueOnFailure)
+}
+
+func (s *stepRun) performAll(ctx context.Context, actions []action.Action) error {
+	for _, a := range actions {
+		if err := s.perform(ctx, a); err != nil {
+			return err
+		}
+		if s.verdict.Verdict == run.Failed && !s.config.ContinueOnFailure {
+			break
+		}
+	}
+	return nil
+}
+
+// conclude checks the expected result, or else only lets the page take in the last action.
+func (s *stepRun) conclude(ctx context.Context) error {
+	if len(s.reading.Checks) > 0 {
+		return s.verify(ctx, s.reading.Checks)
+	}
+	if s.shot != nil {
+		return nil
+	}
+	_, err := s.observe(ctx, browser.Ready, s.deadline(), false)
+	return err
+}
+
+// expects reports whether the step has a check that passes the test.
+func (s *stepRun) expects(test func(action.Check) bool) bool {
+	return slices.ContainsFunc(s.reading.Checks, test) || slices.ContainsFunc(s.reading.Actions, func(a action.Action) bool {
+		return slices.ContainsFunc(a.Checks, test)
+	})
+}
+
+func (s *stepRun) deadline() time.Time { return time.Now().Add(s.config.StepTimeout) }
+
+func (c *caseRun) view() page.View { return page.View{Snapshot: c.snapshot, History: &c.history} }
+
+// acting starts the step's record of what its input brings about. It is called just before any input.
+func (s *stepRun) acting() {
+	s.shot, s.unchecked, s.hovered = nil, true, false
+	if s.acted {
+		return
+	}
+	s.absorb()
+	s.acted = true
+	s.history.Step = page.Step{Before: s.snapshot, Acted: true, Focus: s.history.Focus, OldDownloads: len(s.history.Downloads)}
+}
+
+// absorb takes in what the browser has seen.
+func (s *stepRun) absorb() {
+	events, h := s.session.Take(), &s.history
+	h.Appeared, h.Downloads = append(h.Appeared, events.Appeared...), append(h.Downloads, events.Downloads...)
+	h.Appeared = h.Appeared[max(0, len(h.Appeared)-maxAppeared):]
+	h.WindowOpened, h.WindowClosed = h.WindowOpened || events.WindowOpened, h.WindowClosed || events.WindowClosed
+	h.RequestFailed = h.RequestFailed || events.RequestFailed
+	s.trace.Console, s.trace.Network = append(s.trace.Console, events.Console...), append(s.trace.Network, events.Network...)
+	for _, file := range events.Downloads {
+		s.did("%s was downloaded", action.Quote(file.Name))
+	}
+}
+
+const maxAppeared = 300
+
+func (s *stepRun) did(format string, args ...any) {
+	s.trace.Done = append(s.trace.Done, sentence(fmt.Sprintf(format, args...)))
+}

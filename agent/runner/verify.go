@@ -1,0 +1,286 @@
+package runner
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"time"
+
+	"testhand/agent/browser"
+	"testhand/agent/page"
+	"testhand/shared/action"
+	"testhand/shared/run"
+)
+
+const (
+	// socketWindow is how long an absence must last where a server could push something.
+	socketWindow = 300 * time.Millisecond
+	// indicatorGrace is how long a loading indicator holds back checks that already hold.
+	indicatorGrace = 3 * time.Second
+	// maxRetakes bounds the screenshots of a page that changes while each is taken.
+	maxRetakes = 2
+)
+
+// trial is a check and what the page has said of it so far.
+type trial struct {
+	action.Check
+	page.Finding
+	swept bool
+}
+
+// hearing is the state of one wait for a group of checks.
+type hearing struct {
+	trials              []*trial
+	started, deadline   time.Time
+	settledAt, heldFrom time.Time
+	patience            browser.Patience
+	retakes             int
+}
+
+func (h *hearing) some(test func(*trial) bool) bool { return slices.ContainsFunc(h.trials, test) }
+
+func is(verdict run.Verdict) func(*trial) bool {
+	return func(t *trial) bool { return t.Verdict == verdict }
+}
+
+func absent(t *trial) bool { return t.Absence && t.Verdict == run.Passed }
+
+// verify decides checks and records their evidence. It returns an error only if the step cannot go on at all.
+func (s *stepRun) verify(ctx context.Context, checks []action.Check) error {
+	if s.session.Place().URL == "" {
+		if err := s.open(ctx, ""); err != nil {
+			return err
+		}
+	}
+	trials, err := s.hear(ctx, checks)
+	if err != nil {
+		return err
+	}
+	for _, t := range trials {
+		s.testify(t)
+	}
+	s.unchecked = false
+	return nil
+}
+
+// hear watches the page until the checks are decided.
+func (s *stepRun) hear(ctx context.Context, checks []action.Check) (_ []*trial, err error) {
+	h := &hearing{started: time.Now(), deadline: s.deadline(), patience: browser.Settled}
+	if s.hovered {
+		h.patience = browser.Hovered
+	}
+	s.history.Expected = nil
+	for _, written := range checks {
+		c := written.Map(s.expanding(&err))
+		h.trials = append(h.trials, &trial{Check: c})
+		s.history.Expected = append(s.history.Expected, c.Subject.Name, c.Value)
+	}
+	for done := false; err == nil && !done; {
+		done, err = s.round(ctx, h)
+	}
+	return h.trials, err
+}
+
+// round looks at the page once, and reports whether that was the last look.
+func (s *stepRun) round(ctx context.Context, h *hearing) (done bool, err error) {
+	busy, err := s.settle(ctx, h.patience, h.deadline, true)
+	if err != nil {
+		return false, err
+	}
+	// The first look is usually the last, so its screenshot is taken while the page is read.
+	var early *browser.Picture
+	if busy == "" && h.settledAt.IsZero() && s.acted {
+		early = s.session.TakePicture(ctx)
+		defer early.Discard()
+	}
+	if err := s.read(ctx); errors.Is(err, browser.ErrChanged) {
+		return false, nil
+	} else if err != nil {
+		return false, err
+	}
+	for _, t := range h.trials {
+		if !t.Final {
+			t.Finding = s.view().Check(t.Check)
+			t.Final = t.Final && (t.For == "" || t.Verdict != run.Passed) || t.Verdict == run.Failed && t.For != "" && !h.heldFrom.IsZero()
+		}
+	}
+	late := time.Now().After(h.deadline)
+	indicator := s.snapshot.LoadingIndicator()
+	if busy == "" && indicator != nil && (h.some(absent) || h.some(is(run.Blocked)) || time.Since(h.started) < indicatorGrace && !late) {
+		busy = "a loading indicator"
+	}
+	switch {
+	case h.some(func(t *trial) bool { return t.Final && t.Verdict == run.Failed }):
+		return true, nil
+	case !h.some(func(t *trial) bool { return !t.Final || t.That == action.Unchecked }):
+		return true, nil
+	case s.snapshot.Native && h.some(func(t *trial) bool { return t.Verdict != run.Passed || t.Absence }):
+		return s.behindDialog(ctx, h)
+	case busy != "" && !late:
+		return false, s.awaitChange(ctx, h.deadline)
+	case busy != "":
+		for _, t := range h.trials {
+			if !t.Final && t.Verdict == run.Passed {
+				t.Verdict, t.Code, t.Observed = run.Blocked, run.Unsettled, t.Observed+", but the page was still busy with "+busy
+			}
+		}
+		return true, nil
+	}
+	if h.settledAt.IsZero() {
+		h.settledAt = time.Now()
+	}
+	if swept, err := s.sweepFor(ctx, h); swept || err != nil {
+		return false, err
+	}
+	if h.some(absent) && h.patience != browser.Thorough && s.session.Awaits(browser.Thorough) && !s.wasSeen(h) {
+		h.patience = browser.Thorough
+		return false, nil
+	}
+	if wait := s.longer(h, late); wait > 0 {
+		return false, s.awaitChange(ctx, time.Now().Add(wait))
+	}
+	s.doubt(h)
+	return s.confirm(ctx, h, early)
+}
+
+// longer returns how much longer a settled page has to be watched.
+func (s *stepRun) longer(h *hearing, late bool) time.Duration {
+	if h.some(func(t *trial) bool { return !t.Final && (t.Verdict == run.Failed || t.Lingering) }) && !late {
+		return time.Until(h.deadline)
+	}
+	if h.some(is(run.Failed)) {
+		return 0
+	}
+	if h.heldFrom.IsZero() {
+		h.heldFrom = time.Now()
+	}
+	var wait time.Duration
+	for _, t := range h.trials {
+		if hold, err := time.ParseDuration(t.For); err == nil && t.Verdict == run.Passed {
+			wait = max(wait, min(hold, longestPause)-time.Since(h.heldFrom))
+		}
+		if t.Verdict == run.Blocked && !t.Final && !late {
+			wait = max(wait, paraphraseGrace-time.Since(h.settledAt))
+		}
+	}
+	if h.some(absent) && s.session.HasSocket() && !s.wasSeen(h) {
+		wait = max(wait, socketWindow-time.Since(h.heldFrom))
+	}
+	return wait
+}
+
+// wasSeen reports whether all that is absent was there before the step. Then it has gone, and is not just late.
+func (s *stepRun) wasSeen(h *hearing) bool {
+	before := page.View{Snapshot: s.history.Before, History: &s.history}
+	return before.Snapshot != nil && before.Root.Ref == s.snapshot.Root.Ref && !h.some(func(t *trial) bool {
+		return absent(t) && (t.Subject.Name == "" && !t.Subject.Same || before.Check(t.Check).Verdict != run.Failed)
+	})
+}
+
+// doubt takes back the absences that were found on a page which proves nothing.
+func (s *stepRun) doubt(h *hearing) {
+	anchored := h.some(func(t *trial) bool {
+		return t.Verdict == run.Passed && !t.Absence && !t.Not && t.Subject.Kind != action.URL && t.Subject.Kind != action.Title
+	})
+	if doubt := s.view().Doubt(anchored); doubt != "" {
+		for _, t := range h.trials {
+			if absent(t) {
+				t.Verdict, t.Code, t.Observed = run.Blocked, run.Unsettled, t.Observed+", but "+doubt
+			}
+		}
+	}
+}
+
+// confirm takes the step's screenshot, and looks again if the page changed during that frame.
+func (s *stepRun) confirm(ctx context.Context, h *hearing, early *browser.Picture) (bool, error) {
+	if s.snapshot.Native || s.snapshot == s.pictured && early == nil {
+		return true, nil
+	}
+	ctx, cancel := s.limited(ctx, s.deadline())
+	defer cancel()
+	if early == nil {
+		early = s.session.TakePicture(ctx)
+	}
+	shot, err := early.JPEG(ctx)
+	if err != nil && !errors.Is(err, browser.ErrChanged) {
+		return false, err
+	}
+	stale, err := s.session.Stale(ctx)
+	if h.retakes++; (stale || shot == nil || s.session.Awaits(h.patience)) && h.retakes <= maxRetakes {
+		return false, err
+	}
+	s.shot = shot
+	return true, err
+}
+
+// behindDialog handles checks that are not about the browser's own dialog, which hides the page.
+func (s *stepRun) behindDialog(ctx context.Context, h *hearing) (bool, error) {
+	aboutDialog := h.some(func(t *trial) bool {
+		return t.Verdict == run.Failed && (t.Subject.Kind == action.Dialog || slices.ContainsFunc(t.Subject.Where, func(r action.Relation) bool { return r.Of.Kind == action.Dialog }))
+	})
+	if aboutDialog || h.some(func(t *trial) bool { return t.That == action.Unchecked }) {
+		s.doubt(h)
+		return true, nil
+	}
+	for _, t := range h.trials {
+		t.Final = t.Final || t.Verdict == run.Passed && !t.Absence
+	}
+	return false, s.passDialog(ctx)
+}
+
+// sweepFor scrolls through virtual lists for the first check that may depend on rows which are not drawn.
+func (s *stepRun) sweepFor(ctx context.Context, h *hearing) (bool, error) {
+	for _, t := range h.trials {
+		if t.swept || t.Final || !absent(t) && !t.Missing {
+			continue
+		}
+		lists := s.snapshot.Virtual()
+		if absent(t) && len(t.Scopes) > 0 {
+			lists = slices.DeleteFunc(lists, func(list *page.Node) bool {
+				return !slices.ContainsFunc(t.Scopes, func(scope *page.Node) bool { return scope.Holds(list) || list.Holds(scope) })
+			})
+		}
+		if len(lists) == 0 || t.Subject.Name == "" {
+			continue
+		}
+		t.swept = true
+		start := t.Finding
+		complete, err := s.sweep(ctx, lists, func() bool {
+			t.Finding = s.view().Check(t.Check)
+			t.Final = t.Verdict != run.Blocked && !t.Absence && !t.Missing
+			return t.Final
+		})
+		if !complete && !t.Final {
+			t.Finding = start
+			t.Verdict, t.Code, t.Final, t.Observed = run.Blocked, run.Unsettled, true, "the list could not be read to its end"
+		}
+		h.deadline = s.deadline()
+		return true, err
+	}
+	return false, nil
+}
+
+// testify records a decided check.
+func (s *stepRun) testify(t *trial) {
+	evidence := run.Evidence{Check: t.Clause, Verdict: t.Verdict, Expected: t.Check.String(), Observed: t.Observed, URL: s.snapshot.URL}
+	if t.Node != nil {
+		evidence.Element = page.Describe(t.Node)
+		s.mark(run.MarkEvidence, t.Node)
+	}
+	s.trace.Evidence = append(s.trace.Evidence, evidence)
+	switch t.Verdict {
+	case run.Passed:
+		if !t.Not {
+			s.history.Mention(t.Subject)
+			s.history.Known = append(s.history.Known, t.Subject.Name)
+		}
+	case run.Failed:
+		s.verdict = s.verdict.Worse(failed(t.Code, "Expected that %s, but %s.", evidence.Expected, t.Observed).Outcome)
+	default:
+		advice := "Quote the text that should be shown."
+		if t.Code != run.NotUnderstood {
+			advice = "Say more exactly where to look, or what else should be shown."
+		}
+		s.verdict = s.verdict.Worse(blocked(t.Code, "Could not decide %s: %s. %s", action.Quote(t.Clause), t.Observed, advice).Outcome)
+	}
+}

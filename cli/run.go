@@ -1,0 +1,133 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path"
+	"path/filepath"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"testhand/agent/runner"
+	"testhand/agent/secret"
+	"testhand/shared/report"
+	"testhand/shared/run"
+	"testhand/shared/testcase"
+)
+
+const (
+	pictureFolder = "screenshots"
+	maxParallel   = 64
+)
+
+// runFlags say how to run cases.
+type runFlags struct {
+	inputFlags
+	selectionFlags
+	Out               string        `default:"testhand-results" placeholder:"DIR" help:"Where the report goes."`
+	Parallel          int           `default:"1" placeholder:"N" help:"How many cases run at once."`
+	StepTimeout       time.Duration `default:"10s" help:"How long to wait for a control, or for an expected result."`
+	ContinueOnFailure bool          `help:"Go on after an expectation that failed. The case still fails."`
+	XrayEvidence      bool          `help:"Put the screenshots of failures inside junit.xml, for Xray."`
+	Memory            string        `default:".testhand/memory" placeholder:"DIR|off" help:"Where recipes are kept."`
+	browserFlags
+}
+
+type runCommand struct {
+	caseFiles
+	runFlags
+}
+
+// Run is called by kong.
+func (c runCommand) Run(ctx context.Context, file *settings) error {
+	read, err := c.read()
+	if err != nil {
+		return err
+	}
+	for _, problem := range read.Problems {
+		fmt.Fprintln(os.Stderr, "testhand:", report.Line(problem.String()))
+	}
+	return c.execute(ctx, read.Cases, c.parameters(*file), os.Environ())
+}
+
+// execute runs cases and writes their reports. Credentials come from environ.
+func (f runFlags) execute(ctx context.Context, cases []testcase.Case, parameters map[string]string, environ []string) error {
+	runs, err := f.runs(cases)
+	if err != nil {
+		return err
+	}
+	config, err := f.runnerConfig()
+	if err != nil {
+		return err
+	}
+	credentials := secret.Environment(environ)
+	progress := newProgress(os.Stdout, len(runs))
+	config.Parameters, config.Credentials, config.Secrets = parameters, credentials, credentials.Secrets()
+	config.Runs, config.OnStep = len(runs), progress.step
+
+	execution := run.Execution{Started: time.Now(), Runs: make([]run.Run, len(runs))}
+	engine := runner.New(config)
+	var next atomic.Int64
+	var workers sync.WaitGroup
+	for range f.Parallel {
+		workers.Go(func() {
+			for i := next.Add(1) - 1; i < int64(len(runs)); i = next.Add(1) - 1 {
+				execution.Runs[i] = engine.Run(ctx, runs[i])
+				progress.finished(execution.Runs[i])
+			}
+		})
+	}
+	workers.Wait()
+	execution.Browser, execution.DurationMS = engine.BrowserVersion(), time.Since(execution.Started).Milliseconds()
+	for _, r := range execution.Runs {
+		execution.Add(r.Usage)
+	}
+	workers.Go(engine.Close)
+	defer workers.Wait()
+	err = report.Write(f.Out, execution, report.Options{XrayEvidence: f.XrayEvidence})
+	progress.close(execution, f.Out)
+	if err != nil {
+		return err
+	}
+	return exitCode(run.ExitCode(execution.Runs))
+}
+
+func (f runFlags) runnerConfig() (config runner.Config, err error) {
+	if f.Parallel < 1 || f.Parallel > maxParallel {
+		return config, fmt.Errorf("--parallel must be from 1 to %d", maxParallel)
+	}
+	if f.StepTimeout <= 0 {
+		return config, errors.New("--step-timeout must be more than zero")
+	}
+	config = runner.Config{DefaultCredential: f.Credential, StepTimeout: f.StepTimeout, ContinueOnFailure: f.ContinueOnFailure}
+	if config.Browser, err = f.config(); err != nil {
+		return config, err
+	}
+	config.SavePicture = func(name string, jpeg []byte) (string, error) {
+		return path.Join(pictureFolder, name), os.WriteFile(filepath.Join(f.Out, pictureFolder, name), jpeg, 0o644)
+	}
+	return config, clearOutput(f.Out)
+}
+
+// clearOutput removes what an earlier run wrote, so that a run which is killed leaves no old pass behind.
+func clearOutput(dir string) error {
+	if err := os.MkdirAll(filepath.Join(dir, pictureFolder), 0o755); err != nil {
+		return fmt.Errorf("--out: %w", err)
+	}
+	old := []string{"results.json", "junit.xml", "report.html"}
+	pictures, err := os.ReadDir(filepath.Join(dir, pictureFolder))
+	for _, picture := range pictures {
+		if runner.IsPictureName(picture.Name()) {
+			old = append(old, filepath.Join(pictureFolder, picture.Name()))
+		}
+	}
+	for _, name := range old {
+		if removed := os.Remove(filepath.Join(dir, name)); !errors.Is(removed, os.ErrNotExist) {
+			err = errors.Join(err, removed)
+		}
+	}
+	return err
+}

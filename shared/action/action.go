@@ -1,0 +1,121 @@
+package action
+
+import (
+	"fmt"
+	"strings"
+)
+
+// Action is one thing to do.
+type Action struct {
+	Do     Verb    `json:"do"`
+	Target *Target `json:"target,omitempty"`
+	// Value is a text, option, address, key, file, duration, credential or the name of a noted value.
+	Value string `json:"value,omitempty"`
+	// FromData says that the value is in the Test Data, under this key or the target's name.
+	FromData string `json:"from_data,omitempty"`
+	// Literal says that the value was quoted, so an option that lacks it contradicts the case.
+	Literal bool `json:"literal,omitempty"`
+	// Password is what SignIn types, where the case writes it out and Value is the user name.
+	Password string `json:"password,omitempty"`
+	// To is where Drag drops its target.
+	To *Relation `json:"to,omitempty"`
+	// Checks are what Verify and Wait expect.
+	Checks []Check `json:"checks,omitempty"`
+	// Clause is the tester's words for this action.
+	Clause string `json:"-"`
+}
+
+// Verb is a sort of action. The zero value is none, and is refused.
+type Verb string
+
+// The verbs.
+const (
+	Open        Verb = "open"
+	GoTo        Verb = "go to" // a page known by its name
+	Back        Verb = "back"
+	Forward     Verb = "forward"
+	Reload      Verb = "reload"
+	Click       Verb = "click"
+	DoubleClick Verb = "double-click"
+	RightClick  Verb = "right-click"
+	Hover       Verb = "hover"
+	Fill        Verb = "fill"
+	Select      Verb = "select"
+	Tick        Verb = "tick"
+	Untick      Verb = "untick"
+	Expand      Verb = "expand"
+	Collapse    Verb = "collapse"
+	Press       Verb = "press"
+	Drag        Verb = "drag"
+	Upload      Verb = "upload"
+	Scroll      Verb = "scroll"
+	Accept      Verb = "accept"
+	Dismiss     Verb = "dismiss"
+	SwitchTab   Verb = "switch tab"
+	CloseTab    Verb = "close tab"
+	SignIn      Verb = "sign in"
+	SignOut     Verb = "sign out"
+	Note        Verb = "note"
+	Look        Verb = "look"  // says where the step's checks look
+	LookOrTick  Verb = "check" // "Check X": a tick if X is a checkbox, else a look
+	Pause       Verb = "pause"
+	Wait        Verb = "wait"
+	Verify      Verb = "verify"
+	Unread      Verb = "unread" // words that somebody else has to work out
+)
+
+// Map returns the action with change applied to each text that names something on the page.
+func (a Action) Map(change func(string) string) Action {
+	a.Target = mapTarget(a.Target, change)
+	if a.To != nil {
+		a.To = &Relation{a.To.Place, a.To.Of.Map(change)}
+	}
+	return a
+}
+
+// String says in plain words what the action does.
+func (a Action) String() string {
+	value := Quote(a.Value)
+	if a.FromData != "" {
+		value = "the Test Data for " + Quote(a.FromData)
+	}
+	target := ""
+	if a.Target != nil {
+		target = a.Target.String()
+	}
+	switch a.Do {
+	case Fill:
+		if a.Value == "" && a.FromData == "" {
+			return "clear " + target
+		}
+		return join("type "+value, " into ", target)
+	case Select, Upload:
+		return join(string(a.Do)+" "+value, " in ", target)
+	case Press:
+		return join("press "+a.Value, " in ", target)
+	case Drag:
+		return fmt.Sprintf("drag %s %s %s", target, strings.Replace(string(a.To.Place), "in", "onto", 1), a.To.Of)
+	case SignIn:
+		return join("sign in", " as ", a.Value)
+	case Note:
+		return fmt.Sprintf("note %s as <<%s>>", target, a.Value)
+	case Look, LookOrTick:
+		return "look at " + target
+	case Verify, Wait:
+		checks := make([]string, len(a.Checks))
+		for i, c := range a.Checks {
+			checks[i] = c.String()
+		}
+		return map[Verb]string{Verify: "verify that ", Wait: "wait until "}[a.Do] + strings.Join(checks, " and ")
+	case Unread:
+		return a.Clause
+	}
+	return join(join(string(a.Do), " ", target), " ", a.Value)
+}
+
+func join(head, glue, tail string) string {
+	if tail == "" {
+		return head
+	}
+	return head + glue + tail
+}

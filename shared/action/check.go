@@ -1,0 +1,116 @@
+package action
+
+import (
+	"fmt"
+	"strings"
+)
+
+// Check is one clause of an expected result, in a form that Go can evaluate on the page.
+type Check struct {
+	That    Predicate `json:"that"`
+	Subject Target    `json:"subject,omitzero"`
+	Not     bool      `json:"not,omitempty"`
+	// Value is the text, state, number or direction that the predicate compares with.
+	Value string `json:"value,omitempty"`
+	// Literal says that a different value contradicts the case. Otherwise Value may be a description.
+	Literal bool `json:"literal,omitempty"`
+	// Values are the entries that InOrder and Exactly expect.
+	Values []string `json:"values,omitempty"`
+	// MatchCase makes letter case count.
+	MatchCase bool `json:"match_case,omitempty"`
+	// For is how long the check has to go on holding, such as "5s".
+	For string `json:"for,omitempty"`
+	// Any are the alternatives of AnyOf.
+	Any []Check `json:"any,omitempty"`
+	// Clause is the tester's words for this check.
+	Clause string `json:"clause,omitempty"`
+}
+
+// Predicate is what a check says of its subject. The zero value is none, and never holds.
+type Predicate string
+
+// The predicates.
+const (
+	Shown      Predicate = "is shown"
+	Listed     Predicate = "is listed" // as a whole entry of a list or table
+	Equals     Predicate = "is"
+	Contains   Predicate = "contains"
+	StartsWith Predicate = "starts with"
+	EndsWith   Predicate = "ends with"
+	HasState   Predicate = "has state"
+	HasCount   Predicate = "has count"
+	InOrder    Predicate = "has in order"
+	Exactly    Predicate = "has exactly"
+	Sorted     Predicate = "is sorted"
+	SignedIn   Predicate = "is signed in"
+	AnyOf      Predicate = "any of"
+	Unchecked  Predicate = "unread" // words that somebody else has to work out
+)
+
+// The values of HasState and Sorted.
+const (
+	Enabled    = "enabled"
+	Checked    = "checked"
+	Selected   = "selected"
+	Focused    = "focused"
+	Expanded   = "expanded"
+	Empty      = "empty"
+	Masked     = "masked"
+	ReadOnly   = "read-only"
+	Ascending  = "ascending"
+	Descending = "descending"
+)
+
+// Map returns the check with change applied to each of its texts.
+func (c Check) Map(change func(string) string) Check {
+	c.Subject, c.Value, c.Values = c.Subject.Map(change), change(c.Value), mapTexts(c.Values, change)
+	var alternatives []Check
+	for _, alternative := range c.Any {
+		alternatives = append(alternatives, alternative.Map(change))
+	}
+	c.Any = alternatives
+	return c
+}
+
+// String says in plain words what the check expects.
+func (c Check) String() string {
+	is, verb := "is", string(c.That)
+	if c.Not {
+		is, verb = "is not", "does not "+strings.NewReplacer("ns", "n", "ts ", "t ", "ds ", "d ").Replace(verb)
+	}
+	var text string
+	switch c.That {
+	case Shown, Listed, SignedIn:
+		text = is + strings.TrimPrefix(string(c.That), "is")
+	case Equals:
+		text = is + " " + Quote(c.Value)
+	case HasState:
+		text = is + " " + c.Value
+	case Sorted:
+		text = is + " sorted " + c.Value
+	case HasCount:
+		text = "has " + c.Value + " entries"
+	case InOrder, Exactly:
+		text = verb + " " + strings.Join(mapTexts(c.Values, Quote), ", ")
+	case AnyOf:
+		alternatives := make([]string, len(c.Any))
+		for i, alternative := range c.Any {
+			alternatives[i] = alternative.String()
+		}
+		return strings.Join(alternatives, ", or ")
+	case Unchecked:
+		return c.Clause
+	default:
+		text = verb + " " + Quote(c.Value)
+	}
+	subject := c.Subject.String()
+	switch {
+	case c.That == SignedIn:
+		subject = "the user"
+	case subject == "":
+		subject = "the page"
+	case c.Subject.Kind == Download && c.That == Shown:
+		text = is + " downloaded"
+	}
+	return join(fmt.Sprintf("%s %s", subject, text), " for ", c.For)
+}

@@ -1,0 +1,157 @@
+package interpret
+
+import (
+	"slices"
+
+	"testhand/shared/action"
+)
+
+type checks = []action.Check
+
+func (p *parser) checking() *parser { return &parser{p.tables, false, p.fuel} }
+
+func (t token) isVerbOfChecks() bool {
+	return t.isLower("is", "are", "should", "must", "shows", "displays", "contains", "appears", "has", "have", "says", "reads", "opens", "disappears", "equals", "isn't", "does", "gets", "lists")
+}
+
+func withClause(all checks, clause tokens) checks {
+	for i := range all {
+		all[i].Clause = clause.String()
+	}
+	return all
+}
+
+func unread(ts tokens) checks { return withClause(checks{{That: action.Unchecked}}, ts) }
+
+// sentenceChecks reads as many of a sentence's clauses as it can, and leaves the others unread.
+func (p *parser) sentenceChecks(sentence tokens) checks {
+	ts := sentence.withoutStop()
+	for len(ts) > 1 && ts[0].is("then", "and", "verify", "that", "expect", "expected", ":") && !(ts[0].is("that") && ts[0].capitalised()) {
+		ts = ts[1:]
+	}
+	// Under a condition or a choice, no clause can be judged alone.
+	if len(ts) > maxTokens || ts.has(func(t token) bool { return t.isLower("if", "unless", "either", "otherwise", "may", "might") }) || ts[0].is("if", "unless", "either", "when") {
+		return unread(ts)
+	}
+	if all, ok := p.conjunction(ts, nil, map[int]bool{}); ok {
+		return all
+	}
+	if all, ok := apply(p, p.messages, sentence); ok {
+		return withClause(all, ts)
+	}
+	if !ts.has(func(t token) bool { return t.isLower("or", "nor", "when", "after", "until", "for") }) {
+		for i := len(ts) - 2; i > 0; i-- {
+			if next := afterConjunction(ts, i); next > i && next < len(ts) && ts[next:].has(token.isVerbOfChecks) && ts[:i].has(token.isVerbOfChecks) {
+				if head, ok := p.conjunction(ts[:i].trim(","), nil, map[int]bool{}); ok {
+					return append(head, unread(ts[next:])...)
+				}
+			}
+		}
+		for i := 1; i < len(ts)-1; i++ {
+			if next := afterConjunction(ts, i); next > i && next < len(ts) && ts[:i].has(token.isVerbOfChecks) && !ts[next].is("it", "they") {
+				if tail, ok := p.conjunction(ts[next:], nil, map[int]bool{}); ok {
+					return append(unread(ts[:i]), tail...)
+				}
+			}
+		}
+	}
+	return unread(ts)
+}
+
+func afterConjunction(ts tokens, i int) int {
+	next := ts.afterSeparator(i)
+	if next < len(ts) && (ts[next].isLower("but", "while") || next == i && ts[next].is(":")) {
+		next++
+	}
+	return next
+}
+
+// conjunction reads clauses joined by "and", "but" or commas. A later clause may lean on the one before.
+func (p *parser) conjunction(ts tokens, previous tokens, failed map[int]bool) (checks, bool) {
+	if failed[len(ts)] {
+		return nil, false
+	}
+	for i := 1; i < len(ts)-1; i++ {
+		next := afterConjunction(ts, i)
+		if next == i || next == len(ts) {
+			continue
+		}
+		if first, full, ok := p.clause(ts[:i], previous); ok {
+			if rest, ok := p.conjunction(ts[next:], full, failed); ok {
+				return append(first, rest...), true
+			}
+		}
+	}
+	whole, _, ok := p.clause(ts, previous)
+	failed[len(ts)] = !ok && previous == nil
+	return whole, ok
+}
+
+// clause reads one clause, and also returns it with whatever it borrowed from the previous one.
+func (p *parser) clause(ts, previous tokens) (checks, tokens, bool) {
+	body, check := p.modifiers(ts)
+	for _, full := range completions(body, previous) {
+		if all, ok := apply(p, p.checks, full); ok {
+			for i := range all {
+				all[i].For, all[i].MatchCase = check.For, check.MatchCase
+			}
+			return withClause(all, ts), full, true
+		}
+	}
+	return nil, nil, false
+}
+
+// modifiers takes "for 5 seconds" and the like off the end of a clause.
+func (p *parser) modifiers(ts tokens) (tokens, action.Check) {
+	var c action.Check
+	for len(ts) > 2 {
+		n := len(ts)
+		switch last := ts.last(); {
+		case last.isLower("again", "now", "anymore", "too", "successfully"):
+			ts = ts[:n-1]
+		case last.is("more", "longer") && ts[n-2].is("any"), last.is("well") && ts[n-2].is("as"):
+			ts = ts[:n-2]
+		case n > 3 && ts[n-3:].startsWith([]string{"to", "the", "user"}):
+			ts = ts[:n-3]
+		case last.kind == bracketed && slices.Contains([]string{"case-sensitive", "case sensitive", "exact case"}, last.text):
+			ts, c.MatchCase = ts[:n-1], true
+		case n > 3 && last.is("seconds", "second") && ts[n-3].is("for"):
+			d, ok := duration(ts[n-2 : n-1])
+			if !ok {
+				return ts, c
+			}
+			ts, c.For = ts[:n-3], d
+		default:
+			return ts, c
+		}
+	}
+	return ts, c
+}
+
+// completions lists the full clauses that an elliptical one may stand for, after the clause itself.
+func completions(ts, previous tokens) []tokens {
+	all := []tokens{ts}
+	verb := slices.IndexFunc(previous, func(t token) bool { return t.isVerbOfChecks() || t.isLower("see", "sees", "still", "no", "now") })
+	if verb <= 0 {
+		return all
+	}
+	subject, predicate := previous[:verb], previous[verb:]
+	aux := auxiliaries(predicate)
+	positive := !predicate[:aux].has(func(t token) bool { return t.is(negations...) })
+	word := func(text string) token { return token{raw: text, word: text} }
+	switch n := len(ts); {
+	case n > 2 && ts.last().is("not") && ts[n-2].is("is", "are") && positive && predicate[:aux].has(func(t token) bool { return t.is(copulas...) }):
+		// "A" is shown and "B" is not.
+		return []tokens{slices.Concat(ts, predicate[aux:])}
+	case n > 1 && ts[0].isLower("not") && positive && aux < len(predicate) && !predicate[:aux].has(func(t token) bool { return t.is(copulas...) }):
+		// The list shows A, but not B.
+		return []tokens{slices.Concat(subject, tokens{word("does"), word("not"), predicate[aux]}, ts[1:])}
+	case ts[0].isVerbOfChecks() || ts.startsWith([]string{"no", "longer"}):
+		// The canvas shows A and no longer shows B.
+		return []tokens{slices.Concat(subject, ts)}
+	case n == 1 && ts[0].isLower("enabled", "disabled", "empty", "checked", "selected", "clickable", "editable") && positive && aux > 0:
+		// The button is visible and enabled.
+		return []tokens{slices.Concat(subject, predicate[:aux], ts)}
+	}
+	return all
+}

@@ -1,0 +1,132 @@
+package interpret
+
+import (
+	"strconv"
+	"strings"
+
+	"testhand/shared/action"
+)
+
+// vocabulary holds the sets of words that patterns name with "$".
+var vocabulary = map[string]string{
+	"$click":  "click|tap|press|hit|push|left-click|left_click",
+	"$enter":  "enter|type|type_in|input|put|write|key_in|provide|insert|fill|fill_in|re-enter|retype|paste",
+	"$select": "select|choose|pick",
+	"$open":   "open|go_to|go_back_to|return_to|navigate_to|navigate_back_to|browse_to|visit|launch|load|access|open_up|reopen",
+	"$look":   "look_at|observe|inspect|read|view|review|examine|see|notice|watch|locate",
+	"$verify": "verify|ensure|confirm|check|assert|validate|make_sure|observe|expect|see|notice",
+	"$into":   "in|into|in_to|inside|on|under|to|for|at",
+	"$signIn": "log_in|login|sign_in|signin|log_on|logon|authenticate|log-in|sign-in",
+	"$app":    "app|application|site|website|web_site|web_application|portal|system|browser|url|application_url|app_url|base_url|website_url",
+	"$user":   "user|the_user|a_user|users|i|you|we|he|she|they",
+	"$shown": "displayed|shown|visible|present|available|there|back|seen|offered|open|opened|loaded|rendered|showing|" +
+		"displaying|presented|appearing",
+	"$appears":    "appear|appears|open|opens|load|loads|show_up|shows_up|pop_up|pops_up|come_up|comes_up|exist|exists|display|displays|reappear|reappears",
+	"$disappears": "disappear|disappears|vanish|vanishes|close|closes|go_away|goes_away",
+	"$gone":       "gone|hidden|closed|removed|dismissed|invisible|absent",
+	"$shows":      "show|shows|display|displays",
+	"$says":       "say|says|read|reads|ask|asks|state|states",
+	"$contains":   "contain|contains|include|includes|mention|mentions",
+	"$saying":     "containing|saying|reading|stating|asking|named|called|labelled|labeled|titled|with_text|with_the_text|with_message|with_the_message|that_says|with_title|with_the_title",
+	"$seconds":    "second|seconds|sec|secs|s",
+}
+
+// nouns are the tester's words for kinds of thing. A phrase's words are joined by "_".
+var nouns = map[action.Kind]string{
+	action.Button:   "button|btn|push_button|icon_button",
+	action.Link:     "link|hyperlink|text_link",
+	action.Icon:     "icon|symbol",
+	action.Image:    "image|logo|picture|photo|thumbnail",
+	action.Tab:      "tab",
+	action.Option:   "option|menu_item|menu_option|suggestion|menu_entry",
+	action.Field:    "field|box|input|textbox|text_box|text_field|textfield|input_field|input_box|text_input|text_box_field|slider",
+	action.Editor:   "editor|textarea|text_area|text_editor",
+	action.Dropdown: "dropdown|drop-down|drop_down|combobox|combo_box|select_box|dropdown_list|drop-down_list|dropdown_menu|dropdown_field|picker|selector",
+	action.Checkbox: "checkbox|check_box|check-box|tickbox|tick_box|switch|toggle|checkbox_option|checkbox_field",
+	action.Radio:    "radio|radio_button|radio_option",
+	action.Heading:  "heading|headline|page_heading|main_heading|page_header|subheading",
+	action.Text:     "text|label|word|words|caption|sentence",
+	action.Line:     "line|note|count|counter|badge",
+	action.Message:  "message|toast|notification|notice|toast_message|confirmation_message|alert_message|status_message|information_message|info_message",
+	action.Warning:  "error|error_message|validation_message|validation_error|validation_error_message|warning|warning_message|error_text",
+	action.Success:  "success_message|success_notification|success_toast",
+	action.Item:     "item|entry|result|record|product|list_item|search_result",
+	action.Row:      "row|table_row",
+	action.Column:   "column|column_heading|column_header",
+	action.Table:    "table|grid",
+	action.List:     "list",
+	action.Form:     "form",
+	action.Dialog: "dialog|modal|popup|pop-up|pop_up|alert|prompt|confirmation|dialog_box|modal_dialog|modal_window|alert_box|" +
+		"confirmation_dialog|confirmation_popup|confirmation_box|confirmation_prompt|confirm_dialog|browser_alert",
+	action.Calendar: "calendar|date_picker|datepicker",
+	action.Region: "section|panel|pane|area|bar|banner|card|tile|block|widget|frame|iframe|sidebar|header|footer|menu|navigation|navbar|" +
+		"toolbar|breadcrumb|breadcrumbs|results|search_results|canvas|palette|preview|tooltip|navigation_bar|nav_bar|navigation_menu|menu_bar|side_menu|side_panel",
+	action.Page:     "page|screen|webpage|web_page",
+	action.Window:   "window|browser_tab|new_tab|new_window|browser_window|popup_window|pop-up_window|new_browser_tab|new_browser_window",
+	action.URL:      "url|page_url|current_url|address_bar|browser_url",
+	action.Title:    "page_title|tab_title|browser_title|window_title",
+	action.Download: "downloaded_file",
+	action.Anything: "node|chip|element",
+}
+
+// plainNouns are the one word for the nouns that have several.
+var plainNouns = map[string]string{
+	"search results": "results", "navigation bar": "navigation", "nav bar": "navigation", "navigation menu": "navigation",
+	"menu bar": "menu", "side menu": "sidebar", "side panel": "sidebar", "browser title": "tab title", "window title": "tab title",
+}
+
+var (
+	// clauseWords make a run of words a clause, and so no name.
+	clauseWords = strings.Fields(`is are was were should must will not isn't aren't when if until unless while but then
+		which whether without except only either or because so after before once shows displays contains has have appears does`)
+	// vagueWords begin a description that leaves the choice to the reader.
+	vagueWords = strings.Fields(`a an any some each every all both no another other different random valid invalid correct incorrect wrong
+		desired appropriate required mandatory existing registered unregistered relevant respective specific multiple several one two three exactly
+		your his her their its my this that these those same various available necessary proper details`)
+	// looks describe a control that its name or place already identifies.
+	looks = strings.Fields("large big small little green red blue grey gray orange yellow black white square round")
+	// fieldWords are what fields are called, and so are no values.
+	fieldWords = strings.Fields(`username password email e-mail name text value values data details credentials number address
+		code date keyword term query message comment description title id phone characters spaces amount quantity information
+		url input something anything nothing string digits letters otp age zip postcode city country subject user`)
+	functionWords = strings.Fields("the a an for in on of with by as to than from at per via into under above below and")
+	keyNames      = map[string]string{
+		"enter": "Enter", "return": "Enter", "tab": "Tab", "esc": "Escape", "escape": "Escape", "space": "Space", "spacebar": "Space",
+		"space bar": "Space", "backspace": "Backspace", "page down": "PageDown", "page up": "PageUp", "down arrow": "ArrowDown",
+		"up arrow": "ArrowUp", "left arrow": "ArrowLeft", "right arrow": "ArrowRight", "arrow down": "ArrowDown", "arrow up": "ArrowUp",
+		"arrow left": "ArrowLeft", "arrow right": "ArrowRight", "arrowdown": "ArrowDown", "arrowup": "ArrowUp", "f2": "F2",
+	}
+	// captionKeys are keys whose names are also common on buttons.
+	captionKeys = map[string]string{
+		"delete": "Delete", "del": "Delete", "home": "Home", "end": "End", "down": "ArrowDown", "up": "ArrowUp", "left": "ArrowLeft", "right": "ArrowRight",
+	}
+	modifierKeys = map[string]string{"ctrl": "Control", "control": "Control", "shift": "Shift", "alt": "Alt", "cmd": "Meta", "command": "Meta", "meta": "Meta"}
+	numberWords  = strings.Fields("zero one two three four five six seven eight nine ten eleven twelve")
+	ordinalWords = strings.Fields("last - first second third fourth fifth sixth seventh eighth ninth tenth")
+)
+
+// number reads "3" or "three".
+func number(t token) (string, bool) {
+	for i, word := range numberWords {
+		if t.is(word) {
+			return strconv.Itoa(i), true
+		}
+	}
+	return t.raw, isNumber(t.word) || t.kind == plain && t.hasPlaceholder()
+}
+
+// ordinal reads "second" or "2nd" as 2, and "last" as -1.
+func ordinal(t token) int {
+	for i, word := range ordinalWords {
+		if t.isLower(word) {
+			return i - 1
+		}
+	}
+	for _, ending := range []string{"st", "nd", "rd", "th"} {
+		if digits, found := strings.CutSuffix(t.word, ending); found && isNumber(digits) {
+			n, _ := strconv.Atoi(digits)
+			return n
+		}
+	}
+	return 0
+}
