@@ -72,7 +72,7 @@ func Launch(ctx context.Context, config Config) (*Browser, error) {
 	}
 	b := &Browser{
 		config: config, screen: screen, process: process,
-		conn:     &conn{pipe: process.pipe, closed: make(chan struct{}), waiting: map[int64]chan *cdproto.Message{}},
+		conn:     &conn{pipe: process.pipe, closed: make(chan struct{}), waiting: map[int64]func(*cdproto.Message){}},
 		contexts: map[cdp.BrowserContextID]*Session{}, targets: map[target.SessionID]*tab{}, polls: map[string]bool{},
 	}
 	go b.conn.read(b.handle)

@@ -20,7 +20,7 @@ type conn struct {
 
 	mu      sync.Mutex
 	lastID  int64
-	waiting map[int64]chan *cdproto.Message
+	waiting map[int64]func(*cdproto.Message)
 }
 
 // call is a command that has been sent.
@@ -42,12 +42,12 @@ func (c *conn) read(handle func(*cdproto.Message)) {
 		if message.ID == 0 {
 			handle(message)
 		} else if reply := c.forget(message.ID); reply != nil {
-			reply <- message
+			reply(message)
 		}
 	}
 }
 
-func (c *conn) forget(id int64) chan *cdproto.Message {
+func (c *conn) forget(id int64) func(*cdproto.Message) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	reply := c.waiting[id]
@@ -55,7 +55,7 @@ func (c *conn) forget(id int64) chan *cdproto.Message {
 	return reply
 }
 
-func (c *conn) write(session target.SessionID, method string, params any, reply chan *cdproto.Message) int64 {
+func (c *conn) write(session target.SessionID, method string, params any, reply func(*cdproto.Message)) int64 {
 	c.mu.Lock()
 	c.lastID++
 	id := c.lastID
@@ -67,8 +67,8 @@ func (c *conn) write(session target.SessionID, method string, params any, reply 
 	if err == nil {
 		err = c.pipe.Write(context.Background(), &cdproto.Message{ID: id, SessionID: session, Method: cdproto.MethodType(method), Params: body})
 	}
-	if err != nil && c.forget(id) != nil {
-		reply <- &cdproto.Message{Error: &cdproto.Error{Message: err.Error()}}
+	if err != nil {
+		c.pipe.Close() // No reply will come, and closing ends every wait.
 	}
 	return id
 }
@@ -76,7 +76,7 @@ func (c *conn) write(session target.SessionID, method string, params any, reply 
 // send sends a command whose reply will be awaited.
 func send[P, R any](c *conn, session target.SessionID, command cdp.Command[P, R], params P) call[R] {
 	reply := make(chan *cdproto.Message, 1)
-	return call[R]{c, c.write(session, command.Method, params, reply), session, reply}
+	return call[R]{c, c.write(session, command.Method, params, func(m *cdproto.Message) { reply <- m }), session, reply}
 }
 
 // post sends a command whose reply does not matter.

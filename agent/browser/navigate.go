@@ -64,7 +64,6 @@ func (s *Session) navigating() (t *tab) {
 
 // Place is where the current tab is.
 type Place struct {
-	// URL is empty until a page has been opened.
 	URL    string
 	Status int
 	// Failure says why no page came from URL, if none did.
@@ -78,9 +77,6 @@ func (s *Session) Place() (p Place) {
 	s.locked(func() {
 		top := s.current.main
 		p = Place{top.url, top.status, top.failure, top.world.document}
-		if p.URL == "about:blank" && s.current.opener == nil {
-			p.URL = ""
-		}
 		if p.Status >= 400 {
 			p.Failure = ""
 		}

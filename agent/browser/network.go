@@ -46,9 +46,9 @@ func (r *request) endpoint() string {
 
 func (r *request) isData() bool { return r.kind == "XHR" || r.kind == "Fetch" }
 
-// awaited reports whether the page's content may depend on the answer.
+// awaited reports whether the page's content may depend on the answer. A document is awaited through its frame.
 func (r *request) awaited() bool {
-	return r.isData() || r.kind == "Script" || r.kind == "Stylesheet" || r.kind == "Document"
+	return r.isData() || r.kind == "Script" || r.kind == "Stylesheet"
 }
 
 // requestEvent has the fields of all the events about a request. The full types are slow to decode.

@@ -93,7 +93,7 @@ func (b *Browser) NewSession(ctx context.Context) (*Session, error) {
 	}
 	_, err = send(b.conn, "", target.CreateTarget, target.CreateTargetParams{URL: "about:blank", BrowserContextID: s.id}).wait(ctx, nil)
 	if err == nil {
-		err = s.until(ctx, func() bool { return s.current != nil })
+		err = s.until(ctx, func() bool { return s.current != nil && s.current.prepared })
 	}
 	if err != nil {
 		s.Close()

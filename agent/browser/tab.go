@@ -5,8 +5,10 @@ import (
 	_ "embed"
 	"errors"
 	"slices"
+	"strings"
 	"time"
 
+	"github.com/chromedp/cdproto"
 	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/network"
 	cdppage "github.com/chromedp/cdproto/page"
@@ -32,7 +34,7 @@ type tab struct {
 	id      target.SessionID
 	main    *frame
 	opener  *tab
-	crashed bool
+	prepared, crashed bool
 	sockets int
 }
 
@@ -70,6 +72,19 @@ func (b *Browser) attached(parent target.SessionID, e *target.EventAttachedToTar
 	post(c, id, cdppage.SetInterceptFileChooserDialog, cdppage.SetInterceptFileChooserDialogParams{Enabled: true})
 	b.emulate(id, top)
 	attachTo(c, id, "iframe")
+	// A document may have come before its process took the commands above, and then no event told of it.
+	c.write(id, cdppage.GetFrameTree.Method, cdp.Empty{}, func(m *cdproto.Message) {
+		var reply struct {
+			Tree frameEvent `json:"frameTree"`
+		}
+		b.mu.Lock()
+		defer b.mu.Unlock()
+		if decode(m.Result, &reply) == nil && f.committedAt.IsZero() && strings.HasPrefix(reply.Tree.Frame.URL, "http") {
+			s.navigated(f, &reply.Tree)
+		}
+		t.prepared = true
+		s.wake()
+	})
 	s.activity++
 	s.wake()
 }

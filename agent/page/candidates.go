@@ -97,11 +97,25 @@ func (v View) icons(name string) []*Node {
 	if len(byName) > 0 {
 		return byName
 	}
-	return filter(controls, func(n *Node) bool {
-		return n.any(func(inner *Node) bool {
-			return !slices.ContainsFunc(words, func(w string) bool { return !inner.mentions(w) })
-		})
-	})
+	drawn := func(n *Node) bool {
+		return !slices.ContainsFunc(words, func(w string) bool { return !n.mentions(append(pictureNames(w), w)...) })
+	}
+	// What the picture is called says more than what its control is called.
+	controls = filter(controls, func(n *Node) bool { return n.any(drawn) })
+	return prefer(controls, func(n *Node) bool { return n.any(func(inner *Node) bool { return inner != n && drawn(inner) }) })
+}
+
+// pictureNames lists what icon sets call the picture for a word.
+func pictureNames(word string) []string {
+	for _, alike := range []string{
+		"menu hamburger burger bars", "close times xmark cross", "delete trash bin", "edit pencil pen", "settings gear cog",
+		"add plus", "cart basket", "user profile account person avatar", "notification notifications bell", "search magnifier magnifying",
+	} {
+		if names := strings.Fields(alike); slices.Contains(names, word) {
+			return names
+		}
+	}
+	return nil
 }
 
 func (v View) headings(name string) []*Node {

@@ -65,6 +65,8 @@ func (v View) Check(c action.Check) Finding {
 		return v.shown(c)
 	case action.Equals, action.Contains, action.StartsWith, action.EndsWith:
 		return v.compare(c)
+	case action.BothListed:
+		return v.bothListed()
 	case action.HasState:
 		return v.state(c)
 	case action.HasCount:
@@ -236,7 +238,7 @@ func (v View) focused(t action.Target) action.Target {
 	if v.Focus == nil || len(t.Where) > 0 || t.Name == "" || t.Kind == action.Page || t.Kind == v.Focus.Kind {
 		return t
 	}
-	if v.Focus.Kind.Container() || v.Focus.Kind == action.Dropdown {
+	if v.Focus.Kind.Container() {
 		t.Where = []action.Relation{{Place: action.In, Of: *v.Focus}}
 	}
 	return t

@@ -78,6 +78,17 @@ func (v View) containerTiers(t action.Target) []tier {
 	if t.Kind == action.Form && IsSignIn(t.Name) {
 		tiers = append(tiers, func() []*Node { return inOrder([]*Node{v.SignInForm().Form}) })
 	}
+	if (t.Kind == action.Table || t.Kind == action.List) && !t.Quoted {
+		// "The orders table" is the one table of a page that is about orders.
+		tiers = append(tiers, func() []*Node {
+			lists := filter(v.mainLists(), isKind)
+			about := func(n *Node) bool { return Says(n.Text(), t.Name) || Says(n.Text(), strings.TrimSuffix(t.Name, "s")) }
+			if len(lists) != 1 || !slices.ContainsFunc(v.pageHeadings(), about) {
+				return nil
+			}
+			return lists
+		})
+	}
 	if t.Kind == action.Region {
 		tiers = append(tiers, func() []*Node { return each(v.labelled(t.Name), blockAround) })
 	}

@@ -160,6 +160,12 @@ func (v View) lastUsed(t action.Target) *Node {
 
 // pick applies "at the top" and "the second".
 func (v View) pick(t action.Target, nodes []*Node) ([]*Node, *Miss) {
+	if t.Kind == action.Anything && t.Noun != "" {
+		// The page's makers may well use the tester's word for the thing.
+		nodes = prefer(nodes, func(n *Node) bool {
+			return n.Closest(func(above *Node) bool { return above.hinted(t.Noun) && above.end-above.index < 40 }) != nil || n.mentions(t.Noun)
+		})
+	}
 	if t.Edge != "" {
 		nodes = atEdge(nodes, t.Edge)
 	}

@@ -12,6 +12,7 @@ import (
 	"golang.org/x/text/language"
 
 	"testhand/shared/action"
+	"testhand/shared/run"
 )
 
 // list finds the one list that a subject means. Of several, it is the one that holds the given names.
@@ -205,4 +206,19 @@ func comparison(texts []string) (compare func(a, b string) int, certain bool) {
 		return func(a, b string) int { return cmp.Compare(amounts[a], amounts[b]) }, len(units) == 1
 	}
 	return collate.New(language.Und, collate.IgnoreCase, collate.Numeric).CompareString, len(days) == 0 && 2*digits < len(texts)
+}
+
+// bothListed decides "both tasks are listed", which is plain only if the case has entered just two things.
+func (v View) bothListed() (f Finding) {
+	entered := v.typedInto[v.lastLabel]
+	if len(entered) != 2 {
+		return undecided(nil, "it is not plain which two are meant")
+	}
+	for _, name := range entered {
+		if f = v.text(action.Check{That: action.Listed, Subject: action.Target{Name: name}}); f.Verdict != run.Passed {
+			return f
+		}
+	}
+	f.Observed = quoteAll(entered) + " are listed"
+	return f
 }

@@ -149,7 +149,7 @@ func beyond(nodes, anchors []*Node, place action.Place) []*Node {
 		})
 		if place == action.Below {
 			// What stands under an entry's name is in that entry.
-			if entry := entryOf(anchor); entry != nil && !anchor.IsField() && len(entry.lines()) > 1 {
+			if entry := entryOf(anchor); entry != nil && !anchor.IsField() && len(anchor.lines()) == 1 && len(entry.lines()) > 1 {
 				side = filter(side, entry.Holds)
 			}
 		}

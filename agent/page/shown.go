@@ -17,6 +17,11 @@ func (v View) shown(c action.Check) Finding {
 	if c.Subject.Kind != action.Dialog && c.Subject.Kind != action.Window && v.lastUsed(c.Subject) == nil {
 		c.Subject = v.recall(c.Subject)
 	}
+	if c.Subject.Noun == "box" && c.Subject.Name != "" && len(v.headings(c.Subject.Name)) > 0 {
+		if _, miss := v.resolve(c.Subject); miss != nil {
+			c.Subject.Kind = action.Region // A box need not be one to type in.
+		}
+	}
 	t := c.Subject
 	switch {
 	case t.Kind == action.Window || t.Kind == action.Dialog && t.Name == "" && strings.HasPrefix(t.Noun, "pop") && (v.WindowOpened || v.WindowClosed):
@@ -284,7 +289,7 @@ func (v View) someMessage(c action.Check) Finding {
 	})
 	switch {
 	case len(unexplained) > 0 || v.Before == nil:
-		return undecided(nil, "nothing is marked as such a message, but there is new text, which might be one")
+		return undecided(nil, "nothing is marked as such a message, but there is new text that might be one: "+quoteAll(unexplained[:min(3, len(unexplained))]))
 	case c.Not:
 		f := v.absent(t, nil)
 		f.Observed = "no unexpected text appeared"

@@ -15,6 +15,19 @@ type History struct {
 	Mentioned []action.Target
 	Downloads []Download
 	Step
+
+	// typedInto has what was entered under each label.
+	typedInto map[string][]string
+	lastLabel string
+}
+
+// Entered records that the case typed a text into a field.
+func (h *History) Entered(field *Node, text string) {
+	if h.typedInto == nil {
+		h.typedInto = map[string][]string{}
+	}
+	h.Typed, h.lastLabel = append(h.Typed, text), field.Name()
+	h.typedInto[h.lastLabel] = append(h.typedInto[h.lastLabel], text)
 }
 
 // Step is the part of a History that starts anew with each step.

@@ -30,6 +30,8 @@ type caseRun struct {
 	// snapshot is the latest one. pictured is what the latest screenshot, picture, shows.
 	snapshot, pictured *page.Snapshot
 	picture            string
+	// opened says that the tab is no longer blank.
+	opened bool
 	// visit is the last document that was looked at for errors.
 	visit int
 	// unchecked says that the last input has not been followed by any check.

@@ -77,7 +77,7 @@ func (s *stepRun) enter(ctx context.Context, n *page.Node, written string) error
 	case n.Is(page.Secret):
 		s.did("typed a password into %s", n)
 	default:
-		s.history.Typed = append(s.history.Typed, text)
+		s.history.Entered(n, text)
 		s.did("typed %s into %s", action.Quote(text), n)
 	}
 	return nil

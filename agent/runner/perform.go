@@ -26,7 +26,7 @@ func (s *stepRun) perform(ctx context.Context, written action.Action) (err error
 		return unsure("Testhand cannot tell what to do for %s. Name the control and the value, as in: Click the \"Save\" button.", action.Quote(a.Clause))
 	}
 	// Most cases take it for granted that the app is open.
-	if s.session.Place().URL == "" && a.Do != action.Open {
+	if !s.opened && a.Do != action.Open {
 		if err := s.open(ctx, ""); err != nil {
 			return err
 		}
@@ -109,7 +109,8 @@ func (s *stepRun) open(ctx context.Context, text string) error {
 		return err
 	}
 	load := func(ctx context.Context) error { return s.session.Open(ctx, address) }
-	if place := s.session.Place(); place.URL == "" {
+	if !s.opened {
+		s.opened = true
 		limited, cancel := s.limited(ctx, s.loadingDeadline())
 		defer cancel()
 		s.acting()

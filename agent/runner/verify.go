@@ -47,7 +47,7 @@ func absent(t *trial) bool { return t.Absence && t.Verdict == run.Passed }
 
 // verify decides checks and records their evidence. It returns an error only if the step cannot go on at all.
 func (s *stepRun) verify(ctx context.Context, checks []action.Check) error {
-	if s.session.Place().URL == "" {
+	if !s.opened {
 		if err := s.open(ctx, ""); err != nil {
 			return err
 		}

@@ -33,6 +33,7 @@ type Predicate string
 const (
 	Shown      Predicate = "is shown"
 	Listed     Predicate = "is listed" // as a whole entry of a list or table
+	BothListed Predicate = "lists both things that the case entered"
 	Equals     Predicate = "is"
 	Contains   Predicate = "contains"
 	StartsWith Predicate = "starts with"
@@ -82,6 +83,8 @@ func (c Check) String() string {
 	switch c.That {
 	case Shown, Listed, SignedIn:
 		text = is + strings.TrimPrefix(string(c.That), "is")
+	case BothListed:
+		text = string(c.That)
 	case Equals:
 		text = is + " " + Quote(c.Value)
 	case HasState:

@@ -91,7 +91,7 @@ func (m *match) comparison(that action.Predicate) (checks, bool) {
 		that = action.Contains
 	}
 	read := func(ts tokens) (checks, bool) {
-		text, ok := value(ts)
+		text, ok := wording(ts)
 		c := action.Check{That: that, Subject: t, Value: text, Not: m.not}
 		if !ok {
 			return nil, false
@@ -157,6 +157,10 @@ func listRules() []rule[checks] {
 	}
 	const way = " [,] [in|from] @way:ascending|descending|alphabetical|alphabetically|a_to_z|z_to_a|a-z|z-a|low_to_high|high_to_low|lowest_first|highest_first|newest_first|oldest_first [order]"
 	return []rule[checks]{
+		newRule("both {noun} <is> listed|shown|displayed|visible|in_the_list", func(m *match) (checks, bool) {
+			return one(action.Check{That: action.BothListed}, len(m.slots["noun"]) == 1 && m.slots["noun"][0].lowerCase() && !m.not &&
+				!m.slots["noun"][0].is("fields", "buttons", "links", "messages", "errors", "options", "tabs"))
+		}),
 		newRule("only {names} <is> listed|in_the_list|in_the_table|shown_in_the_list|displayed_in_the_list", entries(action.Exactly)),
 		newRule("only {names} <is> [listed|shown|displayed] in {list}", entries(action.Exactly)),
 		newRule("$user only_see|see_only|sees_only|only_sees {names} in {list}", entries(action.Exactly)),

@@ -5,8 +5,14 @@ import (
 	"strings"
 )
 
-// value reads a text that is meant as it stands. "A valid email" and "the product name" describe one, and are refused.
+// value reads a text to enter. "A valid email" and "Product name" describe one, and are refused.
 func value(ts tokens) (string, bool) {
+	text, ok := wording(ts)
+	return text, ok && (!ts.last().is(fieldWords...) || ts.last().literal())
+}
+
+// wording reads a text that may be meant as it stands.
+func wording(ts tokens) (string, bool) {
 	if len(ts) > 1 && ts.last().kind == quoted {
 		if lead := ts[:len(ts)-1].trimArticle().trim(":"); len(lead) == 1 && lead[0].is("text", "value", "word", "number", "date", "words", "keyword") {
 			ts = ts[len(ts)-1:]
@@ -16,7 +22,7 @@ func value(ts tokens) (string, bool) {
 		return ts[0].text, true
 	}
 	if len(ts) == 0 || len(ts) > 10 || ts[0].isLower(vagueWords...) || ts[0].isLower(functionWords...) || ts[0].isLower("new", "it", "them", "more", "less") ||
-		ts.last().is(fieldWords...) && !ts.last().literal() || ts.last().isLower(functionWords...) {
+		ts.last().isLower(functionWords...) {
 		return "", false
 	}
 	for i, t := range ts {
@@ -33,7 +39,7 @@ func firm(ts tokens) bool {
 	if ts.last().kind == quoted || len(ts) == 1 && ts[0].literal() {
 		return true
 	}
-	return len(ts) <= 4 && (ts[0].capitalised() || ts[0].literal()) && !ts[1:].has(func(t token) bool { return t.isLower(functionWords...) })
+	return len(ts) <= 4 && (ts[0].capitalised() || ts[0].literal()) && !ts[1:].has(func(t token) bool { return t.isLower(functionWords...) || t.isLower(fieldWords...) })
 }
 
 var addressShape = regexp.MustCompile(`(?i)^([a-z][a-z0-9+.-]*:[^\s]|/|<<|\{\{|www\.|localhost\b|[a-z0-9-]+(\.[a-z0-9-]+)+(:\d+)?/|[a-z0-9.-]+\.(com|org|net|io|test)$)`)

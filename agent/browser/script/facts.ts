@@ -70,6 +70,7 @@ const CONTROLS = "input,select,textarea,script,style";
 /** The words of a label, without those of the controls inside it. */
 function wordsOf(node: Node): string {
   if (node instanceof Text) return node.data;
+  if (node instanceof HTMLImageElement) return ` ${node.alt} `;
   if (!(node instanceof Element) || node.matches(CONTROLS)) return " ";
   const children = node instanceof HTMLSlotElement ? node.assignedNodes({ flatten: true }) : [...node.childNodes];
   return children.map(wordsOf).join("");
