@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"path"
 	"path/filepath"
 	"sync"
 	"sync/atomic"
@@ -18,10 +17,7 @@ import (
 	"testhand/shared/testcase"
 )
 
-const (
-	pictureFolder = "screenshots"
-	maxParallel   = 64
-)
+const maxParallel = 64
 
 // runFlags say how to run cases.
 type runFlags struct {
@@ -106,22 +102,22 @@ func (f runFlags) runnerConfig() (config runner.Config, err error) {
 	if config.Browser, err = f.config(); err != nil {
 		return config, err
 	}
-	config.SavePicture = func(name string, jpeg []byte) (string, error) {
-		return path.Join(pictureFolder, name), os.WriteFile(filepath.Join(f.Out, pictureFolder, name), jpeg, 0o644)
+	config.SavePicture = func(name string, jpeg []byte) error {
+		return os.WriteFile(filepath.Join(f.Out, name), jpeg, 0o644)
 	}
 	return config, clearOutput(f.Out)
 }
 
 // clearOutput removes what an earlier run wrote, so that a run which is killed leaves no old pass behind.
 func clearOutput(dir string) error {
-	if err := os.MkdirAll(filepath.Join(dir, pictureFolder), 0o755); err != nil {
+	if err := os.MkdirAll(filepath.Join(dir, runner.PictureFolder), 0o755); err != nil {
 		return fmt.Errorf("--out: %w", err)
 	}
 	old := []string{"results.json", "junit.xml", "report.html"}
-	pictures, err := os.ReadDir(filepath.Join(dir, pictureFolder))
+	pictures, err := os.ReadDir(filepath.Join(dir, runner.PictureFolder))
 	for _, picture := range pictures {
 		if runner.IsPictureName(picture.Name()) {
-			old = append(old, filepath.Join(pictureFolder, picture.Name()))
+			old = append(old, filepath.Join(runner.PictureFolder, picture.Name()))
 		}
 	}
 	for _, name := range old {

@@ -140,6 +140,11 @@ func (s *Session) navigated(f *frame, e *frameEvent) {
 	if parent := s.frames[e.Frame.ParentID]; parent != nil {
 		f.parent = parent
 	}
+	if strings.HasPrefix(f.origin, "http") {
+		s.origins[f.origin] = true
+		// What a frame of another origin stores is kept apart, under a key that we do not know.
+		s.tainted = s.tainted || f.origin != f.tab.main.origin
+	}
 	s.dropRequests(f, e.Frame.LoaderID)
 	s.dropChildren(f)
 	if f == f.tab.main {

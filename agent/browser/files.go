@@ -34,6 +34,7 @@ func (b *Browser) downloadBegan(e *cdpbrowser.EventDownloadWillBegin) {
 			continue
 		}
 		f.requestedAt, f.loadingSince = time.Time{}, time.Time{}
+		s.tainted = true
 		s.downloads = append(s.downloads, &download{id: e.GUID, name: e.SuggestedFilename})
 		// A tab that was opened only for the file would stay blank.
 		if f == f.tab.main && f.tab.opener != nil && f.committedAt.IsZero() {

@@ -3,6 +3,7 @@ package browser
 import (
 	"context"
 	"errors"
+	"strings"
 	"time"
 
 	"github.com/chromedp/cdproto/cdp"
@@ -26,6 +27,8 @@ func (s *Session) Open(ctx context.Context, url string) error {
 	if _, web := origin.Of(url); !web {
 		return ErrNotWeb
 	}
+	// The browser would remember a password in the address.
+	s.locked(func() { s.tainted = s.tainted || strings.Contains(url, "@") })
 	t := s.navigating()
 	_, err := await(ctx, s, send(s.conn, t.id, cdppage.Navigate, cdppage.NavigateParams{URL: url}), nil)
 	return delivered(err)

@@ -63,10 +63,14 @@ type requestEvent struct {
 		URL    string `json:"url"`
 		Method string `json:"method"`
 	} `json:"request"`
-	Response struct {
-		Status   int    `json:"status"`
-		MimeType string `json:"mimeType"`
-	} `json:"response"`
+	Response response `json:"response"`
+	Redirect response `json:"redirectResponse"`
+}
+
+type response struct {
+	Status   int               `json:"status"`
+	MimeType string            `json:"mimeType"`
+	Headers  map[string]string `json:"headers"`
 }
 
 func (s *Session) networkEvent(t *tab, m *cdproto.Message) (changed bool) {
@@ -99,6 +103,7 @@ func (s *Session) networkEvent(t *tab, m *cdproto.Message) (changed bool) {
 
 func (s *Session) requestBegan(e *requestEvent) {
 	if redirected := s.requests[e.RequestID]; redirected != nil {
+		s.tainted = s.tainted || redirected.carriesOver(&e.Redirect)
 		redirected.url, redirected.method = e.Request.URL, e.Request.Method
 		return
 	}
@@ -122,7 +127,7 @@ func (s *Session) requestBegan(e *requestEvent) {
 }
 
 func (s *Session) answerBegan(r *request, e *requestEvent) {
-	r.heard = time.Now()
+	r.heard, s.tainted = time.Now(), s.tainted || r.carriesOver(&e.Response)
 	if r.kind == "Document" {
 		r.frame.status = e.Response.Status
 	}

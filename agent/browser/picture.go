@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"strings"
 
 	"github.com/chromedp/cdproto"
 	cdppage "github.com/chromedp/cdproto/page"
@@ -22,6 +23,9 @@ func (s *Session) Hide(value secret.Value) {
 	prints, _ := json.Marshal(value.Fingerprints())
 	script := fmt.Sprintf(";probe.hide(%s);", prints)
 	s.locked(func() {
+		if strings.Contains(s.secrets, script) {
+			return
+		}
 		s.secrets += script
 		for id, t := range s.targets {
 			if t.session == s {
@@ -53,14 +57,14 @@ func (s *Session) TakePicture(ctx context.Context) *Picture {
 	return p
 }
 
-// JPEG waits for the picture. It returns ErrChanged if there can be none of this page.
+// JPEG waits for the picture. Input that is sent any sooner may show in it. It returns ErrChanged if there can be none of this page.
 func (p *Picture) JPEG(ctx context.Context) ([]byte, error) {
+	p.session.versionsKnown = false
 	var result cdppage.CaptureScreenshotResult
 	err := p.err
 	if err == nil {
-		top := p.session.currentTab().main
 		// A document that is on its way out never draws the frame that was asked for.
-		result, err = await(ctx, p.session, p.call, func() bool { return !top.loadingSince.IsZero() })
+		result, err = await(ctx, p.session, p.call, p.session.leaving)
 	}
 	if _, refused := errors.AsType[*cdproto.Error](err); refused || errors.Is(err, errDialog) || errors.Is(err, errWoken) {
 		err = ErrChanged

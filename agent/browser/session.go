@@ -48,6 +48,10 @@ type Session struct {
 	secrets     string
 	events      Events
 	interrupted bool
+	// origins may have stored something. tainted says that something may be stored which Recycle cannot clear.
+	origins map[string]bool
+	tainted bool
+	uses    int
 
 	last          *page.Snapshot
 	lastDocuments []document
@@ -76,13 +80,7 @@ func (b *Browser) NewSession(ctx context.Context) (*Session, error) {
 	if err != nil {
 		return nil, fmt.Errorf("opening a browser context: %w", err)
 	}
-	s := &Session{
-		Browser: b, id: created.BrowserContextID, changed: make(chan struct{}),
-		frames: map[cdp.FrameID]*frame{}, requests: map[network.RequestID]*request{}, repolls: map[string]time.Time{},
-	}
-	b.mu.Lock()
-	b.contexts[s.id] = s
-	b.mu.Unlock()
+	s := b.newSession(created.BrowserContextID)
 	post(b.conn, "", cdpbrowser.SetDownloadBehavior, cdpbrowser.SetDownloadBehaviorParams{
 		Behavior: "allowAndName", BrowserContextID: s.id, DownloadPath: s.downloadDir(), EventsEnabled: new(true),
 	})
@@ -91,15 +89,28 @@ func (b *Browser) NewSession(ctx context.Context) (*Session, error) {
 			Permission: &cdpbrowser.PermissionDescriptor{Name: "geolocation"}, Setting: "granted", BrowserContextID: s.id,
 		})
 	}
-	_, err = send(b.conn, "", target.CreateTarget, target.CreateTargetParams{URL: "about:blank", BrowserContextID: s.id}).wait(ctx, nil)
-	if err == nil {
-		err = s.until(ctx, func() bool { return s.current != nil && s.current.prepared })
-	}
-	if err != nil {
+	if err := s.openTab(ctx); err != nil {
 		s.Close()
 		return nil, fmt.Errorf("opening a tab: %w", err)
 	}
 	return s, nil
+}
+
+func (b *Browser) newSession(id cdp.BrowserContextID) *Session {
+	s := &Session{
+		Browser: b, id: id, changed: make(chan struct{}), frames: map[cdp.FrameID]*frame{},
+		requests: map[network.RequestID]*request{}, repolls: map[string]time.Time{}, origins: map[string]bool{},
+	}
+	s.locked(func() { b.contexts[id] = s })
+	return s
+}
+
+func (s *Session) openTab(ctx context.Context) error {
+	_, err := send(s.conn, "", target.CreateTarget, target.CreateTargetParams{URL: "about:blank", BrowserContextID: s.id}).wait(ctx, nil)
+	if err != nil {
+		return err
+	}
+	return s.until(ctx, func() bool { return s.current != nil && s.current.prepared })
 }
 
 func (s *Session) downloadDir() string {
@@ -112,7 +123,7 @@ func (s *Session) Close() {
 	s.learnPolls()
 	delete(s.contexts, s.id)
 	for id, t := range s.targets {
-		if t.session == s {
+		if t.session.id == s.id {
 			delete(s.targets, id)
 		}
 	}

@@ -35,6 +35,7 @@ const Loading = "loading"
 // Settle waits until the page is at rest, and returns "". At the deadline it returns what the page is busy with.
 // With eager set it also returns as soon as a toast or a download has come.
 func (s *Session) Settle(ctx context.Context, patience Patience, deadline time.Time, eager bool) (string, error) {
+	s.versionsKnown = false
 	stop := func() bool { return eager && s.interrupted }
 	restless := map[Patience]time.Duration{Ready: restlessReady}[patience]
 	if restless == 0 {
@@ -133,7 +134,7 @@ func (s *Session) settleInside(ctx context.Context, patience Patience, limit tim
 		Version int    `json:"version"`
 	}
 	documents := s.visibleDocuments()
-	name := map[Patience]string{Ready: "ready", Settled: "settled", Hovered: "hovered", Thorough: "settled"}[patience]
+	name := map[Patience]string{Ready: "ready", Settled: "settled", Hovered: "hovered", Thorough: "thorough"}[patience]
 	results, err := probeAll[rest](ctx, s, documents, stop, "settle", name, max(limit.Milliseconds(), 0))
 	busy := ""
 	s.locked(func() {
@@ -154,6 +155,7 @@ func (s *Session) settleInside(ctx context.Context, patience Patience, limit tim
 func (s *Session) AwaitChange(ctx context.Context, limit time.Duration) error {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
+	s.versionsKnown = false
 	var activity int
 	s.locked(func() { activity = s.activity })
 	documents := s.visibleDocuments()

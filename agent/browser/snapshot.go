@@ -82,14 +82,12 @@ func (s *Session) read(ctx context.Context) (*page.Snapshot, error) {
 // Stale reports whether the page may differ from the last snapshot.
 func (s *Session) Stale(ctx context.Context) (stale bool, err error) {
 	documents := s.visibleDocuments()
-	known := s.versionsKnown
-	s.versionsKnown = false
 	if s.last == nil || s.dirty || len(documents) != len(s.lastDocuments) ||
 		slices.ContainsFunc(documents, func(d document) bool { return !slices.Contains(s.lastDocuments, d) }) {
 		return true, nil
 	}
 	var versions []int
-	if !known {
+	if !s.versionsKnown {
 		if versions, err = probeAll[int](ctx, s, documents, nil, "version"); errors.Is(err, ErrChanged) || errors.Is(err, errDialog) {
 			return true, nil
 		}

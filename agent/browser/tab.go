@@ -30,12 +30,12 @@ var (
 
 // tab is a top-level page. Its frames in other processes have protocol sessions of their own.
 type tab struct {
-	session *Session
-	id      target.SessionID
-	main    *frame
-	opener  *tab
+	session           *Session
+	id                target.SessionID
+	main              *frame
+	opener            *tab
 	prepared, crashed bool
-	sockets int
+	sockets           int
 }
 
 // attached prepares a new tab, or a frame in another process, and lets it go on.
@@ -65,6 +65,7 @@ func (b *Browser) attached(parent target.SessionID, e *target.EventAttachedToTar
 	c, id := b.conn, e.SessionID
 	post(c, id, cdppage.Enable, cdppage.EnableParams{})
 	post(c, id, runtime.Enable, cdp.Empty{})
+	post(c, id, runtime.SetMaxCallStackSizeToCapture, runtime.SetMaxCallStackSizeToCaptureParams{})
 	post(c, id, network.Enable, network.EnableParams{MaxTotalBufferSize: new(int64(1)), MaxResourceBufferSize: new(int64(1)), MaxPostDataSize: new(int64(1))})
 	post(c, id, runtime.AddBinding, runtime.AddBindingParams{Name: appearedBinding, ExecutionContextName: world})
 	install(c, id, "", hooksScript)

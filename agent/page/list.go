@@ -21,8 +21,7 @@ func (v View) list(t action.Target, names []string) (*Node, *Miss) {
 		t = *v.Focus
 	}
 	lists := v.mainLists()
-	if t.Name != "" || len(t.Where) > 0 || t.Kind == action.Region && t.Noun != "results" {
-		scopes, miss := v.scopes(t)
+	if scopes, miss := v.scopes(t); t.Name != "" || len(t.Where) > 0 || t.Kind == action.Region && (t.Noun != "results" || miss == nil) {
 		if miss != nil {
 			return nil, miss
 		}

@@ -30,6 +30,8 @@ type caseRun struct {
 	// snapshot is the latest one. pictured is what the latest screenshot, picture, shows.
 	snapshot, pictured *page.Snapshot
 	picture            string
+	// suggesting says that a field's list of suggestions may still be on its way.
+	suggesting bool
 	// opened says that the tab is no longer blank.
 	opened bool
 	// visit is the last document that was looked at for errors.
@@ -50,7 +52,7 @@ func (r *Runner) Run(ctx context.Context, c testcase.Case) run.Run {
 	err := cr.begin(ctx)
 	cr.result.Title, cr.result.DataRow = cr.clean(c.Title), cr.clean(c.DataRow)
 	if err == nil {
-		defer cr.session.Close()
+		defer func() { r.release(ctx, cr.session, cr.result.Code != run.PageHung && cr.result.Verdict != run.Error) }()
 	}
 	going := err == nil
 	for i, text := range c.Preconditions {
@@ -64,8 +66,8 @@ func (r *Runner) Run(ctx context.Context, c testcase.Case) run.Run {
 	cr.result.Conclude()
 	if err != nil {
 		cr.result.Outcome = outcomeOf(ctx, err)
-		cr.result.Reason = cr.clean(cr.result.Reason)
 	}
+	cr.result.Reason = cr.clean(cr.result.Reason)
 	cr.result.DurationMS = time.Since(cr.result.Started).Milliseconds()
 	return cr.result
 }
@@ -109,6 +111,6 @@ func (c *caseRun) carryOut(ctx context.Context, number int, step testcase.Step, 
 	if c.config.OnStep != nil {
 		c.config.OnStep(&c.result, trace)
 	}
-	c.prepare(ctx)
+	c.anticipate(ctx, c.session)
 	return trace
 }

@@ -70,7 +70,7 @@ func (s *stepRun) enter(ctx context.Context, n *page.Node, written string) error
 	if err != nil {
 		return err
 	}
-	s.history.LastField = n.Ref
+	s.history.LastField, s.suggesting = n.Ref, n.Role == "combobox"
 	switch {
 	case text == "":
 		s.did("cleared %s", n)
@@ -248,6 +248,7 @@ func (s *stepRun) pickOption(ctx context.Context, closed *page.Snapshot, option 
 		},
 			func(ctx context.Context, n *page.Node) error {
 				_, err := s.session.Type(ctx, n, option)
+				s.suggesting = true
 				return err
 			})
 		if err != nil {

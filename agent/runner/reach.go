@@ -52,7 +52,11 @@ type search struct {
 
 // reach waits until an element is there and use succeeds with it. Only input that was not delivered is tried again.
 func (s *stepRun) reach(ctx context.Context, find finder, use func(context.Context, *page.Node) error) error {
-	for state := (search{deadline: s.deadline()}); ; {
+	state := search{deadline: s.deadline()}
+	if s.suggesting {
+		state.patience, s.suggesting = browser.Settled, false
+	}
+	for {
 		busy, err := s.observe(ctx, state.patience, state.deadline, false)
 		if err != nil {
 			return err

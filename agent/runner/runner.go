@@ -32,8 +32,8 @@ type Config struct {
 	StepTimeout       time.Duration
 	// ContinueOnFailure goes on after an expectation that failed. The case still fails.
 	ContinueOnFailure bool
-	// SavePicture stores a screenshot under a name that is unique in this Runner, and returns what a trace calls it.
-	SavePicture func(name string, jpeg []byte) (string, error)
+	// SavePicture stores a screenshot under the path that traces give for it.
+	SavePicture func(path string, jpeg []byte) error
 	// OnStep, if set, hears of each step as it ends.
 	OnStep func(*run.Run, run.Step)
 	// Runs is how many runs are to come, if known. A browser tab is kept ready for each next one.
@@ -48,7 +48,7 @@ type Runner struct {
 	mu      sync.Mutex
 	browser *browser.Browser
 	started int
-	spare   chan *browser.Session
+	spares  []chan *browser.Session
 	work    sync.WaitGroup
 }
 
@@ -84,7 +84,7 @@ func (r *Runner) number() int {
 	return r.started
 }
 
-// session returns a session that no case has used.
+// session returns a session that holds nothing of an earlier case.
 func (r *Runner) session(ctx context.Context) (*browser.Session, error) {
 	r.mu.Lock()
 	if r.browser == nil || !r.browser.Alive() {
@@ -96,30 +96,48 @@ func (r *Runner) session(ctx context.Context) (*browser.Session, error) {
 			r.mu.Unlock()
 			return nil, err
 		}
-		r.browser, r.spare = launched, nil
+		r.browser, r.spares = launched, nil
 	}
-	b, spare := r.browser, r.spare
-	r.spare = nil
+	b := r.browser
+	var spare chan *browser.Session
+	if last := len(r.spares) - 1; last >= 0 {
+		spare, r.spares = r.spares[last], r.spares[:last]
+	}
 	r.mu.Unlock()
 	if spare != nil {
-		if s := <-spare; s != nil {
+		if s := <-spare; s != nil && s.Browser == b {
 			return s, nil
 		}
 	}
 	return b.NewSession(ctx)
 }
 
-// prepare opens the next run's session in the background, if a run is to come.
-func (r *Runner) prepare(ctx context.Context) {
+// stock makes a session for a later run in the background. If that fails, the run opens its own, and reports.
+func (r *Runner) stock(open func() *browser.Session) {
+	spare := make(chan *browser.Session, 1)
+	r.spares = append(r.spares, spare)
+	r.work.Go(func() { spare <- open() })
+}
+
+// anticipate opens the next run's session while this one is still in use, if this one will not serve.
+func (r *Runner) anticipate(ctx context.Context, inUse *browser.Session) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	if r.spare != nil || r.started >= r.config.Runs {
-		return
+	if len(r.spares) == 0 && r.started < r.config.Runs && !inUse.Recyclable() {
+		r.stock(func() *browser.Session {
+			s, _ := inUse.NewSession(ctx)
+			return s
+		})
 	}
-	b, spare := r.browser, make(chan *browser.Session, 1)
-	r.spare = spare
-	r.work.Go(func() {
-		s, _ := b.NewSession(ctx) // The run that wants it will try again, and report.
-		spare <- s
-	})
+}
+
+// release gives a run's session back.
+func (r *Runner) release(ctx context.Context, s *browser.Session, sound bool) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if sound && r.started < r.config.Runs && s.Recyclable() {
+		r.stock(func() *browser.Session { return s.Recycle(ctx) })
+	} else {
+		s.Close()
+	}
 }

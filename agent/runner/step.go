@@ -78,8 +78,26 @@ func (s *stepRun) conclude(ctx context.Context) error {
 	if s.shot != nil {
 		return nil
 	}
-	_, err := s.observe(ctx, browser.Ready, s.deadline(), false)
-	return err
+	for {
+		if _, err := s.settle(ctx, browser.Ready, s.deadline(), false); err != nil {
+			return err
+		}
+		if done, err := s.readPictured(ctx); done || err != nil {
+			return err
+		}
+	}
+}
+
+// readPictured reads the page while its screenshot is taken, and reports whether the page stayed to be read.
+func (s *stepRun) readPictured(ctx context.Context) (bool, error) {
+	picture := s.takePicture(ctx)
+	defer picture.Discard()
+	if err := s.read(ctx); errors.Is(err, browser.ErrChanged) {
+		return false, nil
+	} else if err != nil || picture == nil {
+		return true, err
+	}
+	return true, s.keep(ctx, picture)
 }
 
 // expects reports whether the step has a check that passes the test.

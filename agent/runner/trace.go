@@ -13,6 +13,9 @@ import (
 	"testhand/shared/run"
 )
 
+// PictureFolder is where a trace says that its screenshots are.
+const PictureFolder = "screenshots"
+
 const (
 	maxTraceText  = 1000
 	maxTraceNotes = 20
@@ -50,9 +53,9 @@ func (s *stepRun) record(ctx context.Context) error {
 	}
 	if s.shot != nil {
 		id := unsafeInName.ReplaceAllString(s.clean(s.ID), "_")
-		name := fmt.Sprintf("case%d-%.40s-%s%d.jpg", s.caseRun.number, id, map[bool]string{true: "pre", false: "step"}[s.precondition], s.trace.Number)
-		var err error
-		if s.picture, err = s.config.SavePicture(name, s.shot); err != nil {
+		kind := map[bool]string{true: "pre", false: "step"}[s.precondition]
+		s.picture = fmt.Sprintf("%s/case%d-%.40s-%s%d.jpg", PictureFolder, s.caseRun.number, id, kind, s.trace.Number)
+		if err := s.config.SavePicture(s.picture, s.shot); err != nil {
 			return fmt.Errorf("saving a screenshot: %w", err)
 		}
 		s.pictured = s.snapshot
@@ -69,14 +72,35 @@ func (s *stepRun) record(ctx context.Context) error {
 	return nil
 }
 
-func (s *stepRun) shoot(ctx context.Context) (err error) {
+// takePicture starts a screenshot, if the step has done anything that could show in one.
+func (s *stepRun) takePicture(ctx context.Context) *browser.Picture {
+	if !s.acted {
+		return nil
+	}
+	ctx, cancel := s.limited(ctx, s.deadline())
+	defer cancel()
+	return s.session.TakePicture(ctx)
+}
+
+// keep makes a screenshot the step's own, unless the page went away under it.
+func (s *stepRun) keep(ctx context.Context, picture *browser.Picture) error {
+	ctx, cancel := s.limited(ctx, s.deadline())
+	defer cancel()
+	var err error
+	if s.shot, err = picture.JPEG(ctx); errors.Is(err, browser.ErrChanged) {
+		return nil
+	}
+	return err
+}
+
+func (s *stepRun) shoot(ctx context.Context) error {
 	limited, cancel := s.limited(ctx, s.deadline())
 	defer cancel()
 	for range maxRetakes + 1 {
-		if s.shot, err = s.session.TakePicture(limited).JPEG(limited); !errors.Is(err, browser.ErrChanged) {
+		if err := s.keep(ctx, s.session.TakePicture(limited)); err != nil || s.shot != nil {
 			return err
 		}
-		if _, err = s.settle(ctx, browser.Ready, s.deadline(), false); err != nil {
+		if _, err := s.settle(ctx, browser.Ready, s.deadline(), false); err != nil {
 			return err
 		}
 	}

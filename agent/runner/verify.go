@@ -89,8 +89,8 @@ func (s *stepRun) round(ctx context.Context, h *hearing) (done bool, err error) 
 	}
 	// The first look is usually the last, so its screenshot is taken while the page is read.
 	var early *browser.Picture
-	if busy == "" && h.settledAt.IsZero() && s.acted {
-		early = s.session.TakePicture(ctx)
+	if busy == "" && h.settledAt.IsZero() && !h.some(func(t *trial) bool { return t.Not }) {
+		early = s.takePicture(ctx)
 		defer early.Discard()
 	}
 	if err := s.read(ctx); errors.Is(err, browser.ErrChanged) {
@@ -132,7 +132,7 @@ func (s *stepRun) round(ctx context.Context, h *hearing) (done bool, err error) 
 	if swept, err := s.sweepFor(ctx, h); swept || err != nil {
 		return false, err
 	}
-	if h.some(absent) && h.patience != browser.Thorough && s.session.Awaits(browser.Thorough) && !s.wasSeen(h) {
+	if h.some(absent) && h.patience != browser.Thorough && !s.wasSeen(h) {
 		h.patience = browser.Thorough
 		return false, nil
 	}
@@ -201,16 +201,12 @@ func (s *stepRun) confirm(ctx context.Context, h *hearing, early *browser.Pictur
 	if early == nil {
 		early = s.session.TakePicture(ctx)
 	}
-	shot, err := early.JPEG(ctx)
-	if err != nil && !errors.Is(err, browser.ErrChanged) {
+	if err := s.keep(ctx, early); err != nil {
 		return false, err
 	}
 	stale, err := s.session.Stale(ctx)
-	if h.retakes++; (stale || shot == nil || s.session.Awaits(h.patience)) && h.retakes <= maxRetakes {
-		return false, err
-	}
-	s.shot = shot
-	return true, err
+	h.retakes++
+	return !stale && s.shot != nil && !s.session.Awaits(h.patience) || h.retakes > maxRetakes, err
 }
 
 // behindDialog handles checks that are not about the browser's own dialog, which hides the page.

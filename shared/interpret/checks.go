@@ -182,6 +182,10 @@ func presenceRules() []rule[checks] {
 		})
 	}
 	shown := func(m *match) (checks, bool) { return presence(m, m.not) }
+	described := func(m *match) (checks, bool) {
+		all, ok := shown(m)
+		return all, ok && all[0].Subject.Kind.Container()
+	}
 	gone := func(m *match) (checks, bool) { return presence(m, !m.not) }
 	holds := func(m *match) (checks, bool) {
 		holder, ok := m.target(m.slots["holder"])
@@ -218,10 +222,8 @@ func presenceRules() []rule[checks] {
 		newRule("$user <does> [be_able_to] see|sees {things}", shown),
 		newRule("there <is> {things}", shown),
 		newRule("{things} <is> listed [{place}]", func(m *match) (checks, bool) { return m.things(action.Listed, m.not) }),
-		newRule("{things} with {more} <is> @word:$shown", func(m *match) (checks, bool) {
-			all, ok := shown(m)
-			return all, ok && all[0].Subject.Kind.Container()
-		}),
+		newRule("{things} with {more} <is> @word:$shown", described),
+		newRule("{things} with {more} <does> $appears", described),
 		newRule("{things} <is> @word:$shown [{place}]", shown),
 		newRule("{things} <is> @word:$shown [,] with {more}", shown),
 		newRule("{things} <does> $appears [{place}]", shown),

@@ -123,6 +123,9 @@ func names(ts tokens) (texts []string, literal, ok bool) {
 // listRules are about the entries of a list or table: their number, order and sameness.
 func listRules() []rule[checks] {
 	list := func(m *match) (action.Target, bool) {
+		if m.word("noun") == "results" && !m.has("list") {
+			return action.Target{Kind: action.Region, Noun: "results"}, true
+		}
 		if !m.has("list") {
 			return action.Target{Kind: action.List, Noun: "list"}, true
 		}
@@ -183,6 +186,11 @@ func listRules() []rule[checks] {
 			return one(action.Check{That: action.Contains, Subject: row, Value: texts[0], Literal: literal, Not: m.not}, true)
 		}),
 		newRule("{list} <does> has|have|$shows|$contains|list|lists [exactly] {count} {noun}", count),
+		newRule("there <is> [exactly] {count} {noun} : {names}", func(m *match) (checks, bool) {
+			counted, isCount := count(m)
+			named, ok := entries(action.Exactly)(m)
+			return append(counted, named...), ok && isCount
+		}),
 		newRule("there <is> [exactly] {count} {noun} [in] [{list}]", count),
 		newRule("[exactly] {count} {noun} <is> listed|shown|displayed [in] [{list}]", count),
 		newRule("{list} <is> sorted|ordered by {by}"+way, sorted),

@@ -71,7 +71,7 @@ const placeOf = (element: Element) => JSON.stringify(element.getBoundingClientRe
 async function atRest(element: Element): Promise<boolean> {
   const carrying = movements().filter((movement) => holds(movement.element, element));
   await Promise.allSettled(carrying.map(({ animation }) => animation.finished));
-  if (!justRestyled()) return true;
+  if (!closest(element, justRestyled)) return true;
   const before = placeOf(element);
   await nextFrame();
   return before === placeOf(element);

@@ -4,8 +4,8 @@ import { onRoot, roots } from "./tree";
 const EVENTS = ["input", "change", "scroll", "focusin", "toggle", "transitionend", "animationend", "readystatechange"];
 
 let count = 0;
-let lastRestyle = Number.NEGATIVE_INFINITY;
 let lastValues = "";
+const restyled = new WeakMap<Node, number>();
 const rewritten = new WeakMap<Node, number>();
 const listeners: ((records: MutationRecord[]) => void)[] = [];
 let wakers: (() => void)[] = [];
@@ -38,7 +38,7 @@ export function nextFrame(): Promise<void> {
 function note(records: MutationRecord[]): void {
   count++;
   for (const record of records) {
-    if (record.attributeName === "style") lastRestyle = performance.now();
+    if (record.attributeName === "style") restyled.set(record.target, performance.now());
     if (record.type === "attributes" || document.readyState === "loading") continue;
     for (let node: Node | null = record.target; node && rewritten.get(node) !== count; node = node.parentNode) {
       rewritten.set(node, count);
@@ -85,7 +85,7 @@ export function rewrittenSince(node: Node, seen: number): boolean {
   return (rewritten.get(node) ?? 0) > seen;
 }
 
-/** Whether a script may be moving things about. */
-export function justRestyled(): boolean {
-  return performance.now() - lastRestyle < 40;
+/** Whether a script may be moving the element about. */
+export function justRestyled(element: Element): boolean {
+  return performance.now() - (restyled.get(element) ?? Number.NEGATIVE_INFINITY) < 40;
 }

@@ -6,6 +6,7 @@ const BRIEF_TIMER_MS = 50;
 const LONGEST_CHAIN_MS = 2000;
 const MICROTASK_HOPS = 8;
 const HOVER_EVENT = /^(mouse|pointer)(over|enter|move|out|leave)$/;
+const FORM_EVENT = /^(input|change|submit)$/;
 
 type Cause = "load" | "input" | "hover" | "repeat";
 
@@ -15,6 +16,8 @@ interface Work {
   delay: number;
   chainStart: number;
   repeats: number;
+  /** Set by a handler of input itself, or by the page's start-up. */
+  direct: boolean;
 }
 
 const now = performance.now.bind(performance);
@@ -25,13 +28,22 @@ let hadInput = false;
 function begin(delay: number): Work {
   if (!running) {
     const hover = HOVER_EVENT.test(window.event?.type ?? "");
-    return { cause: hover ? "hover" : hadInput ? "input" : "load", delay, chainStart: now(), repeats: 0 };
+    const starting =
+      document.readyState !== "complete" || (window.event?.type === "load" && window.event.target === document);
+    const direct = hadInput ? window.event instanceof UIEvent || FORM_EVENT.test(window.event?.type ?? "") : starting;
+    return {
+      cause: hover ? "hover" : hadInput ? "input" : "load",
+      delay,
+      chainStart: now(),
+      repeats: 0,
+      direct,
+    };
   }
   const repeats = running.delay === delay ? running.repeats + 1 : 0;
   // A timer that has re-armed itself since the page loaded is a clock. What input started gets longer to finish.
   const clock = running.cause === "load" && repeats > (delay > BRIEF_TIMER_MS ? 0 : 3);
   const endless = clock || now() - running.chainStart > LONGEST_CHAIN_MS;
-  return { cause: endless ? "repeat" : running.cause, delay, chainStart: running.chainStart, repeats };
+  return { cause: endless ? "repeat" : running.cause, delay, chainStart: running.chainStart, repeats, direct: false };
 }
 
 /** Keeps work current through the promise callbacks that it wakes, so that async loops count as chains. */
@@ -79,7 +91,7 @@ function untrack<F extends object>(cancel: F, sign: number): F {
 }
 
 window.setTimeout = track(window.setTimeout, 1, begin);
-window.setInterval = track(window.setInterval, 1, (delay) => ({ cause: "repeat", delay, chainStart: 0, repeats: 0 }));
+window.setInterval = track(window.setInterval, 1, (delay) => ({ ...begin(delay), cause: "repeat" }));
 window.requestAnimationFrame = track(window.requestAnimationFrame, -1, () => begin(-1));
 window.clearTimeout = untrack(window.clearTimeout, 1);
 window.clearInterval = untrack(window.clearInterval, 1);
@@ -90,7 +102,11 @@ for (const type of ["pointerdown", "keydown", "input"]) {
 }
 
 function matters(work: Work, patience: Patience): boolean {
-  if (patience === "ready") return work.cause === "load" || (work.cause === "input" && work.delay <= BRIEF_TIMER_MS);
+  // Timers of a whole second are mostly housekeeping. Only an absence, or a direct timer, is worth that wait.
+  if (work.delay === LONGEST_TIMER_MS && !work.direct && patience !== "thorough") return false;
+  // A start-up timer may be the one that makes the page's buttons work.
+  if (patience === "ready")
+    return work.cause !== "hover" && (work.delay <= BRIEF_TIMER_MS || (work.cause === "load" && work.direct));
   return work.cause !== "hover" || patience === "hovered";
 }
 

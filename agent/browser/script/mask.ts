@@ -11,6 +11,8 @@ const GREY = "#777";
 
 let fingerprints: Fingerprint[] = [];
 let scheduled = false;
+let textChanged = true;
+let ranges: Range[] = [];
 let sheet: CSSStyleSheet | undefined;
 const passwords = new WeakSet<Element>();
 const covers = new Map<Element, Animation>();
@@ -48,23 +50,32 @@ function unfold(data: string, n: number): number {
   return data.length;
 }
 
+/** Scripts and styles can be most of a page's text, and are never drawn. */
+function drawnTexts(root: Node, texts: Text[] = []): Text[] {
+  for (let node = root.firstChild; node; node = node.nextSibling) {
+    if (node.nodeType === Node.TEXT_NODE) texts.push(node as Text);
+    else if (node.nodeName !== "SCRIPT" && node.nodeName !== "STYLE") drawnTexts(node, texts);
+  }
+  return texts;
+}
+
 function secretRanges(root: Node): Range[] {
-  const found = occurrences(fold(root.textContent ?? ""));
-  const ranges: Range[] = [];
-  const walker = document.createTreeWalker(root, NodeFilter.SHOW_TEXT);
-  for (let start = 0; found.length && walker.nextNode(); ) {
-    const node = walker.currentNode as Text;
+  const texts = drawnTexts(root);
+  const found = occurrences(fold(texts.map((text) => text.data).join("")));
+  const parts: Range[] = [];
+  let start = 0;
+  for (const node of found.length ? texts : []) {
     const end = start + fold(node.data).length;
     for (const [from, to] of found) {
       if (from >= end || to <= start) continue;
       const range = new Range();
       range.setStart(node, from > start ? unfold(node.data, from - start) : 0);
       range.setEnd(node, to < end ? unfold(node.data, to - start - 1) + 1 : node.length);
-      ranges.push(range);
+      parts.push(range);
     }
     start = end;
   }
-  return ranges;
+  return parts;
 }
 
 function showsSecret(field: HTMLInputElement): boolean {
@@ -74,31 +85,31 @@ function showsSecret(field: HTMLInputElement): boolean {
   return occurrences(fold(`${field.value}${field.placeholder ?? ""}${choices}`)).length > 0;
 }
 
+function highlight(): void {
+  if (textChanged) ranges = roots().flatMap(secretRanges);
+  textChanged = document.readyState === "loading";
+  if (!ranges.length) return void CSS.highlights.delete("testhand");
+  if (!sheet) {
+    sheet = new CSSStyleSheet();
+    const hidden = "color: transparent; fill: transparent; stroke: none; text-shadow: none";
+    sheet.replaceSync(`::highlight(testhand) { background-color: ${GREY}; ${hidden} }`);
+  }
+  for (const root of roots()) if (!root.adoptedStyleSheets.includes(sheet)) root.adoptedStyleSheets.push(sheet);
+  CSS.highlights.set("testhand", new Highlight(...ranges));
+}
+
+/** A selection is drawn above highlights, so a selected secret loses its whole element. */
+function selectedSecrets(): Element[] {
+  const selection = getSelection();
+  if (!ranges.length || !selection || selection.isCollapsed) return [];
+  const nodes = ranges.map((range) => range.startContainer).filter((node) => selection.containsNode(node, true));
+  return nodes.flatMap((node) => node.parentElement ?? []);
+}
+
 export function applyMasks(): void {
   scheduled = false;
-  const exposed = new Set<Element>(fields().filter(showsSecret));
-  const ranges: Range[] = [];
-  for (const root of fingerprints.length ? roots() : []) {
-    const found = secretRanges(root === document ? (document.body ?? document) : root);
-    if (!found.length) continue;
-    ranges.push(...found);
-    if (!sheet) {
-      sheet = new CSSStyleSheet();
-      const hidden = "color: transparent; fill: transparent; stroke: none; text-shadow: none";
-      sheet.replaceSync(`::highlight(testhand) { background-color: ${GREY}; ${hidden} }`);
-    }
-    // Slotted text is styled in its own tree, and a selection is drawn above highlights.
-    if (!root.adoptedStyleSheets.includes(sheet)) root.adoptedStyleSheets.push(sheet);
-    for (const range of found) {
-      const parent = range.startContainer.parentElement;
-      if (parent && getSelection()?.isCollapsed === false && getSelection()?.containsNode(range.startContainer, true)) {
-        exposed.add(parent);
-      }
-    }
-  }
-  if (ranges.length) CSS.highlights.set("testhand", new Highlight(...ranges));
-  else CSS.highlights.delete("testhand");
-
+  if (fingerprints.length) highlight();
+  const exposed = new Set<Element>([...fields().filter(showsSecret), ...selectedSecrets()]);
   for (const [element, cover] of covers) {
     if (exposed.delete(element) && cover.playState !== "idle") continue;
     cover.cancel();
@@ -112,7 +123,8 @@ export function applyMasks(): void {
 
 onChange((records) => {
   let revealed = covers.size > 0;
-  for (const { attributeName, target } of records) {
+  for (const { type, attributeName, target } of records) {
+    textChanged ||= type !== "attributes";
     revealed ||= attributeName === "type" && passwords.has(target as Element);
   }
   if (scheduled || !(revealed || fingerprints.length)) return;
@@ -122,4 +134,5 @@ onChange((records) => {
 
 export function hide(more: Fingerprint[]): void {
   fingerprints = [...fingerprints, ...more];
+  textChanged = true;
 }
