@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"runtime/debug"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -59,6 +60,8 @@ func (f runFlags) execute(ctx context.Context, cases []testcase.Case, parameters
 	if err != nil {
 		return err
 	}
+	// The heap is a few megabytes, and collecting it at every doubling takes time from the browser.
+	defer debug.SetGCPercent(debug.SetGCPercent(300))
 	credentials := secret.Environment(environ)
 	progress := newProgress(os.Stdout, len(runs))
 	config.Parameters, config.Credentials, config.Secrets = parameters, credentials, credentials.Secrets()

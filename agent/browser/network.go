@@ -12,9 +12,9 @@ import (
 
 // How long an open request keeps a page from counting as settled. One that outlasts this is taken for a long poll.
 const (
-	ambientGrace  = 1500 * time.Millisecond // started by the page's loading
-	followUpGrace = 5 * time.Second         // started after another request was answered
-	bodyGrace     = 500 * time.Millisecond  // answered, but with a body that stalls or that nobody reads
+	ambientGrace  = time.Second            // started by the page's loading
+	followUpGrace = 5 * time.Second        // started after another request was answered
+	bodyGrace     = 500 * time.Millisecond // answered, but with a body that stalls or that nobody reads
 	repollWindow  = 250 * time.Millisecond
 	forever       = time.Hour
 )
@@ -215,7 +215,7 @@ func (s *Session) holdsUntil(r *request, patience Patience) time.Time {
 	case r.cause == byInput && patience != Ready && r.started.After(s.lastInput):
 		grace = forever
 	case r.cause != byLoading || patience == Thorough:
-	case s.polls[r.endpoint()]:
+	case s.polls[r.endpoint()] || r.started.Before(s.lastInput):
 		grace = 0
 	default:
 		grace = ambientGrace

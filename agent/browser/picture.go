@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+	"time"
 
 	"github.com/chromedp/cdproto"
 	cdppage "github.com/chromedp/cdproto/page"
@@ -13,7 +14,11 @@ import (
 	"testhand/agent/secret"
 )
 
-const pictureQuality = 70
+const (
+	pictureQuality = 70
+	// pictureLimit gives up on a frame that got lost, so that the caller can ask for another.
+	pictureLimit = 4 * time.Second
+)
 
 // Hide masks a secret wherever a page of this session shows it, from now on.
 func (s *Session) Hide(value secret.Value) {
@@ -64,7 +69,9 @@ func (p *Picture) JPEG(ctx context.Context) ([]byte, error) {
 	err := p.err
 	if err == nil {
 		// A document that is on its way out never draws the frame that was asked for.
-		result, err = await(ctx, p.session, p.call, p.session.leaving)
+		patient, cancel := context.WithTimeoutCause(ctx, pictureLimit, ErrChanged)
+		defer cancel()
+		result, err = await(patient, p.session, p.call, p.session.leaving)
 	}
 	if _, refused := errors.AsType[*cdproto.Error](err); refused || errors.Is(err, errDialog) || errors.Is(err, errWoken) {
 		err = ErrChanged

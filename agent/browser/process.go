@@ -24,7 +24,7 @@ type process struct {
 func arguments(profile string, extra []string) []string {
 	args := []string{
 		"--headless", "--remote-debugging-pipe", "--user-data-dir=" + profile, "--no-startup-window", "--no-first-run",
-		"--no-default-browser-check", "--enable-automation", "--disable-gpu", "--mute-audio", "--hide-scrollbars",
+		"--no-default-browser-check", "--enable-automation", "--disable-gpu", "--in-process-gpu", "--mute-audio", "--hide-scrollbars",
 		"--force-color-profile=srgb", "--password-store=basic", "--use-mock-keychain", "--disable-dev-shm-usage",
 		// Nothing but the app under test is contacted.
 		"--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic",
@@ -35,8 +35,11 @@ func arguments(profile string, extra []string) []string {
 		"--disable-back-forward-cache", "--disable-smooth-scrolling", "--allow-pre-commit-input",
 		// A headless browser otherwise says that it has no mouse, and pages drop their hover styles.
 		"--blink-settings=primaryHoverType=2,availableHoverTypes=2,primaryPointerType=4,availablePointerTypes=4",
-		"--enable-features=CDPScreenshotNewSurface,NetworkServiceInProcess2",
-		"--disable-features=Translate,MediaRouter,OptimizationHints,PaintHolding,HttpsUpgrades,RenderDocument,AutofillServerCommunication",
+		// A session's next tab then takes over the last one's process, with its compiled scripts.
+		"--renderer-process-limit=1",
+		"--enable-features=CDPScreenshotNewSurface,NetworkServiceInProcess2,InMemoryCodeCache",
+		// DeferRendererTasksAfterInput would make each action wait for a frame.
+		"--disable-features=DeferRendererTasksAfterInput,Translate,MediaRouter,OptimizationHints,PaintHolding,HttpsUpgrades,RenderDocument,AutofillServerCommunication",
 	}
 	if os.Geteuid() == 0 {
 		args = append(args, "--no-sandbox") // Chromium refuses to start as root otherwise.

@@ -59,6 +59,8 @@ type Session struct {
 	dirty bool
 	// versionsKnown says that the frames' versions were read a moment ago.
 	versionsKnown bool
+	// confirmedAt is when the page was last found to be as the last snapshot has it.
+	confirmedAt time.Time
 }
 
 // Events is what happened in the browser since it was last asked.

@@ -7,18 +7,20 @@ import (
 )
 
 // Patience is how much of a page's work to wait for.
-type Patience int
+type Patience string
 
 // The degrees of patience.
 const (
 	// Ready is enough to act: the page has loaded, and what is due at once is done.
-	Ready Patience = iota
+	Ready Patience = "ready"
+	// Presented is Settled without the timers that a view's parts set for themselves.
+	Presented Patience = "presented"
 	// Settled is enough to judge: the requests, short timers and animations that were started are over.
-	Settled
+	Settled Patience = "settled"
 	// Hovered is Settled, with the timers that hovering started.
-	Hovered
-	// Thorough is Settled, and gives slow requests longer before it takes them for long polls.
-	Thorough
+	Hovered Patience = "hovered"
+	// Thorough is enough to trust that nothing came: it gives slow requests longer before it takes them for long polls.
+	Thorough Patience = "thorough"
 )
 
 const (
@@ -26,6 +28,7 @@ const (
 	// A page whose timers never all rest has a clock of some kind.
 	restlessReady   = 1500 * time.Millisecond
 	restlessSettled = 4 * time.Second
+	stillFresh      = 3 * time.Millisecond
 	probeSlice      = 500 * time.Millisecond
 )
 
@@ -35,11 +38,16 @@ const Loading = "loading"
 // Settle waits until the page is at rest, and returns "". At the deadline it returns what the page is busy with.
 // With eager set it also returns as soon as a toast or a download has come.
 func (s *Session) Settle(ctx context.Context, patience Patience, deadline time.Time, eager bool) (string, error) {
+	// The last step has just seen the page at rest, and nothing has been sent to it since.
+	if patience == Ready && !s.dirty && time.Since(s.confirmedAt) < stillFresh && !s.Awaits(Ready) {
+		s.versionsKnown = true
+		return "", nil
+	}
 	s.versionsKnown = false
 	stop := func() bool { return eager && s.interrupted }
-	restless := map[Patience]time.Duration{Ready: restlessReady}[patience]
-	if restless == 0 {
-		restless = restlessSettled
+	restless := restlessSettled
+	if patience == Ready {
+		restless = restlessReady
 	}
 	for quietSince := time.Now(); ; {
 		var work work
@@ -134,8 +142,7 @@ func (s *Session) settleInside(ctx context.Context, patience Patience, limit tim
 		Version int    `json:"version"`
 	}
 	documents := s.visibleDocuments()
-	name := map[Patience]string{Ready: "ready", Settled: "settled", Hovered: "hovered", Thorough: "thorough"}[patience]
-	results, err := probeAll[rest](ctx, s, documents, stop, "settle", name, max(limit.Milliseconds(), 0))
+	results, err := probeAll[rest](ctx, s, documents, stop, "settle", patience, max(limit.Milliseconds(), 0))
 	busy := ""
 	s.locked(func() {
 		for i, result := range results {

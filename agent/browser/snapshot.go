@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"time"
 
 	"github.com/chromedp/cdproto/dom"
 	"github.com/chromedp/cdproto/runtime"
@@ -98,6 +99,9 @@ func (s *Session) Stale(ctx context.Context) (stale bool, err error) {
 		}
 		stale = s.current.main.url != s.last.URL || slices.ContainsFunc(documents, func(d document) bool { return d.version != d.read })
 	})
+	if !stale && versions != nil {
+		s.confirmedAt = time.Now()
+	}
 	return stale, err
 }
 

@@ -122,3 +122,27 @@ func (v View) isNew(n *Node) bool {
 	old := v.Before.Node(n.Ref)
 	return old == nil || old.Text() != n.Text()
 }
+
+const viewSize = 150
+
+// InNewView reports whether a node came with a whole page or panel that the step brought up.
+// That is no optimistic update, which a timer might take back.
+func (v View) InNewView(n *Node) bool {
+	isNew := func(m *Node) bool {
+		return m != nil && (v.Before == nil || v.Before.Root.Ref != v.Root.Ref || v.Before.Node(m.Ref) == nil)
+	}
+	for v.Acted && isNew(n) {
+		if n.end-n.index >= viewSize {
+			return true
+		}
+		n = n.Parent
+	}
+	return false
+}
+
+// SaysNothing reports whether a check expects what pages also show while their data is on its way: none, zero or empty.
+func SaysNothing(c action.Check) bool {
+	return slices.ContainsFunc(splitWords(c.Subject.Name+" "+c.Value), func(w word) bool {
+		return slices.Contains([]string{"0", "no", "none", "nothing", "not", "empty"}, w.key)
+	})
+}

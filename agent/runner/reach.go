@@ -52,7 +52,7 @@ type search struct {
 
 // reach waits until an element is there and use succeeds with it. Only input that was not delivered is tried again.
 func (s *stepRun) reach(ctx context.Context, find finder, use func(context.Context, *page.Node) error) error {
-	state := search{deadline: s.deadline()}
+	state := search{deadline: s.deadline(), patience: browser.Ready}
 	if s.suggesting {
 		state.patience, s.suggesting = browser.Settled, false
 	}

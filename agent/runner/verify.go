@@ -66,6 +66,9 @@ func (s *stepRun) verify(ctx context.Context, checks []action.Check) error {
 // hear watches the page until the checks are decided.
 func (s *stepRun) hear(ctx context.Context, checks []action.Check) (_ []*trial, err error) {
 	h := &hearing{started: time.Now(), deadline: s.deadline(), patience: browser.Settled}
+	if !slices.ContainsFunc(checks, func(c action.Check) bool { return c.That != action.HasState && (c.That != action.Shown || c.Not) }) {
+		h.patience = browser.Presented
+	}
 	if s.hovered {
 		h.patience = browser.Hovered
 	}
@@ -89,7 +92,7 @@ func (s *stepRun) round(ctx context.Context, h *hearing) (done bool, err error) 
 	}
 	// The first look is usually the last, so its screenshot is taken while the page is read.
 	var early *browser.Picture
-	if busy == "" && h.settledAt.IsZero() && !h.some(func(t *trial) bool { return t.Not }) {
+	if busy == "" && h.settledAt.IsZero() {
 		early = s.takePicture(ctx)
 		defer early.Discard()
 	}
@@ -132,15 +135,28 @@ func (s *stepRun) round(ctx context.Context, h *hearing) (done bool, err error) 
 	if swept, err := s.sweepFor(ctx, h); swept || err != nil {
 		return false, err
 	}
-	if h.some(absent) && h.patience != browser.Thorough && !s.wasSeen(h) {
-		h.patience = browser.Thorough
-		return false, nil
+	if needed := s.patienceFor(h); needed != h.patience {
+		h.patience = needed
+		if busy, err := s.settle(ctx, needed, time.Now(), false); busy != "" || err != nil {
+			return false, err
+		}
 	}
 	if wait := s.longer(h, late); wait > 0 {
 		return false, s.awaitChange(ctx, time.Now().Add(wait))
 	}
 	s.doubt(h)
 	return s.confirm(ctx, h, early)
+}
+
+// patienceFor returns how much of the page's work could still change what has been found.
+func (s *stepRun) patienceFor(h *hearing) browser.Patience {
+	switch {
+	case h.some(absent) && !s.wasSeen(h), h.some(func(t *trial) bool { return t.Verdict == run.Passed && !t.Not && page.SaysNothing(t.Check) }):
+		return browser.Thorough
+	case h.patience == browser.Presented && h.some(func(t *trial) bool { return !t.Final && (t.Verdict != run.Passed || !s.view().InNewView(t.Node)) }):
+		return browser.Settled
+	}
+	return h.patience
 }
 
 // longer returns how much longer a settled page has to be watched.

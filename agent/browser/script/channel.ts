@@ -11,5 +11,5 @@ export const WORK_ENDED = "testhand:work-ended";
 export const MARKER = "testhand:marker";
 export const MARKER_PLACED = "testhand:marker-placed";
 
-/** What to wait for: enough to act, enough to judge, that and what hovering started, or enough to trust an absence. */
-export type Patience = "ready" | "settled" | "hovered" | "thorough";
+/** The names of browser.Patience. */
+export type Patience = "ready" | "presented" | "settled" | "hovered" | "thorough";

@@ -2,6 +2,7 @@
 import { ANSWER, ASK, channel, MARKER, MARKER_PLACED, type Patience, WORK_ENDED } from "./channel";
 
 const LONGEST_TIMER_MS = 1000;
+const LAYOUT_TIMER_MS = 150;
 const BRIEF_TIMER_MS = 50;
 const LONGEST_CHAIN_MS = 2000;
 const MICROTASK_HOPS = 8;
@@ -101,13 +102,20 @@ for (const type of ["pointerdown", "keydown", "input"]) {
   addEventListener(type, () => (hadInput = true), { capture: true, passive: true });
 }
 
-function matters(work: Work, patience: Patience): boolean {
-  // Timers of a whole second are mostly housekeeping. Only an absence, or a direct timer, is worth that wait.
-  if (work.delay === LONGEST_TIMER_MS && !work.direct && patience !== "thorough") return false;
-  // A start-up timer may be the one that makes the page's buttons work.
-  if (patience === "ready")
-    return work.cause !== "hover" && (work.delay <= BRIEF_TIMER_MS || (work.cause === "load" && work.direct));
-  return work.cause !== "hover" || patience === "hovered";
+function matters({ cause, delay, direct, repeats }: Work, patience: Patience): boolean {
+  if (cause === "hover") return patience === "hovered";
+  switch (patience) {
+    case "ready":
+      // A start-up timer may be what makes the page's buttons work. Aiming waits for what is still moving.
+      return (delay <= BRIEF_TIMER_MS && repeats < 2) || (cause === "load" && direct);
+    case "presented":
+      return direct || delay <= LAYOUT_TIMER_MS;
+    case "thorough":
+      return true;
+    default:
+      // Timers of a whole second that nothing set directly are housekeeping.
+      return direct || delay < LONGEST_TIMER_MS;
+  }
 }
 
 channel.addEventListener(ASK, (event) => {
