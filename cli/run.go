@@ -29,7 +29,8 @@ type runFlags struct {
 	StepTimeout       time.Duration `default:"10s" help:"How long to wait for a control, or for an expected result."`
 	ContinueOnFailure bool          `help:"Go on after an expectation that failed. The case still fails."`
 	XrayEvidence      bool          `help:"Put the screenshots of failures inside junit.xml, for Xray."`
-	Memory            string        `default:".testhand/memory" placeholder:"DIR|off" help:"Where recipes are kept."`
+	modelFlags
+	ladderFlags
 	browserFlags
 }
 
@@ -56,6 +57,10 @@ func (f runFlags) execute(ctx context.Context, cases []testcase.Case, parameters
 	if err != nil {
 		return err
 	}
+	client, err := f.client(ctx)
+	if err != nil {
+		return err
+	}
 	config, err := f.runnerConfig()
 	if err != nil {
 		return err
@@ -68,6 +73,9 @@ func (f runFlags) execute(ctx context.Context, cases []testcase.Case, parameters
 	config.Runs, config.OnStep = len(runs), progress.step
 
 	execution := run.Execution{Started: time.Now(), Runs: make([]run.Run, len(runs))}
+	if client != nil {
+		config.Model, execution.Model = client, client.Name()
+	}
 	engine := runner.New(config)
 	var next atomic.Int64
 	var workers sync.WaitGroup
@@ -102,6 +110,9 @@ func (f runFlags) runnerConfig() (config runner.Config, err error) {
 		return config, errors.New("--step-timeout must be more than zero")
 	}
 	config = runner.Config{DefaultCredential: f.Credential, StepTimeout: f.StepTimeout, ContinueOnFailure: f.ContinueOnFailure}
+	if err := f.ladderFlags.apply(&config); err != nil {
+		return config, err
+	}
 	if config.Browser, err = f.config(); err != nil {
 		return config, err
 	}

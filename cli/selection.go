@@ -46,6 +46,10 @@ type selectionFlags struct {
 
 // runs lists the picked cases, once for each of their data rows.
 func (f selectionFlags) runs(cases []testcase.Case) ([]testcase.Case, error) {
+	cases, err := testcase.Inline(cases)
+	if err != nil {
+		return nil, err
+	}
 	among := func(names []string) func(string) bool {
 		return func(name string) bool {
 			return slices.ContainsFunc(names, func(other string) bool { return strings.EqualFold(strings.TrimSpace(other), name) })

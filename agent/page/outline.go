@@ -38,11 +38,19 @@ const (
 )
 
 // Outline describes a node and what it holds. It keeps fewer entries of each long list until the limit is met.
-func (n *Node) Outline(how Outlining) Outline {
+func (n *Node) Outline(how Outlining) Outline { return OutlineAll([]*Node{n}, how) }
+
+// Len returns how many elements have a number.
+func (o Outline) Len() int { return len(o.nodes) }
+
+// OutlineAll is Outline for several parts of a page.
+func OutlineAll(parts []*Node, how Outlining) Outline {
 	var w *outliner
 	for _, entries := range []int{60, 24, 10, 4} {
 		w = &outliner{Outlining: how, entries: entries}
-		w.visit(n, 0, false)
+		for _, part := range parts {
+			w.visit(part, 0, false)
+		}
 		if w.flush(0); w.text.Len() <= how.Limit {
 			return Outline{w.text.String(), w.nodes}
 		}
@@ -124,7 +132,7 @@ func (w *outliner) visit(n *Node, depth int, inRow bool) {
 		w.items = append(w.items, item)
 		return
 	}
-	inner, oneRow := depth, n.isRow() && n.end-n.index < 150 || (n.Role == "listitem" || n.isRepeated() && n.any((*Node).isPressable)) && n.end-n.index < 40 && len(n.lines()) > 1
+	inner, oneRow := depth, n.isRow() && n.end-n.index < 150 || (n.Role == "listitem" || n.isRepeated() && n.any((*Node).isPressable) && !n.isList() && !n.isTable()) && n.end-n.index < 40 && len(n.lines()) > 1
 	switch part := slices.Contains(outlinedParts, n.Role) || n.Tag == "iframe" || n.isDialog(); {
 	case !n.hasText() && !n.any(func(m *Node) bool { return m.IsControl() || m.Role == "img" || m.Tag == "canvas" }):
 		return
@@ -193,7 +201,7 @@ func (w *outliner) item(n *Node) string {
 	}
 	switch {
 	case n.IsField() && (seen(n) || n.hasStandIn()) && (n.TakesText() || !holdsControls()):
-	case n.Is(Unseen) && !(n.isPressable() && n.Parent.hasText() && n.Box.Width > 1 && n.Box.X >= 0):
+	case n.Is(Unseen) && (!n.isPressable() || !n.Parent.hasText() || n.Box.Width <= 1 || n.Box.X < 0):
 		return ""
 	case n.isPressable() && !holdsControls(), n.Tag == "canvas", n.Role == "img" && !n.hasText() && n.Name() != "":
 	case n.Is(Pointer) && n.Tag != "label" && len(n.lines()) <= 1 && !holdsControls():

@@ -27,6 +27,13 @@ type caseRun struct {
 	credentials map[string]secret.Credential
 	seed        string
 
+	recipes notebook
+	spent   run.Usage
+	// earlier are the steps so far, log is all that they did and saw, and generated are the values that a model made up.
+	earlier, log, generated []string
+	// visited are addresses that the case itself has led to.
+	visited []string
+
 	// snapshot is the latest one. pictured is what the latest screenshot, picture, shows.
 	snapshot, pictured *page.Snapshot
 	picture            string
@@ -44,7 +51,7 @@ type caseRun struct {
 
 // Run carries out a case. Whatever goes wrong is in the result.
 func (r *Runner) Run(ctx context.Context, c testcase.Case) run.Run {
-	cr := &caseRun{Runner: r, Case: c, number: r.number(), values: c.Values(r.config.Parameters), seed: rand.Text()}
+	cr := &caseRun{Runner: r, Case: c.Flat(), number: r.number(), values: c.Flat().Values(r.config.Parameters), seed: rand.Text()}
 	cr.result = run.Run{
 		ID: c.ID, Title: c.Title, DataRow: c.DataRow, Folder: c.Folder, Tags: c.Tags, References: c.References,
 		Source: c.Source.String(), Started: time.Now(), Steps: []run.Step{},
@@ -56,17 +63,16 @@ func (r *Runner) Run(ctx context.Context, c testcase.Case) run.Run {
 	}
 	going := err == nil
 	for i, text := range c.Preconditions {
-		step := testcase.Step{Action: text}
-		trace := cr.carryOut(ctx, i+1, step, interpret.Reading{Actions: interpret.Precondition(text)}, true, &going)
-		cr.result.Preconditions = append(cr.result.Preconditions, trace)
+		cr.result.Preconditions = append(cr.result.Preconditions, cr.carryOut(ctx, i+1, testcase.Step{Action: text}, true, &going))
 	}
 	for i, step := range c.Steps {
-		cr.result.Steps = append(cr.result.Steps, cr.carryOut(ctx, i+1, step, interpret.Step(step), false, &going))
+		cr.result.Steps = append(cr.result.Steps, cr.carryOut(ctx, i+1, step, false, &going))
 	}
 	cr.result.Conclude()
 	if err != nil {
 		cr.result.Outcome = outcomeOf(ctx, err)
 	}
+	cr.result.Outcome = cr.result.Worse(outcomeOf(ctx, cr.storeRecipes()))
 	cr.result.Reason = cr.clean(cr.result.Reason)
 	cr.result.DurationMS = time.Since(cr.result.Started).Milliseconds()
 	return cr.result
@@ -83,6 +89,9 @@ func (c *caseRun) begin(ctx context.Context) error {
 	case len(c.Steps) == 0:
 		return blocked(run.NoCheck, "%s: the case has no steps.", c.Source)
 	}
+	if err := c.loadRecipes(); err != nil {
+		return err
+	}
 	if c.session, err = c.Runner.session(ctx); err != nil {
 		return err
 	}
@@ -93,21 +102,32 @@ func (c *caseRun) begin(ctx context.Context) error {
 }
 
 // carryOut runs a step or a precondition, or skips it once going is false.
-func (c *caseRun) carryOut(ctx context.Context, number int, step testcase.Step, reading interpret.Reading, precondition bool, going *bool) run.Step {
-	s := &stepRun{caseRun: c, step: step, reading: reading, precondition: precondition}
-	s.trace = run.Step{Number: number, Action: step.Action, Expected: step.Expected, Outcome: run.Outcome{Verdict: run.Skipped}}
+func (c *caseRun) carryOut(ctx context.Context, number int, step testcase.Step, precondition bool, going *bool) run.Step {
+	trace := run.Step{Number: number, Action: step.Action, Expected: step.Expected, Outcome: run.Outcome{Verdict: run.Skipped}}
 	if !*going {
-		return c.redacted(s.trace)
+		return c.redacted(trace)
 	}
-	*going = s.run(ctx)
-	if precondition && s.trace.Verdict != run.Passed {
+	for _, part := range step.Parts() {
+		if !*going {
+			break
+		}
+		s := &stepRun{caseRun: c, step: part, key: c.recipes.next(part), precondition: precondition, trace: run.Step{Number: number}}
+		if precondition {
+			s.reading.Actions = interpret.Precondition(part.Action)
+		} else {
+			s.reading = interpret.Step(part)
+		}
+		*going = s.run(ctx)
+		trace.Include(s.trace)
+	}
+	if precondition && trace.Verdict != run.Passed {
 		*going = false
 		// The case never reached what it is about, so it says nothing of that.
-		if s.trace.Verdict == run.Failed {
-			s.trace.Verdict, s.trace.Code = run.Blocked, run.Precondition
+		if trace.Verdict == run.Failed {
+			trace.Verdict, trace.Code = run.Blocked, run.Precondition
 		}
 	}
-	trace := c.redacted(s.trace)
+	trace = c.redacted(trace)
 	if c.config.OnStep != nil {
 		c.config.OnStep(&c.result, trace)
 	}

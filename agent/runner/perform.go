@@ -5,6 +5,7 @@ import (
 	"errors"
 	"slices"
 	"strconv"
+	"strings"
 	"time"
 
 	"testhand/agent/browser"
@@ -350,6 +351,10 @@ func (s *stepRun) note(ctx context.Context, t action.Target, name string) error 
 	}
 	var value string
 	return s.reach(ctx, func(v page.View) (n *page.Node, miss *page.Miss) {
+		if list := v.ColumnValues(t); t.Kind == action.Column && len(t.Where) == 0 && len(list) > 0 {
+			value = strings.Join(list, "\n")
+			return v.Find(t)
+		}
 		if value, n, miss = v.Read(t); n == nil && miss == nil {
 			n = v.Root
 		}

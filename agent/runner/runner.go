@@ -5,10 +5,13 @@ import (
 	"cmp"
 	"context"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"testhand/agent/browser"
+	"testhand/agent/planner"
 	"testhand/agent/secret"
+	"testhand/shared/action"
 	"testhand/shared/run"
 )
 
@@ -32,6 +35,15 @@ type Config struct {
 	StepTimeout       time.Duration
 	// ContinueOnFailure goes on after an expectation that failed. The case still fails.
 	ContinueOnFailure bool
+	// Model, if set, works out what the interpreter cannot, and Memory, if set, keeps that for later runs.
+	Model  planner.Model
+	Memory Memory
+	// Adapt lets the model use a control that is plainly a quoted one under other words.
+	Adapt bool
+	// Guidance is notes for the model about the app.
+	Guidance                   []string
+	Strictness                 action.Strictness
+	MaxStepCalls, MaxRunTokens int
 	// SavePicture stores a screenshot under the path that traces give for it.
 	SavePicture func(path string, jpeg []byte) error
 	// OnStep, if set, hears of each step as it ends.
@@ -44,6 +56,8 @@ type Config struct {
 type Runner struct {
 	config   Config
 	redactor *secret.Redactor
+	// unusable is the ID of the case that reports why the model cannot be used.
+	unusable atomic.Pointer[string]
 
 	mu      sync.Mutex
 	browser *browser.Browser
@@ -55,6 +69,7 @@ type Runner struct {
 // New returns a Runner. Its browser starts with the first run.
 func New(config Config) *Runner {
 	config.StepTimeout = cmp.Or(config.StepTimeout, DefaultStepTimeout)
+	config.MaxStepCalls, config.MaxRunTokens = cmp.Or(config.MaxStepCalls, DefaultMaxStepCalls), cmp.Or(config.MaxRunTokens, DefaultMaxRunTokens)
 	return &Runner{config: config, redactor: secret.NewRedactor(config.Secrets...)}
 }
 

@@ -9,6 +9,7 @@ import (
 
 	"testhand/agent/browser"
 	"testhand/agent/page"
+	"testhand/agent/recipe"
 	"testhand/shared/action"
 	"testhand/shared/interpret"
 	"testhand/shared/run"
@@ -22,6 +23,10 @@ type stepRun struct {
 	reading      interpret.Reading
 	precondition bool
 	trace        run.Step
+	key          recipe.Step
+	planned      planned
+	// judgedFalse says that a model has said already why the step fails.
+	judgedFalse bool
 
 	acted, hovered bool
 	// verdict is the worst that the step's checks have come to.
@@ -39,7 +44,7 @@ func (s *stepRun) run(ctx context.Context) bool {
 	if !s.unchecked {
 		s.history.Step = page.Step{OldDownloads: len(s.history.Downloads)}
 	}
-	s.history.Focus = nil
+	s.history.Focus, s.history.Expected = nil, nil
 	err := s.performAll(ctx, s.reading.Actions)
 	if err == nil && s.verdict.Verdict != run.Failed {
 		err = s.conclude(ctx)
@@ -54,13 +59,23 @@ func (s *stepRun) run(ctx context.Context) bool {
 		}
 	}
 	s.absorb()
+	s.explain(ctx)
+	s.remember()
 	s.trace.URL, s.trace.DurationMS = s.session.Place().URL, time.Since(started).Milliseconds()
 	return err == nil && s.trace.Verdict != run.Error && (s.trace.Verdict != run.Failed || s.config.ContinueOnFailure)
 }
 
 func (s *stepRun) performAll(ctx context.Context, actions []action.Action) error {
-	for _, a := range actions {
-		if err := s.perform(ctx, a); err != nil {
+	for i, a := range actions {
+		err := s.climb(ctx, a, i+1 == len(actions))
+		if refused, isRefusal := errors.AsType[errRefused](err); isRefusal && len(s.reading.Checks) > 0 {
+			// Whether the app is at fault is for the expected result to show, and it cannot pass the step.
+			s.verdict = refused.Outcome
+			if err := s.verify(ctx, s.reading.Checks); err != nil {
+				return err
+			}
+		}
+		if err != nil {
 			return err
 		}
 		if s.verdict.Verdict == run.Failed && !s.config.ContinueOnFailure {

@@ -23,6 +23,8 @@ const (
 
 // trial is a check and what the page has said of it so far.
 type trial struct {
+	// written is the check with its placeholders.
+	written action.Check
 	action.Check
 	page.Finding
 	swept bool
@@ -45,43 +47,29 @@ func is(verdict run.Verdict) func(*trial) bool {
 
 func absent(t *trial) bool { return t.Absence && t.Verdict == run.Passed }
 
-// verify decides checks and records their evidence. It returns an error only if the step cannot go on at all.
-func (s *stepRun) verify(ctx context.Context, checks []action.Check) error {
-	if !s.opened {
-		if err := s.open(ctx, ""); err != nil {
-			return err
-		}
-	}
-	trials, err := s.hear(ctx, checks)
-	if err != nil {
-		return err
-	}
+// hear watches the page until the trials are decided.
+func (s *stepRun) hear(ctx context.Context, trials []*trial) (err error) {
+	h := &hearing{trials: trials, started: time.Now(), deadline: s.deadline(), patience: browser.Settled}
 	for _, t := range trials {
-		s.testify(t)
+		t.Check = t.written.Map(s.expanding(&err))
+		s.history.Expected = append(s.history.Expected, t.Subject.Name, t.Value)
 	}
-	s.unchecked = false
-	return nil
-}
-
-// hear watches the page until the checks are decided.
-func (s *stepRun) hear(ctx context.Context, checks []action.Check) (_ []*trial, err error) {
-	h := &hearing{started: time.Now(), deadline: s.deadline(), patience: browser.Settled}
-	if !slices.ContainsFunc(checks, func(c action.Check) bool { return c.That != action.HasState && (c.That != action.Shown || c.Not) }) {
+	if !h.some(func(t *trial) bool { return t.That != action.HasState && (t.That != action.Shown || t.Not) }) {
 		h.patience = browser.Presented
 	}
 	if s.hovered {
 		h.patience = browser.Hovered
 	}
-	s.history.Expected = nil
-	for _, written := range checks {
-		c := written.Map(s.expanding(&err))
-		h.trials = append(h.trials, &trial{Check: c})
-		s.history.Expected = append(s.history.Expected, c.Subject.Name, c.Value)
-	}
 	for done := false; err == nil && !done; {
 		done, err = s.round(ctx, h)
 	}
-	return h.trials, err
+	// What the page had said so far is no verdict.
+	for _, t := range trials {
+		if err != nil {
+			t.Verdict = ""
+		}
+	}
+	return err
 }
 
 // round looks at the page once, and reports whether that was the last look.
@@ -274,7 +262,8 @@ func (s *stepRun) sweepFor(ctx context.Context, h *hearing) (bool, error) {
 
 // testify records a decided check.
 func (s *stepRun) testify(t *trial) {
-	evidence := run.Evidence{Check: t.Clause, Verdict: t.Verdict, Expected: t.Check.String(), Observed: t.Observed, URL: s.snapshot.URL}
+	evidence := run.Evidence{Check: t.Clause, Verdict: t.Verdict, Expected: t.Check.String(), Observed: t.Observed, URL: s.snapshot.URL, Judged: t.Judged}
+	s.trace.Judged = s.trace.Judged || t.Judged
 	if t.Node != nil {
 		evidence.Element = page.Describe(t.Node)
 		s.mark(run.MarkEvidence, t.Node)
@@ -292,6 +281,9 @@ func (s *stepRun) testify(t *trial) {
 		advice := "Quote the text that should be shown."
 		if t.Code != run.NotUnderstood {
 			advice = "Say more exactly where to look, or what else should be shown."
+		}
+		if s.config.Model == nil && t.Code == run.NotUnderstood {
+			advice += noModelAdvice
 		}
 		s.verdict = s.verdict.Worse(blocked(t.Code, "Could not decide %s: %s. %s", action.Quote(t.Clause), t.Observed, advice).Outcome)
 	}

@@ -19,10 +19,20 @@ type Action struct {
 	Password string `json:"password,omitempty"`
 	// To is where Drag drops its target.
 	To *Relation `json:"to,omitempty"`
+	// At is where to click in the viewport, for something that has no element of its own.
+	At *Point `json:"at,omitempty"`
+	// Optional says that the action only gets something out of the way, and is left out if that is not there.
+	Optional bool `json:"optional,omitempty"`
 	// Checks are what Verify and Wait expect.
 	Checks []Check `json:"checks,omitempty"`
 	// Clause is the tester's words for this action.
 	Clause string `json:"-"`
+}
+
+// Point is a place in the viewport, in CSS pixels.
+type Point struct {
+	X int `json:"x"`
+	Y int `json:"y"`
 }
 
 // Verb is a sort of action. The zero value is none, and is refused.
@@ -82,6 +92,8 @@ func (a Action) String() string {
 	target := ""
 	if a.Target != nil {
 		target = a.Target.String()
+	} else if a.At != nil {
+		target = fmt.Sprintf("the point %d,%d", a.At.X, a.At.Y)
 	}
 	switch a.Do {
 	case Fill:

@@ -22,6 +22,10 @@ type Check struct {
 	For string `json:"for,omitempty"`
 	// Any are the alternatives of AnyOf.
 	Any []Check `json:"any,omitempty"`
+	// Judged says that the check holds no literal from the case, and so rests on a model's reading of it.
+	Judged bool `json:"judged,omitempty"`
+	// Question is what an Opinion is asked about.
+	Question *Question `json:"question,omitempty"`
 	// Clause is the tester's words for this check.
 	Clause string `json:"clause,omitempty"`
 }
@@ -45,7 +49,41 @@ const (
 	Sorted     Predicate = "is sorted"
 	SignedIn   Predicate = "is signed in"
 	AnyOf      Predicate = "any of"
-	Unchecked  Predicate = "unread" // words that somebody else has to work out
+	Opinion    Predicate = "opinion" // Value is a statement that only a model can judge
+	Unchecked  Predicate = "unread"  // words that somebody else has to work out
+)
+
+// Question says what a judge is shown.
+type Question struct {
+	About Material `json:"about"`
+	// Parts are the parts of the page to show. None means all of it.
+	Parts []Target `json:"parts,omitempty"`
+	// Picture adds a screenshot of them.
+	Picture    bool       `json:"picture,omitempty"`
+	Strictness Strictness `json:"strictness,omitempty"`
+	// Seen is a fingerprint of what was shown when the statement last held. While that is the same, nobody is asked.
+	Seen string `json:"seen,omitempty"`
+}
+
+// Material is what an opinion is about.
+type Material string
+
+// The materials.
+const (
+	OnPage      Material = "page"
+	OnCookies   Material = "cookies"
+	OnVariables Material = "variables"
+	OnLog       Material = "log"
+)
+
+// Strictness is how closely a judge holds the app to a statement. It never affects a quoted text or a number.
+type Strictness string
+
+// The degrees of strictness.
+const (
+	Strict   Strictness = "strict"
+	Standard Strictness = "standard"
+	Lenient  Strictness = "lenient"
 )
 
 // The values of HasState and Sorted.
@@ -70,6 +108,14 @@ func (c Check) Map(change func(string) string) Check {
 		alternatives = append(alternatives, alternative.Map(change))
 	}
 	c.Any = alternatives
+	if c.Question != nil {
+		c.Question = new(*c.Question)
+		parts := c.Question.Parts
+		c.Question.Parts = nil
+		for _, part := range parts {
+			c.Question.Parts = append(c.Question.Parts, part.Map(change))
+		}
+	}
 	return c
 }
 
@@ -101,6 +147,8 @@ func (c Check) String() string {
 			alternatives[i] = alternative.String()
 		}
 		return strings.Join(alternatives, ", or ")
+	case Opinion:
+		return c.Value
 	case Unchecked:
 		return c.Clause
 	default:

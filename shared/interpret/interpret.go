@@ -24,7 +24,7 @@ func Step(step testcase.Step) Reading {
 
 // Complete reports whether every clause was understood.
 func (r Reading) Complete() bool {
-	unread := func(c action.Check) bool { return c.That == action.Unchecked }
+	unread := func(c action.Check) bool { return c.That == action.Unchecked || c.That == action.Opinion }
 	return !slices.ContainsFunc(r.Checks, unread) && !slices.ContainsFunc(r.Actions, func(a action.Action) bool {
 		return a.Do == action.Unread || slices.ContainsFunc(a.Checks, unread)
 	})
@@ -32,6 +32,9 @@ func (r Reading) Complete() bool {
 
 // Actions reads what a step says to do. A clause that is not understood becomes an Unread action.
 func Actions(text string) []action.Action {
+	if rest, opinions := assertions(text); len(opinions) > 0 {
+		return append(Actions(rest), action.Action{Do: action.Verify, Checks: opinions, Clause: opinions[0].Clause})
+	}
 	var actions []action.Action
 	for _, sentence := range sentences(text) {
 		actions = append(actions, newParser(true).sentenceActions(sentence, actions)...)
@@ -41,6 +44,9 @@ func Actions(text string) []action.Action {
 
 // Checks reads an expected result. A clause that is not understood becomes an Unchecked check.
 func Checks(text string) []action.Check {
+	if rest, opinions := assertions(text); len(opinions) > 0 {
+		return append(Checks(rest), opinions...)
+	}
 	var checks []action.Check
 	all := sentences(text)
 	// "Error: Wrong password. Try again." is one message.

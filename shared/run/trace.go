@@ -83,6 +83,23 @@ type Step struct {
 	Network []string `json:"network,omitempty"`
 }
 
+// Include adds the trace of the step's next part: the step itself, or one of a component that it calls.
+func (s *Step) Include(part Step) {
+	if s.Verdict == Skipped {
+		s.Outcome = part.Outcome
+	}
+	s.Outcome = s.Worse(part.Outcome)
+	if s.DecidedBy != ByModel && (s.DecidedBy != ByRecipe || part.DecidedBy == ByModel) {
+		s.DecidedBy = part.DecidedBy
+	}
+	s.DurationMS += part.DurationMS
+	s.Add(part.Usage)
+	s.Adapted, s.Judged = s.Adapted || part.Adapted, s.Judged || part.Judged
+	s.Done, s.Evidence, s.Reasoning = append(s.Done, part.Done...), append(s.Evidence, part.Evidence...), append(s.Reasoning, part.Reasoning...)
+	s.Console, s.Network = append(s.Console, part.Console...), append(s.Network, part.Network...)
+	s.ProposedEdit, s.URL, s.Screenshot, s.Marks = part.ProposedEdit, part.URL, part.Screenshot, part.Marks
+}
+
 // Evidence is one check and what the page showed for it.
 type Evidence struct {
 	// Check is the clause of the expected result, as written.

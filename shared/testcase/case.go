@@ -41,6 +41,8 @@ type Step struct {
 	Expected string `json:"expected,omitempty"`
 	// Data is the step's own Test Data, as written.
 	Data string `json:"data,omitempty"`
+	// Called holds the steps of the component that this step calls, once Inline has put them there.
+	Called []Step `json:"-"`
 	// Row is the step's row or line in the case's Source, or 0.
 	Row int `json:"-"`
 }

@@ -1,0 +1,130 @@
+package runner
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"net/url"
+	"regexp"
+	"slices"
+	"strings"
+
+	"testhand/agent/page"
+	"testhand/agent/recipe"
+	"testhand/shared/action"
+	"testhand/shared/run"
+	"testhand/shared/testcase"
+)
+
+// Memory keeps the recipes of cases. *recipe.Folder is one.
+type Memory interface {
+	Load(caseID string) ([]recipe.Recipe, error)
+	Store(caseID string, steps []recipe.Step, learned []recipe.Recipe) error
+}
+
+// notebook is a case's recipes: those that it came with, and those that this run has worked out.
+type notebook struct {
+	steps          []recipe.Step
+	known, learned []recipe.Recipe
+}
+
+// next returns the key of the next step.
+func (n *notebook) next(step testcase.Step) recipe.Step {
+	key := recipe.Step{Action: step.Action, Expected: step.Expected, Data: step.Data}
+	for slices.Contains(n.steps, key) {
+		key.Repeat++
+	}
+	n.steps = append(n.steps, key)
+	return key
+}
+
+func (c *caseRun) loadRecipes() (err error) {
+	if c.config.Memory == nil {
+		return nil
+	}
+	if c.recipes.known, err = c.config.Memory.Load(c.ID); err != nil {
+		return blocked(run.MissingValue, "%v.", err)
+	}
+	return nil
+}
+
+// storeRecipes keeps what a run that passed has worked out.
+func (c *caseRun) storeRecipes() error {
+	if c.config.Memory == nil || c.result.Verdict != run.Passed || len(c.recipes.learned) == 0 {
+		return nil
+	}
+	if err := c.config.Memory.Store(c.ID, c.recipes.steps, c.recipes.learned); err != nil {
+		return fmt.Errorf("storing the case's recipes: %w", err)
+	}
+	return nil
+}
+
+// recipesFor lists the recipes of one clause, on whatever page.
+func (s *stepRun) recipesFor(clause string) []recipe.Recipe {
+	return slices.DeleteFunc(slices.Clone(s.recipes.known), func(r recipe.Recipe) bool { return r.Step != s.key || r.Clause != clause })
+}
+
+// recall picks the recipe for the page that the browser is at.
+func (s *stepRun) recall(recipes []recipe.Recipe) (recipe.Recipe, bool) {
+	here := s.pagePath()
+	at := slices.IndexFunc(recipes, func(r recipe.Recipe) bool {
+		return r.Page == here && (r.Row == "" || r.Row == s.DataRow) && (!r.Adapted || s.config.Adapt) && (r.Seen == "" || r.Seen == s.pageFingerprint())
+	})
+	if at < 0 {
+		return recipe.Recipe{}, false
+	}
+	return recipes[at], true
+}
+
+// learn notes a recipe, unless a secret has got into one of its texts.
+func (s *stepRun) learn(r recipe.Recipe) {
+	clean := true
+	inspect := func(text string) string {
+		clean = clean && !s.redactor.Contains(text)
+		return text
+	}
+	inspect(r.Page)
+	for _, a := range r.Actions {
+		inspect(a.Map(inspect).Value)
+	}
+	for _, c := range r.Checks {
+		c.Map(inspect)
+	}
+	if r.Step = s.key; clean {
+		s.recipes.learned = append(s.recipes.learned, r)
+	}
+}
+
+var serial = regexp.MustCompile(`[^/<>]*\d[^/<>]*`)
+
+// pagePath is the page's path and route, without what differs from run to run.
+func (s *stepRun) pagePath() string {
+	address, err := url.Parse(s.snapshot.URL)
+	if err != nil {
+		return ""
+	}
+	path := address.Path
+	if route, _, _ := strings.Cut(address.Fragment, "?"); strings.HasPrefix(strings.TrimPrefix(route, "!"), "/") {
+		path += "#" + route
+	}
+	return serial.ReplaceAllString(s.situation().Template(path), "*")
+}
+
+func (s *stepRun) pageFingerprint() string {
+	return fingerprint([]byte(s.situation().PageEvidence([]*page.Node{s.snapshot.Root}).Text), fmt.Append(nil, s.snapshot.Viewport))
+}
+
+func fingerprint(parts ...[]byte) string {
+	sum := sha256.New()
+	for _, part := range parts {
+		fmt.Fprintf(sum, "%d:%s", len(part), part)
+	}
+	return fmt.Sprintf("%.12x", sum.Sum(nil))
+}
+
+func (s *stepRun) usedRecipe() {
+	if s.trace.DecidedBy != run.ByModel {
+		s.trace.DecidedBy = run.ByRecipe
+	}
+}
+
+func pointsAtPage(a action.Action) bool { return a.At != nil }
