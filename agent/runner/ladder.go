@@ -43,7 +43,7 @@ func (s *stepRun) climb(ctx context.Context, a action.Action, last bool) error {
 		}
 	}
 	// Input that reached the page is never repeated: after a part of a recipe, only the model can go on.
-	if len(work.Actions) == 0 {
+	if len(work.Actions) == 0 && (outdated == nil || a.Do != action.Unread) {
 		err = s.perform(ctx, a)
 	}
 	why, open := openStop(err)
@@ -101,7 +101,7 @@ func (s *stepRun) replay(ctx context.Context, r recipe.Recipe, work *recipe.Reci
 	for _, a := range r.Actions {
 		err := s.performPlanned(ctx, a)
 		if _, open := openStop(err); open {
-			return &a, err
+			return &a, unsure("The step's recipe no longer applies: could not %s.", a)
 		} else if err != nil {
 			s.usedRecipe()
 			return nil, err
@@ -142,6 +142,9 @@ func (s *stepRun) performPlanned(ctx context.Context, a action.Action) (err erro
 
 // workOut has the model plan, acts, and shows it the result, until the task is done.
 func (s *stepRun) workOut(ctx context.Context, task planner.Task, work *recipe.Recipe) error {
+	if err := s.lookFirst(ctx); err != nil {
+		return err
+	}
 	var picture []byte
 	for idle, last := 0, ""; ; {
 		if _, err := s.observe(ctx, browser.Settled, s.deadline(), false); err != nil {
