@@ -229,10 +229,11 @@ func (w *outliner) item(n *Node) string {
 
 // pictureHint returns what the makers called a control that has no words.
 func (n *Node) pictureHint() string {
+	// The picture's own name, which is innermost and last, says the most.
 	var words []string
-	for inner := range n.Elements() {
-		for _, hint := range inner.hints() {
-			if last := strings.Join(hint[max(0, len(hint)-2):], "-"); len(words) < 4 && !slices.Contains(words, last) {
+	for _, inner := range slices.Backward(n.All(func(m *Node) bool { return m.Hint != "" })) {
+		for _, hint := range slices.Backward(inner.hints()) {
+			if last := strings.Join(hint[max(0, len(hint)-2):], "-"); len(words) < 2 && len(last) > 2 && !slices.Contains(words, last) {
 				words = append(words, last)
 			}
 		}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"strings"
 	"time"
 
 	"testhand/agent/browser"
@@ -276,11 +277,13 @@ func (s *stepRun) testify(t *trial) {
 			s.history.Known = append(s.history.Known, t.Subject.Name)
 		}
 	case run.Failed:
-		s.verdict = s.verdict.Worse(failed(t.Code, "Expected that %s, but %s.", evidence.Expected, t.Observed).Outcome)
+		s.verdict = s.verdict.Worse(failed(t.Code, "Expected that %s, but %s.", evidence.Expected, strings.Replace(t.Observed, action.Quote(t.Subject.Name)+" is ", "it is ", 1)).Outcome)
 	default:
-		advice := "Quote the text that should be shown."
-		if t.Code != run.NotUnderstood {
-			advice = "Say more exactly where to look, or what else should be shown."
+		advice := "Say more exactly where to look, or what else should be shown."
+		if t.That == action.Unchecked {
+			advice = `Write it like: "Saved" is shown, or: Total is 30.`
+		} else if t.Code == run.NotUnderstood && !t.Subject.Quoted {
+			advice = "Use the page's own words, in quotes."
 		}
 		if s.config.Model == nil && t.Code == run.NotUnderstood {
 			advice += noModelAdvice

@@ -98,7 +98,7 @@ func (s stepView) Decider() string {
 	case "":
 		return ""
 	case run.ByInterpreter:
-		return "Read as written by the interpreter"
+		return "Read as written"
 	case run.ByRecipe:
 		return "Replayed from a recipe"
 	default:

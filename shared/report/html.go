@@ -60,14 +60,22 @@ func (p pageView) Headline() string {
 		return "The case passed"
 	case p.Counts[0].Verdict == run.Passed:
 		return "All " + Plural(total, "case") + " passed"
-	case p.Counts[0].Verdict == run.Failed:
-		return strconv.Itoa(p.Counts[0].Runs) + " of " + Plural(total, "case") + " failed"
 	}
-	undecided := total
-	if last := p.Counts[len(p.Counts)-1]; last.Verdict == run.Passed {
-		undecided -= last.Runs
+	failed, undecided := 0, 0
+	for _, count := range p.Counts {
+		if count.Verdict == run.Failed {
+			failed = count.Runs
+		} else if count.Verdict != run.Passed {
+			undecided += count.Runs
+		}
 	}
-	return strconv.Itoa(undecided) + " of " + Plural(total, "case") + " could not be decided"
+	switch {
+	case failed == 0:
+		return strconv.Itoa(undecided) + " of " + Plural(total, "case") + " could not be decided"
+	case undecided == 0:
+		return strconv.Itoa(failed) + " of " + Plural(total, "case") + " failed"
+	}
+	return strconv.Itoa(failed) + " of " + Plural(total, "case") + " failed, and " + strconv.Itoa(undecided) + " could not be decided"
 }
 
 // share is one verdict's stretch of the summary bar, in fractions of its width.

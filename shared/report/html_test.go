@@ -38,11 +38,11 @@ func TestFailuresComeFirstAndOpenAtTheirStep(t *testing.T) {
 func TestTheHeadlineNeverOverstates(t *testing.T) {
 	passed := runWith("P", run.Passed)
 	for want, runs := range map[string][]run.Run{
-		"No cases were run":                 nil,
-		"The case passed":                   {passed},
-		"All 2 cases passed":                {passed, passed},
-		"1 of 3 cases failed":               {passed, failedRun(), runWith("B", run.Blocked)},
-		"2 of 3 cases could not be decided": {passed, runWith("B", run.Blocked), runWith("none", "")},
+		"No cases were run":  nil,
+		"The case passed":    {passed},
+		"All 2 cases passed": {passed, passed},
+		"1 of 3 cases failed, and 1 could not be decided": {passed, failedRun(), runWith("B", run.Blocked)},
+		"2 of 3 cases could not be decided":               {passed, runWith("B", run.Blocked), runWith("none", "")},
 	} {
 		equal(t, "headline", captures(page(t, runs...), `<h1>(.*?)</h1>`), []string{want})
 	}

@@ -119,6 +119,11 @@ func Explain(r *run.Run) []string {
 	}
 	add("Reason", cmp.Or(r.Reason, step.Reason))
 	add("Proposed edit", step.ProposedEdit)
+	for _, other := range r.Steps {
+		if other.Verdict == run.Blocked && other.Number < step.Number {
+			add("Also undecided", fmt.Sprintf("step %d: %s", other.Number, other.Reason))
+		}
+	}
 	add("Source", r.Source)
 	return lines
 }
