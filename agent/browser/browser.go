@@ -90,9 +90,13 @@ func Launch(ctx context.Context, config Config) (*Browser, error) {
 }
 
 // attachTo has new targets paused until they have been prepared, so that nothing they do is missed.
-func attachTo(c *conn, session target.SessionID, kind string) {
+func attachTo(c *conn, session target.SessionID, kinds ...string) {
+	var filter target.Filter
+	for _, kind := range kinds {
+		filter = append(filter, target.Filter{{Type: kind}}...)
+	}
 	post(c, session, target.SetAutoAttach, target.SetAutoAttachParams{
-		AutoAttach: true, WaitForDebuggerOnStart: true, Flatten: new(true), Filter: target.Filter{{Type: kind}},
+		AutoAttach: true, WaitForDebuggerOnStart: true, Flatten: new(true), Filter: filter,
 	})
 }
 

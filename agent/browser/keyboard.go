@@ -19,6 +19,9 @@ import (
 // ErrUnknownKey refuses a key that no keyboard has.
 var ErrUnknownKey = errors.New("there is no such key")
 
+// ErrUndone says that input reached a control, and that the page put the control back.
+var ErrUndone = errors.New("the page took the choice back")
+
 // unidentified stands for a character that has no key, or that the page must not learn from a key.
 var unidentified = kb.Key{Key: "Unidentified"}
 
@@ -181,7 +184,7 @@ func (s *Session) SetValue(ctx context.Context, n *page.Node, value string) erro
 	return s.operate(ctx, n, "setValue", value)
 }
 
-// PickOption chooses an option of a plain dropdown by its place.
+// PickOption chooses an option of a plain dropdown by its place. It returns ErrUndone if the page chose another at once.
 func (s *Session) PickOption(ctx context.Context, n *page.Node, index int) error {
 	return s.operate(ctx, n, "pickOption", index)
 }
@@ -193,9 +196,12 @@ func (s *Session) operate(ctx context.Context, n *page.Node, function string, va
 		return err
 	}
 	s.beginInput()
-	took, err := probe[bool](ctx, s, at.documents[0], function, n.Ref.Element, value)
-	if err == nil && !took {
+	outcome, err := probe[any](ctx, s, at.documents[0], function, n.Ref.Element, value)
+	switch outcome {
+	case false:
 		return &Obstacle{Kind: Refused}
+	case "undone":
+		return ErrUndone
 	}
 	return delivered(err)
 }

@@ -95,6 +95,11 @@ func (s *Session) networkEvent(t *tab, m *cdproto.Message) (changed bool) {
 		onRequest(s.requestFailed)
 	case cdproto.EventNetworkWebSocketCreated:
 		t.sockets++
+		on(m, func(e *network.EventWebSocketCreated) {
+			if s.forbids(e.URL) {
+				note(&s.events.Network, fmt.Sprintf("WebSocket %s: %s", e.URL, NotAllowed))
+			}
+		})
 	case cdproto.EventNetworkWebSocketClosed:
 		t.sockets = max(t.sockets-1, 0)
 	}
@@ -140,10 +145,14 @@ func (s *Session) answerBegan(r *request, e *requestEvent) {
 	}
 }
 
+func (s *Session) forbids(url string) bool {
+	return !s.config.AllowedHosts.Empty() && !s.config.AllowedHosts.Allows(url)
+}
+
 func (s *Session) requestFailed(r *request, e *requestEvent) {
 	if !e.Canceled {
 		why := e.ErrorText
-		if hosts := s.config.AllowedHosts; !hosts.Empty() && !hosts.Allows(r.url) {
+		if s.forbids(r.url) {
 			why = NotAllowed
 		}
 		note(&s.events.Network, fmt.Sprintf("%s %s: %s", r.method, r.url, why))
@@ -178,6 +187,7 @@ func (s *Session) dropRequests(f *frame, kept cdp.LoaderID) {
 	s.learnPolls()
 	for id, r := range s.requests {
 		if r.frame == f && r.loader != kept {
+			s.tainted = s.tainted || r.kind != "Document" && r.kind != "XHR" && r.mayOutlivePage()
 			delete(s.requests, id)
 		}
 	}

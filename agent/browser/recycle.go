@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 	"time"
+	"unicode"
 
 	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/emulation"
@@ -42,12 +43,14 @@ func (s *Session) Recyclable() (clean bool) {
 	s.locked(func() {
 		clean = !s.tainted && s.uses < maxUses && s.dialog == nil && !slices.ContainsFunc(s.tabs, func(t *tab) bool { return t.crashed })
 		for _, r := range s.requests {
-			// A beacon outlives its page, and its answer may set a cookie.
-			clean = clean && (r.method == http.MethodGet || !r.heard.IsZero())
+			clean = clean && !r.mayOutlivePage()
 		}
 	})
 	return clean
 }
+
+// mayOutlivePage reports whether the request could be a beacon, whose answer may set a cookie at any later time.
+func (r *request) mayOutlivePage() bool { return r.method != http.MethodGet && r.heard.IsZero() }
 
 func (s *Session) recycle(ctx context.Context) (*Session, error) {
 	if !s.Recyclable() {
@@ -56,6 +59,7 @@ func (s *Session) recycle(ctx context.Context) (*Session, error) {
 	var old []*tab
 	s.locked(func() { old = slices.Clone(s.tabs) })
 	for _, t := range old {
+		s.releaseOverrides(t.id)
 		// No handler may store or send anything on the way out.
 		stopped := send(s.conn, t.id, emulation.SetScriptExecutionDisabled, emulation.SetScriptExecutionDisabledParams{Value: true})
 		if _, err := await(ctx, s, stopped, nil); err != nil {
@@ -78,7 +82,7 @@ func (s *Session) recycle(ctx context.Context) (*Session, error) {
 		return nil, err
 	}
 	listed, err := targets.wait(ctx, nil)
-	if err != nil || slices.ContainsFunc(listed.TargetInfos, func(t *target.Info) bool {
+	if err != nil || !s.Recyclable() || slices.ContainsFunc(listed.TargetInfos, func(t *target.Info) bool {
 		return t.BrowserContextID == s.id && (t.Type == "service_worker" || t.Type == "shared_worker")
 	}) {
 		return nil, errTainted
@@ -111,17 +115,19 @@ func (r *request) carriesOver(answer *response) bool {
 	for name, value := range answer.Headers {
 		headers[strings.ToLower(name)] = strings.ToLower(value)
 	}
-	control := headers["cache-control"]
-	has := func(directive string) bool { return strings.Contains(control, directive) }
+	directives := strings.FieldsFunc(headers["cache-control"], func(r rune) bool { return r == ',' || unicode.IsSpace(r) })
+	has := func(directive string) bool { return slices.Contains(directives, directive) }
+	sets := func(name string) bool { return strings.Contains(headers["cache-control"], name+"=") }
 	switch {
 	case answer.Status == http.StatusUnauthorized && headers["www-authenticate"] != "":
 		return true // The browser remembers the password that it is given.
-	case r.method != http.MethodGet || has("no-store") || has("no-cache") || has("max-age=0") && !has("stale-while"):
+	case r.method != http.MethodGet || has("no-store") || has("no-cache") || has("max-age=0") && !sets("stale-while-revalidate"):
 		return false
 	}
 	permanent := answer.Status == http.StatusMovedPermanently || answer.Status == http.StatusPermanentRedirect || answer.Status == http.StatusGone
 	expires, _ := http.ParseTime(headers["expires"])
-	fresh := has("max-age") || expires.After(time.Now()) || headers["expires"] == "" && (permanent || headers["last-modified"] != "")
+	fresh := sets("max-age") || sets("stale-while-revalidate") || expires.After(time.Now()) || headers["expires"] == "" && (permanent || headers["last-modified"] != "")
 	static := slices.Contains([]string{"Script", "Stylesheet", "Image", "Font"}, r.kind) || strings.HasPrefix(answer.MimeType, "image/")
-	return fresh && (!static || has("private"))
+	personal := has("private") || sets("private") || strings.Contains(headers["vary"], "cookie")
+	return fresh && (!static || personal)
 }

@@ -77,6 +77,16 @@ func (b *Browser) emulate(session target.SessionID, top bool) {
 	}
 }
 
+// releaseOverrides gives up the settings that only one tab of a process can hold, so that its successor can take them.
+func (b *Browser) releaseOverrides(session target.SessionID) {
+	if b.config.Locale != "" {
+		post(b.conn, session, emulation.SetLocaleOverride, emulation.SetLocaleOverrideParams{})
+	}
+	if b.config.TimeZone != "" {
+		post(b.conn, session, emulation.SetTimezoneOverride, emulation.SetTimezoneOverrideParams{})
+	}
+}
+
 // nowhere is the proxy of every host that is not allowed. The browser is told that it has no address.
 // Unlike request interception, this also stops WebSockets, workers and preconnects, and costs nothing.
 const nowhere = "not-allowed.invalid"

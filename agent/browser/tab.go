@@ -41,11 +41,17 @@ type tab struct {
 // attached prepares a new tab, or a frame in another process, and lets it go on.
 func (b *Browser) attached(parent target.SessionID, e *target.EventAttachedToTarget) {
 	defer post(b.conn, e.SessionID, runtime.RunIfWaitingForDebugger, cdp.Empty{})
-	s := b.contexts[e.TargetInfo.BrowserContextID]
+	s, t := b.contexts[e.TargetInfo.BrowserContextID], b.targets[parent]
+	if e.TargetInfo.Type == "worker" {
+		// Its requests are not seen, so nobody knows what it leaves in the cache.
+		if t != nil {
+			t.session.tainted = true
+		}
+		return
+	}
 	if s == nil {
 		return
 	}
-	t := b.targets[parent]
 	top := t == nil
 	if top {
 		t = &tab{session: s, id: e.SessionID, opener: s.current}
@@ -72,7 +78,8 @@ func (b *Browser) attached(parent target.SessionID, e *target.EventAttachedToTar
 	install(c, id, world, probeScript+s.secrets)
 	post(c, id, cdppage.SetInterceptFileChooserDialog, cdppage.SetInterceptFileChooserDialogParams{Enabled: true})
 	b.emulate(id, top)
-	attachTo(c, id, "iframe")
+	// A worker is paused whether or not it is asked for, and only its session can let it go on.
+	attachTo(c, id, "iframe", "worker")
 	// A document may have come before its process took the commands above, and then no event told of it.
 	c.write(id, cdppage.GetFrameTree.Method, cdp.Empty{}, func(m *cdproto.Message) {
 		var reply struct {

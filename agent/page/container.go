@@ -75,6 +75,10 @@ func (v View) containerTiers(t action.Target) []tier {
 		func() []*Node { return v.titledParts(t, isKind) },
 		func() []*Node { return v.byHint(t) },
 	}
+	if t.Kind == action.Dialog && v.Native {
+		// The browser's own dialog has no title, and goes by what it says.
+		tiers = append(tiers, all(func(n *Node) bool { return n == v.Root && Says(n.Children[0].Text(), t.Name) }))
+	}
 	if t.Kind == action.Form && IsSignIn(t.Name) {
 		tiers = append(tiers, func() []*Node { return inOrder([]*Node{v.SignInForm().Form}) })
 	}
@@ -251,23 +255,6 @@ func (v View) entriesOf(t action.Target) []*Node {
 		return nil
 	}
 	return lists[0].entries()
-}
-
-// messages lists what the page says in the manner of a message, the step's own first.
-func (v View) messages(kind action.Kind) []*Node {
-	nodes := v.Root.All(func(n *Node) bool {
-		switch {
-		case !n.hasText():
-			return false
-		case kind == action.Warning:
-			return n.isWarning()
-		case kind == action.Success:
-			return n.isSuccess()
-		}
-		return n.hasRole("alert", "status") || n.isWarning() || n.isSuccess() || n.Role == "dialog" && v.Native ||
-			n.hinted("toast", "message", "notification", "snackbar", "flash", "alert") && !n.IsField()
-	})
-	return prefer(innermost(nodes), v.isNew)
 }
 
 // linesBeside finds "the line under the table": the text that comes next in that direction.

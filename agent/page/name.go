@@ -80,12 +80,7 @@ func Key(name string) string {
 	runes := []rune(name)
 	for i, r := range runes {
 		switch {
-		case isWordRune(r):
-			key.WriteRune(r)
-		case strings.ContainsRune(".,-+/:#", r) && i+1 < len(runes) && unicode.IsDigit(runes[i+1]) && r != '#' &&
-			(i > 0 && unicode.IsDigit(runes[i-1]) || (r == '-' || r == '+') && (i == 0 || runes[i-1] == ' ')):
-			key.WriteRune(r)
-		case (r == '+' || r == '#') && i > 0 && (unicode.IsLetter(runes[i-1]) || runes[i-1] == '+'):
+		case isWordRune(r) || signCounts(runes, i):
 			key.WriteRune(r)
 		case !unicode.IsSpace(r):
 			signs.WriteRune(r)
@@ -95,6 +90,20 @@ func Key(name string) string {
 		return strings.ReplaceAll(signs.String(), "×", "x")
 	}
 	return key.String()
+}
+
+// signCounts reports whether a sign tells one name from another, as in "1.5", "-5" and "C++".
+func signCounts(name []rune, i int) bool {
+	sign, last, next := name[i], ' ', ' '
+	if i > 0 {
+		last = name[i-1]
+	}
+	if i+1 < len(name) {
+		next = name[i+1]
+	}
+	inNumber := unicode.IsDigit(last) && unicode.IsDigit(next) && strings.ContainsRune(".,-+/:", sign)
+	signed := last == ' ' && unicode.IsDigit(next) && (sign == '-' || sign == '+')
+	return inNumber || signed || (sign == '+' || sign == '#') && (unicode.IsLetter(last) || last == '+')
 }
 
 // undecorated drops what pages append to a name: a count, a shortcut or a note in brackets.
@@ -114,10 +123,21 @@ const (
 	fitsNot
 )
 
-func (n *Node) fit(key string) int {
+// units lists a name's currency and percent signs, which its key leaves out.
+func units(name string) string {
+	return strings.Map(func(r rune) rune {
+		if r == '%' || unicode.Is(unicode.Sc, r) {
+			return r
+		}
+		return -1
+	}, name)
+}
+
+func (n *Node) fit(key, unit string) int {
 	best := fitsNot
 	for _, name := range n.names() {
 		switch {
+		case unit != "" && units(name) != "" && !strings.Contains(units(name), unit):
 		case Key(name) != key:
 			if Key(undecorated(name)) == key {
 				best = min(best, fitsUndecorated)
@@ -133,10 +153,10 @@ func (n *Node) fit(key string) int {
 
 // named keeps the nodes whose names fit best.
 func named(nodes []*Node, name string) []*Node {
-	key, best := Key(name), fitsNot
+	key, unit, best := Key(name), units(name), fitsNot
 	var kept []*Node
 	for _, n := range nodes {
-		switch fit := n.fit(key); {
+		switch fit := n.fit(key, unit); {
 		case fit < best:
 			best, kept = fit, []*Node{n}
 		case fit == best && fit != fitsNot:

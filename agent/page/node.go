@@ -34,8 +34,9 @@ const (
 	Modal
 	Fresh // its text was written just now
 	Required
-	Invalid
-	Keyed // reacts to single keys
+	Invalid // a field that is marked so, or a picture that did not load
+	Keyed   // reacts to single keys
+	Mixed   // neither ticked nor clear
 )
 
 // Box is a rectangle in the top frame's viewport.

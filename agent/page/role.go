@@ -128,7 +128,7 @@ func (n *Node) hints() [][]string {
 				previous = r
 			}
 			words := strings.Fields(spaced.String())
-			if len(words) > 0 && !slices.Contains([]string{"has", "with", "no", "without", "show", "hide"}, words[0]) {
+			if len(words) > 0 && !slices.Contains([]string{"has", "with", "no", "not", "non", "without", "show", "hide"}, words[0]) {
 				n.hintWords = append(n.hintWords, words)
 			}
 		}

@@ -1,6 +1,7 @@
 package page
 
 import (
+	"slices"
 	"sort"
 	"strings"
 )
@@ -139,6 +140,14 @@ func closestLine(scopes []*Node, wanted string) string {
 		}
 	}
 	return best
+}
+
+// besideSearchWords reports whether the rest of a match's line speaks of a search, as in "0 products match tea".
+func (s *Snapshot) besideSearchWords(m match) bool {
+	words, line := s.allWords(), s.lineAround(m.span)
+	return slices.ContainsFunc(slices.Concat(words[line.start:m.start], words[m.end:line.end]), func(w word) bool {
+		return slices.Contains([]string{"search", "searched", "searching", "query", "result", "results", "match", "matches", "matched", "matching", "find", "found"}, w.key)
+	})
 }
 
 // echoes reports whether a line only repeats what was searched for.

@@ -44,10 +44,16 @@ func (v View) text(c action.Check) Finding {
 	if !c.Not {
 		return v.textMissing(c, scopes)
 	}
-	if t.Quoted || c.Literal || v.familiar(t.Name) || v.Before != nil && len(v.Before.search(t.Name)) > 0 || v.inRow(t) || len(v.labelled(t.Name)) > 0 {
+	seenBefore := v.Before != nil && len(v.Before.search(t.Name)) > 0
+	if v.isLiteral(c) || seenBefore || v.inRow(t) || len(v.labelled(t.Name)) > 0 {
 		return v.absent(t, scopes)
 	}
 	return undecided(nil, action.Quote(t.Name)+" was never seen, so finding nothing proves nothing")
+}
+
+// isLiteral reports whether a check's words are the page's own, and no paraphrase.
+func (v View) isLiteral(c action.Check) bool {
+	return c.Subject.Quoted || c.Literal || v.familiar(c.Subject.Name)
 }
 
 func (v View) sighted(c action.Check, m *match) Finding {
@@ -60,10 +66,21 @@ func (v View) sighted(c action.Check, m *match) Finding {
 		again := s.Node(m.node.Ref)
 		return again != nil && v.isNew(again)
 	})
-	f.Lingering = !f.Final && !toast.isDialog() && (c.Subject.Kind != action.Anything && c.Subject.Kind != action.Text || toast.hasRole("alert", "status") || toast.mentions("toast", "snackbar"))
-	// A dialog or live region may hold anything, and that may yet be taken back.
-	f.Final = f.Final && c.That == action.Shown && len(toast.lines()) <= 8 && (v.Before == nil || v.Before.Node(toast.Ref) == nil || !v.Before.Node(toast.Ref).hasText() || !toast.isDialog() && toast.hasRole("alert") || toast.Is(Floating) && !toast.isDialog())
+	calledMessage := c.Subject.Kind != action.Anything && c.Subject.Kind != action.Text
+	markedMessage := toast.hasRole("alert", "status") || toast.mentions("toast", "snackbar")
+	f.Lingering = !f.Final && !toast.isDialog() && (calledMessage || markedMessage)
+	f.Final = f.Final && c.That == action.Shown && v.announces(toast)
 	return f
+}
+
+// announces reports whether a toast's words are a message of their own.
+// A dialog or live region that was there before may hold anything, and that may yet be taken back.
+func (v View) announces(toast *Node) bool {
+	if len(toast.lines()) > 8 {
+		return false
+	}
+	wasEmpty := v.Before == nil || v.Before.Node(toast.Ref) == nil || !v.Before.Node(toast.Ref).hasText()
+	return wasEmpty || !toast.isDialog() && (toast.hasRole("alert") || toast.Is(Floating))
 }
 
 // textElsewhere looks for words that are no longer on the page, or that the browser itself shows.
@@ -104,7 +121,7 @@ func (v View) textElsewhere(c action.Check) (Finding, bool) {
 func (v View) textMissing(c action.Check, scopes []*Node) Finding {
 	t := c.Subject
 	f := undecided(nil, action.Quote(t.Name)+" is not shown")
-	if t.Quoted || c.Literal || v.familiar(t.Name) || v.inRow(t) {
+	if v.isLiteral(c) || v.inRow(t) {
 		f = contradicted(nil, f.Observed)
 	}
 	f.Missing = true
@@ -186,10 +203,9 @@ func (v View) sightAmong(c action.Check, placed func([]*Node) []*Node, entry, sc
 	var result sighting
 	for _, m := range matches {
 		typedHere := m.node.Closest(func(n *Node) bool { return n.Is(Editable) }) != nil && !scoped
-		if !inPlace[m.node] || m.negated || typedHere || v.partOfOther(m, t.Name) || c.MatchCase && !strings.Contains(m.line(), oneLine(t.Name)) {
-			continue
-		}
-		if v.familiar(t.Name) && echoes(m.line()) && len(m.line()) > len(t.Name)+4 {
+		otherCase := c.MatchCase && !strings.Contains(m.line(), oneLine(t.Name))
+		echo := v.familiar(t.Name) && echoes(m.line()) && len(m.line()) > len(t.Name)+4
+		if !inPlace[m.node] || m.negated || typedHere || otherCase || echo || v.partOfOther(m, t.Name) {
 			continue
 		}
 		listed := entryOf(m.node) != nil && (scoped || !m.node.inChrome()) && m.node.Closest((*Node).isMessageBox) == nil
@@ -208,7 +224,22 @@ func (v View) sightAmong(c action.Check, placed func([]*Node) []*Node, entry, sc
 	if result.doubtful == nil && (t.Quoted || entry) {
 		result.sure = v.inControl(c, placed, entry && scoped)
 	}
+	if result.doubtful == nil && result.sure == nil && c.That == action.Shown {
+		result.doubtful = v.prefilled(t.Name, placed)
+	}
 	return result
+}
+
+// prefilled finds words that the app itself has put into a field. They are on the screen, but may not be what a check means.
+func (v View) prefilled(text string, placed func([]*Node) []*Node) *match {
+	if slices.ContainsFunc(v.Typed, func(typed string) bool { return Says(typed, text) }) {
+		return nil
+	}
+	fields := placed(v.Root.All(func(n *Node) bool { return seen(n) && n.TakesText() && !n.Is(Secret) && Says(n.Value, text) }))
+	if len(fields) == 0 {
+		return nil
+	}
+	return &match{node: fields[0], text: fields[0].Value}
 }
 
 func (n *Node) isMessageBox() bool {
@@ -221,17 +252,31 @@ func (v View) convinces(c action.Check, m match, entry, scoped bool) bool {
 	if t.Edge != "" && !v.onEdge(m.node, t.Edge) {
 		return false
 	}
+	if splitsNumber(v.allWords(), m.span) && !m.whole || !c.Not && v.mayMeanOtherwise(t, m) {
+		return false
+	}
 	control := m.node.Closest((*Node).isPressable)
 	if entry {
 		// A row's "Open" button does not make its state Open.
 		return (m.whole || v.setApart(m)) && (control == nil || control.Role != "button" || c.That == action.Listed)
 	}
-	if t.Quoted || c.Literal || v.familiar(t.Name) {
+	if v.isLiteral(c) {
 		return true
 	}
 	// "Dashboard is displayed" means more than a link to it that was there all along.
 	stale := control != nil && !scoped && t.Noun == "" && (control.inChrome() && !v.Acted || v.Before != nil && len(v.Before.labelled(t.Name)) > 0)
 	return (m.whole || len(strings.Fields(t.Name)) >= 3) && !stale
+}
+
+// mayMeanOtherwise reports whether a match could be a denial, the echo of a search, or a caption in a message's place.
+func (v View) mayMeanOtherwise(t action.Target, m match) bool {
+	typed := slices.ContainsFunc(v.Typed, func(text string) bool { return SameText(text, t.Name) })
+	if !m.whole && deniedEarlier(v.allWords(), m.span) || typed && v.besideSearchWords(m) {
+		return true
+	}
+	caption := m.node.Closest(func(n *Node) bool { return n.isPressable() || n.isColumnHeading() })
+	inMessage := m.node.Closest(func(n *Node) bool { return n.isMessageBox() || n.isToast() && !n.isDialog() && !n.inChrome() }) != nil
+	return t.Kind.IsMessage() && caption != nil && !inMessage && (!v.Acted || !v.isNew(caption) || caption.inChrome())
 }
 
 // setApart reports whether signs or numbers part a match from the other words of its line: "Ann" in "#5, Ann (new)".

@@ -142,7 +142,7 @@ func continues(words []word, edge, direction int) bool {
 	}
 	joint, number := words[edge+direction].key, isDigit(words[edge].key[0]) || words[edge].sign
 	if !touching(edge+direction) || words[edge+2*direction].sign {
-		return direction < 0 && number && joint == "-"
+		return direction < 0 && number && (joint == "-" || joint == ".")
 	}
 	beyond := isDigit(words[edge+2*direction].key[0])
 	switch joint {
@@ -176,16 +176,62 @@ func negated(words []word, at span) bool {
 	return false
 }
 
-// withoutSigns drops the signs at both ends, except those that belong to an amount.
+// deniedEarlier reports whether a denial stands further back in a match's clause, as in "No changes were saved".
+// It may as well be about other words, so it leaves the match in doubt.
+func deniedEarlier(words []word, at span) bool {
+	for i := at.start - 1; i >= 0 && words[i].line == words[at.start].line; i-- {
+		switch words[i].key {
+		case "not", "no", "none", "never", "cannot", "unable", "failed", "nothing", "nobody", "neither":
+			return true
+		case "t":
+			if i > 0 && words[i-1].key == `"` {
+				return true
+			}
+		case "and", "but":
+			return false
+		}
+		if words[i].sign && (words[i].key != `"` || i+1 == at.start) {
+			return false
+		}
+	}
+	return false
+}
+
+// splitsNumber reports whether a match ends at a space that may only group a number's digits: "800" in "4 800".
+func splitsNumber(words []word, at span) bool {
+	digits := func(w word) bool { return strings.Trim(w.key, "0123456789") == "" }
+	grouped := func(i int) bool {
+		if i <= 0 || i >= len(words) {
+			return false
+		}
+		head, tail := words[i-1], words[i]
+		group, _, _ := strings.Cut(strings.ReplaceAll(tail.key, ",", "."), ".")
+		return head.line == tail.line && digits(head) && len(head.key) <= 3 && len(group) == 3 && digits(word{key: group})
+	}
+	return grouped(at.start) || grouped(at.end)
+}
+
+// withoutSigns drops the signs at both ends, except those that belong to a value.
 func withoutSigns(words []word) []word {
 	spare := func(w word) bool { return w.sign && w.key != "%" && !isCurrency(w.key) }
-	for len(words) > 1 && spare(words[0]) && (words[0].key != "-" || words[0].to != words[1].from) {
+	for len(words) > 1 && spare(words[0]) && !qualifiesNext(words[0], words[1]) {
 		words = words[1:]
 	}
-	for len(words) > 1 && spare(words[len(words)-1]) && words[len(words)-1].key != "+" {
-		words = words[:len(words)-1]
+	for n := len(words); n > 1 && spare(words[n-1]) && !qualifiesLast(words[n-2], words[n-1]); n-- {
+		words = words[:n-1]
 	}
 	return words
+}
+
+// qualifiesNext reports whether a sign changes the word after it, as in "-5", ".5" and "< 5".
+func qualifiesNext(sign, next word) bool {
+	touching, number := sign.to == next.from, isDigit(next.key[0])
+	return touching && (sign.key == "-" || sign.key == "." && number) || strings.Contains("<>≤≥~≈", sign.key) && (number || isCurrency(next.key))
+}
+
+// qualifiesLast reports whether a sign changes the word before it, as in "99+", "A-" and "C#".
+func qualifiesLast(last, sign word) bool {
+	return sign.key == "+" || last.to == sign.from && !last.sign && (sign.key == "-" || sign.key == "#")
 }
 
 func sameWords(a, b []word) bool {
@@ -219,6 +265,27 @@ func Says(text, wanted string) bool {
 	words := splitWords(text)
 	for _, at := range occurrences(words, needleOf(wanted)) {
 		if !negated(words, at) {
+			return true
+		}
+	}
+	return false
+}
+
+// hasWhole reports whether raw text holds part with nothing joined to it: "id=1" is not in "id=12", nor "30" in "30.5".
+func hasWhole(text, part string) bool {
+	inside := func(i int) bool { return i >= 0 && i < len(text) }
+	alphanumeric := func(i int) bool { return inside(i) && (text[i] >= utf8.RuneSelf || isWordRune(rune(text[i]))) }
+	joined := func(edge, direction int) bool {
+		next, beyond := edge+direction, edge+2*direction
+		decimal := isDigit(text[edge]) && inside(beyond) && text[next] == '.' && isDigit(text[beyond])
+		return decimal || alphanumeric(edge) && alphanumeric(next)
+	}
+	for from := 0; part != ""; from++ {
+		at := strings.Index(text[from:], part)
+		if at < 0 {
+			break
+		}
+		if from += at; !joined(from, -1) && !joined(from+len(part)-1, 1) {
 			return true
 		}
 	}

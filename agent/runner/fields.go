@@ -14,8 +14,6 @@ import (
 	"testhand/shared/testcase"
 )
 
-const maxCalendarMoves = 240
-
 // errOtherWay says that a field is not one to type into, and leaves it untouched.
 var errOtherWay = errors.New("the field takes its value in another way")
 
@@ -94,7 +92,8 @@ func (s *stepRun) typeText(ctx context.Context, n *page.Node, text string) error
 			return failed(run.TargetUnusable, "%s did not take the text.", n)
 		}
 	}
-	if !n.Is(page.Secret) {
+	// What a field makes of a secret is not a spelling that can be redacted.
+	if !n.Is(page.Secret) && !s.redactor.Contains(text) {
 		s.did("%s made %s of the text", n, action.Quote(after))
 	}
 	return nil
@@ -140,7 +139,7 @@ func (s *stepRun) enterSecret(ctx context.Context, n *page.Node, p testcase.Plac
 func (s *stepRun) tick(ctx context.Context, t action.Target, on bool) error {
 	var box *page.Node
 	err := s.use(ctx, finding(page.AsCheckbox(t)), func(ctx context.Context, n *page.Node) error {
-		if n.Is(page.Checked) == on {
+		if n.Is(page.Checked) == on && !n.Is(page.Mixed) {
 			s.did("left %s as it was", n)
 			return nil
 		}
@@ -154,6 +153,10 @@ func (s *stepRun) tick(ctx context.Context, t action.Target, on bool) error {
 	if err != nil || box == nil {
 		return err
 	}
+	return s.readTick(ctx, box, on)
+}
+
+func (s *stepRun) readTick(ctx context.Context, box *page.Node, on bool) error {
 	return s.readBack(ctx, box, "did not change", func(n *page.Node) bool {
 		// A list may give the element to another entry once this one is ticked.
 		return n.Is(page.Checked) == on || n.Entry().Text() != box.Entry().Text()
@@ -174,109 +177,6 @@ func (s *stepRun) readBack(ctx context.Context, control *page.Node, problem stri
 		return nil
 	}
 	return failed(run.TargetUnusable, "%s %s.", control, problem)
-}
-
-// choose picks an option: of a plain dropdown, of a widget's list, among radio buttons, or a day in a calendar.
-func (s *stepRun) choose(ctx context.Context, a action.Action) error {
-	option, err := s.expand(a.Value)
-	if err != nil {
-		return err
-	}
-	day, notDate := page.ParseDate(option, s.config.Browser.Locale)
-	if a.Target != nil && a.Target.Kind == action.Calendar {
-		if notDate != nil {
-			return unsure("%v.", notDate)
-		}
-		return s.pickDay(ctx, day)
-	}
-	var opened *page.Node
-	var closed *page.Snapshot
-	err = s.use(ctx, func(v page.View) (*page.Node, *page.Miss) { return v.FindChoice(a.Target, option, a.Literal) }, func(ctx context.Context, n *page.Node) (err error) {
-		switch {
-		case n.Tag == "select" && !n.Is(page.Unseen):
-			s.history.LastField = n.Ref
-			err = s.session.PickOption(ctx, n, n.OptionIndex(option))
-		case n.Type == "date":
-			err = s.setValue(ctx, n, option)
-		case n.IsTick() && n.Is(page.Checked):
-		case n.IsField() && !n.IsTick():
-			if !n.Face().Is(page.Expanded) {
-				err = s.session.Click(ctx, n.Face(), browser.PressFor(action.Click))
-			}
-			opened, closed = n, s.snapshot
-			return err
-		default:
-			err = s.session.Click(ctx, n, browser.PressFor(action.Click))
-		}
-		if err == nil && n.IsField() && !n.IsTick() {
-			s.did("chose %s in %s", action.Quote(option), n)
-		} else if err == nil {
-			s.did("chose %s", n)
-		}
-		return err
-	})
-	if err != nil || opened == nil {
-		return err
-	}
-	s.did("opened %s", opened)
-	if notDate == nil && opened.Role != "combobox" {
-		err = s.pickDay(ctx, day)
-	} else {
-		err = s.pickOption(ctx, closed, option, a.Literal)
-	}
-	if s.history.LastField = opened.Ref; err != nil {
-		return err
-	}
-	return s.readBack(ctx, opened, "did not take "+action.Quote(option), func(n *page.Node) bool {
-		shown, notShown := page.ParseDate(n.Reading(), s.config.Browser.Locale)
-		if notDate == nil && notShown == nil {
-			return shown.Equal(day)
-		}
-		return page.Says(n.Reading(), option) || n.Reading() != opened.Reading() && notDate == nil || n.Tag != "select" && s.view().Shows(option)
-	})
-}
-
-// pickOption clicks an option in the list that has just opened, and searches for it if the list has a search box.
-func (s *stepRun) pickOption(ctx context.Context, closed *page.Snapshot, option string, literal bool) error {
-	if _, err := s.observe(ctx, browser.Ready, s.deadline(), false); err != nil {
-		return err
-	}
-	find := func(v page.View) (*page.Node, *page.Miss) { return v.FindOption(option, literal, closed) }
-	if _, miss := find(s.view()); miss != nil && s.view().FocusedField() != nil {
-		err := s.reach(ctx, func(v page.View) (*page.Node, *page.Miss) {
-			return v.FindField(action.Target{Kind: action.Field, Same: true})
-		},
-			func(ctx context.Context, n *page.Node) error {
-				_, err := s.session.Type(ctx, n, option)
-				s.suggesting = true
-				return err
-			})
-		if err != nil {
-			return err
-		}
-	}
-	return s.click(ctx, find, action.Click)
-}
-
-func (s *stepRun) pickDay(ctx context.Context, day time.Time) error {
-	for range maxCalendarMoves {
-		var isDay bool
-		done := len(s.trace.Done)
-		err := s.click(ctx, func(v page.View) (n *page.Node, _ *page.Miss) {
-			if n, isDay = v.CalendarMove(day); n == nil {
-				return nil, &page.Miss{Target: action.Target{Name: day.Format("2 January 2006"), Where: []action.Relation{{Place: action.In, Of: action.Target{Kind: action.Calendar}}}}}
-			}
-			return n, nil
-		}, action.Click)
-		if err != nil {
-			return err
-		}
-		if s.trace.Done = s.trace.Done[:done]; isDay {
-			s.did("picked %s in the calendar", day.Format("2 January 2006"))
-			return nil
-		}
-	}
-	return failed(run.TargetUnusable, "The calendar did not reach %s in %d moves.", day.Format("January 2006"), maxCalendarMoves)
 }
 
 func (s *stepRun) upload(ctx context.Context, a action.Action) error {

@@ -167,7 +167,8 @@ func (s *stepRun) goTo(ctx context.Context, t action.Target) error {
 		return err
 	}
 	atStart := s.history.LastUsed == page.Ref{} && slices.Contains([]string{"home", "main", "landing", "start"}, page.Key(t.Name))
-	if (t.Kind == action.Page || t.Kind == action.Anything && s.precondition || t.Kind == action.Form) && s.view().IsPage(t.Name) || atStart {
+	namesPage := t.Kind == action.Page || t.Kind == action.Form || t.Kind == action.Anything && s.precondition
+	if namesPage && s.view().IsPage(t.Name) || atStart {
 		s.did("the %s page is open", action.Quote(t.Name))
 		return nil
 	}

@@ -60,6 +60,7 @@ func (s *stepRun) signIn(ctx context.Context, a action.Action) error {
 	if err := s.reachSignIn(ctx); err != nil {
 		return err
 	}
+	hasCode := who.code != ""
 	parts := []struct {
 		value *string
 		field func(page.SignInForm) *page.Node
@@ -80,7 +81,7 @@ func (s *stepRun) signIn(ctx context.Context, a action.Action) error {
 			*part.value, filled = "", true
 		}
 		if !filled {
-			return s.signedIn(who)
+			return s.signedIn(who, hasCode && who.code == "")
 		}
 		if err := s.submitSignIn(ctx); err != nil {
 			return err
@@ -141,12 +142,13 @@ func (s *stepRun) submitSignIn(ctx context.Context) error {
 }
 
 // signedIn fails a sign-in that the app refused, unless the step has its own idea of what should happen.
-func (s *stepRun) signedIn(left account) error {
+func (s *stepRun) signedIn(left account, gaveCode bool) error {
 	form := s.view().SignInForm()
+	codeRefused := gaveCode && form.Code != nil && s.view().Complaint() != ""
 	switch {
 	case left.password != "" && s.view().Complaint() == "":
 		return unsure("The sign-in never asked for a password.")
-	case len(s.reading.Checks) > 0 || form.Password == nil && left.password == "":
+	case len(s.reading.Checks) > 0 || form.Password == nil && left.password == "" && !codeRefused:
 		return nil
 	case s.view().Complaint() != "":
 		return failed(run.Contradicted, "The app refused the sign-in: %s.", action.Quote(s.view().Complaint()))

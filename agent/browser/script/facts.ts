@@ -24,6 +24,7 @@ export const Flag = {
   required: 1 << 18,
   invalid: 1 << 19,
   keyed: 1 << 20,
+  mixed: 1 << 21,
 } as const;
 
 /** The same fields as page.Facts. */
@@ -87,7 +88,8 @@ function readAttributes(element: Element, into: Description, facts: Facts): void
     const value = element.getAttribute(name) ?? "";
     const flag = ARIA_FLAGS[name];
     if (flag) {
-      if (value && value !== "false") into.flags |= flag;
+      if (value === "mixed") into.flags |= Flag.mixed;
+      else if (value && value !== "false") into.flags |= flag;
       else if (flag === Flag.expanded) into.flags |= Flag.collapsed;
     } else if (HINTS.test(name)) into.hint += ` ${value}`;
     else if (name === "role" || name === "title" || name === "placeholder") facts[name] = value;
@@ -126,7 +128,8 @@ function readField(field: Field, into: Description, facts: Facts, labels: Map<El
   if (field.readOnly) into.flags |= Flag.readOnly;
   if (field.maxLength === 1) into.flags |= Flag.keyed;
   if (!(field instanceof HTMLInputElement)) return;
-  if (field.checked) into.flags |= Flag.checked;
+  if (field.indeterminate && field.type === "checkbox") into.flags |= Flag.mixed;
+  else if (field.checked) into.flags |= Flag.checked;
   if (field.type === "file") facts.value = [...(field.files ?? [])].map((file) => file.name).join(", ");
   if (wasPassword(field)) {
     into.flags |= Flag.secret;
@@ -149,6 +152,8 @@ export function describe(element: Element, tag: string, labels: Map<Element, Ele
   } else if (element instanceof HTMLButtonElement && element.form) facts.type = element.type;
   else if (tag === "dialog" && element.matches(":modal")) description.flags |= Flag.modal;
   else if (tag === "summary") description.flags |= element.matches("[open] > *") ? Flag.expanded : Flag.collapsed;
+  else if (element instanceof HTMLImageElement && element.complete && !element.naturalWidth)
+    description.flags |= Flag.invalid;
   else if (tag === "svg") facts.title ||= element.querySelector(":scope > title")?.textContent ?? undefined;
   if (NATIVE.has(tag) && element.matches(":disabled")) description.flags |= Flag.disabled;
   for (const _ in facts) description.facts = facts;

@@ -17,10 +17,17 @@ export interface Sight {
 }
 
 const FAR = 1e9;
+const CLIPPED_AWAY = /^(inset\((50|100)%\)|circle\(0(px|%)[ )])/;
+
+const cuts = (overflow: string) => overflow === "hidden" || overflow === "clip";
 
 export function pageSight(): Sight {
-  const rightToLeft = getComputedStyle(document.documentElement).direction === "rtl";
-  const page = { left: rightToLeft ? -FAR : -scrollX, top: -scrollY, right: FAR, bottom: FAR };
+  const root = getComputedStyle(document.documentElement);
+  const scroller = root.overflow === "visible" && document.body ? getComputedStyle(document.body) : root;
+  // Pages park closed drawers beyond a side that cannot be scrolled to. Both ways are locked only under a dialog.
+  const walled = cuts(scroller.overflowX) && !cuts(scroller.overflowY);
+  const left = root.direction === "rtl" && !walled ? -FAR : -scrollX;
+  const page = { left, top: -scrollY, right: walled ? innerWidth : FAR, bottom: FAR };
   return { lost: false, flow: page, absolute: page };
 }
 
@@ -32,8 +39,8 @@ function overlaps(box: Area, area: Area): boolean {
 }
 
 function narrow(area: Area, box: Area, style: CSSStyleDeclaration): Area {
-  const cutX = style.overflowX === "hidden" || style.overflowX === "clip";
-  const cutY = style.overflowY === "hidden" || style.overflowY === "clip";
+  const cutX = cuts(style.overflowX);
+  const cutY = cuts(style.overflowY);
   const freeX = style.overflowX === "visible";
   const freeY = style.overflowY === "visible";
   return {
@@ -51,10 +58,10 @@ export function look(element: Element, style: CSSStyleDeclaration, box: DOMRect,
   if (outer.lost) return [false, outer];
   const position = style.position;
   let area = outer.flow;
-  let lost = Number(style.opacity) < 0.05;
+  let lost = Number(style.opacity) < 0.05 || CLIPPED_AWAY.test(style.clipPath);
   if (position === "absolute" || position === "fixed") {
     area = position === "fixed" ? { left: 0, top: 0, right: innerWidth, bottom: innerHeight } : outer.absolute;
-    lost ||= /^rect\([01]px, [01]px/.test(style.clip) || /^inset\((50|100)%/.test(style.clipPath);
+    lost ||= /^rect\([01]px, [01]px/.test(style.clip);
   }
   if (lost) return [false, { ...outer, lost }];
   const seen = overlaps(box, area);

@@ -40,7 +40,7 @@ export function setValue(element: Element, value: string): boolean {
 }
 
 /** Picks an option of a plain select, whose open list is outside the page. */
-export function pickOption(element: Element, index: number): boolean {
+export async function pickOption(element: Element, index: number): Promise<boolean | "undone"> {
   const select = element as HTMLSelectElement;
   const option = select.options[index];
   if (!option || option.matches(":disabled")) return false;
@@ -48,5 +48,6 @@ export function pickOption(element: Element, index: number): boolean {
   if (option.selected) return true;
   option.selected = true;
   announce(select);
-  return true;
+  await Promise.resolve(); // Frameworks put a controlled field back in a microtask.
+  return option.selected || "undone";
 }

@@ -1,0 +1,127 @@
+package page
+
+import (
+	"strings"
+
+	"testhand/shared/action"
+)
+
+// labelledValues finds what stands under a name: in a column, in a field, or beside a label.
+func (v View) labelledValues(t action.Target, name string, placed func([]*Node) []*Node) []reading {
+	if name == "" {
+		return nil
+	}
+	var readings []reading
+	collect := func(nodes []*Node) {
+		for _, n := range nodes {
+			r := readingOf(n)
+			r.where = action.Quote(name)
+			readings = append(readings, r)
+		}
+	}
+	cells, _ := v.scopes(action.Target{Kind: action.Column, Name: name})
+	cells = placed(cells)
+	if v.inRow(t) && len(cells) > 0 {
+		collect(cells)
+		return readings
+	}
+	if t.Kind != action.Column {
+		fields := v.fieldTiers(action.Target{Kind: action.Field, Name: name, Quoted: true})
+		for _, tier := range fields[:2] {
+			if collect(v.narrowAll(placed(tier()))); len(readings) > 0 {
+				return readings
+			}
+		}
+		for _, tabular := range []bool{true, false} {
+			for _, m := range v.search(name) {
+				if r, inTable, found := v.valueAfter(m); found && inTable == tabular && len(placed([]*Node{r.node})) > 0 {
+					r.where = action.Quote(name)
+					readings = append(readings, r)
+				}
+			}
+			if len(readings) > 0 {
+				return readings
+			}
+		}
+	}
+	collect(cells)
+	return readings
+}
+
+func (v View) narrowAll(nodes []*Node) []*Node {
+	if len(nodes) == 0 {
+		return nil
+	}
+	return v.narrow(nodes)
+}
+
+// valueAfter reads what follows a label: the next cell, the rest of the line, or the line that completes a pair.
+func (v View) valueAfter(label match) (r reading, tabular, found bool) {
+	words, line := v.allWords(), v.lineAround(label.span)
+	opens := label.start == line.start || v.wordsIn(label.node)[0].from == words[label.start].from && !label.node.isEmphasis()
+	if !opens || label.node.Closest(func(n *Node) bool { return n.isPressable() || n.isColumnHeading() }) != nil {
+		return r, false, false
+	}
+	next := label.end
+	colon := next < line.end && strings.Contains(":=#", words[next].key)
+	if colon {
+		next++
+	}
+	cell := label.node.Closest((*Node).isCell)
+	switch {
+	case next < line.end:
+		r, found = v.restOfLine(label, span{next, line.end}, colon)
+		return r, false, found
+	case cell != nil && len(cell.lines()) == 1 && cell.Closest((*Node).isRow) != nil:
+		r, found = cellAfter(cell)
+		return r, found, found
+	case next == len(words):
+		return r, false, false
+	}
+	return v.lineAfter(label, next, colon)
+}
+
+// restOfLine reads a value on its label's own line, as far as the element in which it starts.
+func (v View) restOfLine(label match, rest span, colon bool) (reading, bool) {
+	words := v.allWords()
+	startsAmount := func(w word) bool { return strings.ContainsAny(w.key, "0123456789") || isCurrency(w.key) }
+	first := words[rest.start]
+	apart := label.whole && (label.node.Is(Spaced) || label.node.Tag == "label")
+	if !colon && !startsAmount(first) && !apart {
+		return reading{}, false
+	}
+	holder := v.holderAt(first.from)
+	end := rest.start + 1
+	for end < rest.end && (words[end].from < holder.to || holder == label.node && !colon) {
+		end++
+	}
+	// An amount that another follows may be the old price.
+	if first.sign || end < rest.end && startsAmount(first) && startsAmount(words[end]) {
+		end = rest.end
+	}
+	return reading{node: holder, text: v.textOf(span{rest.start, end})}, true
+}
+
+// cellAfter reads the cell that completes a label's row.
+func cellAfter(cell *Node) (reading, bool) {
+	later := filter(cell.Closest((*Node).isRow).cells(), func(n *Node) bool { return n.index > cell.index })
+	filled := prefer(later, (*Node).hasText)
+	if len(filled) == 1 || len(filled) > 1 && cell.Tag == "th" && filled[1].Tag == "th" {
+		return readingOf(filled[0]), true
+	}
+	return reading{}, false
+}
+
+// lineAfter reads the line that starts at the word next, if it makes a pair with the label.
+func (v View) lineAfter(label match, next int, colon bool) (r reading, term, found bool) {
+	holder := v.holderAt(v.allWords()[next].from)
+	pair := commonAncestor(label.node, holder)
+	term = label.node.Closest(func(n *Node) bool { return n.Tag == "dt" }) != nil
+	if !term && !colon && len(pair.lines()) != 2 && !holder.Box.sharesLine(label.node.Box) {
+		return r, false, false
+	}
+	if value := pair.branch(holder); value != nil && value.Tag != "" && (term || len(value.lines()) == 1) {
+		return readingOf(value), term, true
+	}
+	return reading{node: holder, text: v.textOf(v.lineAround(span{next, next + 1}))}, term, true
+}
