@@ -10,25 +10,49 @@ import (
 // verbs begin an action, and so are where a chain of actions is cut.
 var verbs = strings.Fields(`click tap press hit enter type input put fill select choose pick tick untick uncheck check open go navigate
 	hover double-click double right-click drag upload attach scroll wait verify ensure confirm accept dismiss cancel clear leave
-	replace set change reload refresh note observe look log sign login logout close switch turn expand collapse visit launch`)
+	replace set change reload refresh note observe look log sign login logout close switch turn expand collapse visit launch inspect`)
+
+// submitting are the verbs that stand alone for the button of their name.
+var submitting = strings.Fields("save submit apply")
 
 // leadIns say who acts or when, which changes nothing.
 var leadIns = phrases("then|and|now|next|first|finally|please|when|given|after_that|again|,|the_user|user|i|you|should|will|must")
 
-func (p *parser) sentenceActions(ts tokens, earlier []action.Action) []action.Action {
-	var actions []action.Action
+// scopeWords open a phrase such as "In the dialog,".
+var scopeWords = strings.Fields("in on under from within inside for next")
+
+func (p *parser) sentenceActions(ts tokens, earlier actions) actions {
+	// A sentence that is too long, or that brings a list with it, is not taken apart.
+	if ts = ts.withoutStop(); len(ts) > maxTokens || ts.hasWord(";") {
+		return withActionClause(actions{{Do: action.Unread}}, ts)
+	}
+	var all actions
 	var scope tokens
-	for _, clause := range clauses(ts.withoutStop()) {
+	var previous action.Action
+	if len(earlier) > 0 {
+		previous = earlier[len(earlier)-1]
+	}
+	for _, clause := range clauses(ts) {
+		// Whoever works out "Edit the note and save" needs all of it, or the note is saved twice.
+		if len(all) > 0 && previous.Do == action.Unread && len(clause) == 1 && (clause[0].is(submitting...) || clause[0].is("login")) {
+			all[len(all)-1].Clause += " and " + clause.String()
+			continue
+		}
 		read, ok := p.action(clause, &scope)
-		if previous := slices.Concat(earlier, actions); !ok && len(previous) > 0 {
-			read, ok = p.elliptical(clause, previous[len(previous)-1])
+		if !ok && previous.Do != "" {
+			read, ok = p.elliptical(clause, previous)
 		}
 		if !ok {
-			read = []action.Action{{Do: action.Unread}}
+			read = actions{{Do: action.Unread}}
 		}
-		actions = append(actions, withActionClause(read, clause)...)
+		// After typing, "log in" sends what was typed. Signing in afresh would replace a wrong password with the right one.
+		if previous.Do == action.Fill && read[0].Do == action.SignIn && read[0].Value == "" {
+			read = actions{{Do: action.Click, Target: &action.Target{Kind: action.Button, Noun: "button", Name: "Log in"}}}
+		}
+		all = append(all, withActionClause(read, clause)...)
+		previous = all[len(all)-1]
 	}
-	return actions
+	return all
 }
 
 func withActionClause(actions []action.Action, clause tokens) []action.Action {
@@ -47,15 +71,14 @@ func clauses(ts tokens) []tokens {
 		for next < len(ts) && (ts[next].is(",") || ts[next].isLower("and", "then", "now")) {
 			next++
 		}
-		_, key := chord(ts[min(i+1, len(ts)):], false)
 		switch {
-		case ts[i].is("+") && key && modifierKeys[ts[i-1].word] == "":
+		case ts[i].is("+") && isKey(ts[i+1:]) && modifierKeys[ts[i-1].word] == "":
 			next = i + 1
 		case next == i || next == len(ts):
 			continue
-		case ts[start].is("if", "when", "unless", "while", "until", "without") && ts[start].word != "when" || isOpeningScope(ts[start:i]):
+		case ts[start].is("if", "unless", "while", "until", "without") || isOpeningScope(ts[start:i]):
 			continue
-		case !ts[i:next].has(func(t token) bool { return t.is("then") }) && !startsAction(ts[start:i], ts[next:]):
+		case !ts[i:next].hasWord("then") && !startsAction(ts[start:i], ts[next:]):
 			continue
 		}
 		all, start, i = append(all, ts[start:i]), next, next
@@ -64,13 +87,30 @@ func clauses(ts tokens) []tokens {
 }
 
 func isOpeningScope(ts tokens) bool {
-	return ts[0].is("in", "on", "under", "from", "within", "inside", "for", "next") && !ts[1:].has(func(t token) bool { return t.isLower(verbs...) })
+	return ts[0].is(scopeWords...) && verbAfterScope(ts) < 0
+}
+
+// verbAfterScope finds the verb in "In the dialog, click OK". With a capital, it needs the comma.
+func verbAfterScope(ts tokens) int {
+	for i := 2; i < len(ts); i++ {
+		if ts[i].isLower(verbs...) || ts[i].is(verbs...) && ts[i-1].is(",") {
+			return i
+		}
+	}
+	return -1
+}
+
+func isKey(ts tokens) bool {
+	_, ok := chord(ts, false)
+	return ok
 }
 
 // startsAction tells "and click Save" from the rest of a caption, as in "Save and close".
 func startsAction(before, ts tokens) bool {
 	if len(ts) == 1 {
-		return ts[0].isLower("confirm", "cancel", "accept", "dismiss", "reload", "refresh", "login", "logout") && (before.last().kind == quoted || ts[0].is("confirm", "accept"))
+		mayBeCaption := before[0].is("click", "press", "tap") && before.last().kind != quoted && !before.last().isNoun()
+		alone := ts[0].isLower("cancel", "dismiss", "reload", "refresh") || ts[0].isLower(submitting...) || ts[0].is("login", "logout")
+		return ts[0].isLower("confirm", "accept") || alone && !mayBeCaption
 	}
 	if ts[0].is("confirm") && ts[1].is("password", "email") || ts[1].is(":") {
 		return false
@@ -98,32 +138,47 @@ func (p *parser) action(ts tokens, scope *tokens) ([]action.Action, bool) {
 			}
 		}
 	}
-	if ts[0].is("in", "on", "under", "from", "within", "inside", "for", "next") {
-		at := slices.IndexFunc(ts[min(2, len(ts)):], func(t token) bool { return t.isLower(verbs...) })
+	if ts[0].is(scopeWords...) {
+		at := verbAfterScope(ts)
 		if at < 0 {
 			return nil, false
 		}
-		*scope, ts = ts[:at+2].trim(","), ts[at+2:]
+		*scope, ts = ts[:at].trim(","), ts[at:]
 	}
 	ts = slices.Concat(tokens{stem(ts[0])}, ts[1:])
-	if len(ts) > 2 && ts.last().isLower("again") && !(ts[len(ts)-2].kind == plain && ts[len(ts)-2].is("once", "try")) {
+	if len(ts) > 2 && ts.last().isLower("again") && !ts[len(ts)-2].is("once", "try") {
 		ts = ts[:len(ts)-1]
 	}
-	actions, ok := apply(p, p.actions, ts)
-	for i, a := range actions {
-		if *scope == nil || a.Target == nil {
-			continue
-		}
-		t := *a.Target
-		// In: In "Search" type mugs, the scope is the field itself.
-		if field, isField := p.field((*scope)[1:]); a.Do == action.Fill && t.Same && t.Name == "" && isField {
-			t = field
-		} else if !p.place(&t, *scope, true) {
-			return nil, false
-		}
-		actions[i].Target = &t
+	all, ok := apply(p, p.actions, ts)
+	for i := 0; ok && *scope != nil && i < len(all); i++ {
+		ok = p.confine(&all[i], *scope)
 	}
-	return actions, ok
+	return all, ok
+}
+
+// confine puts an action inside a scope, and refuses where the scope would be lost.
+func (p *parser) confine(a *action.Action, scope tokens) bool {
+	for i := range a.Checks {
+		if c := &a.Checks[i]; c.Subject.Name == "" || c.Subject.Kind.IsPlace() || !p.place(&c.Subject, scope, true) {
+			return false
+		}
+	}
+	if a.Target == nil && (a.Do == action.Select || a.Do == action.Upload) {
+		t, ok := p.target(scope[1:])
+		a.Target = &t
+		return ok && !t.Kind.IsPlace()
+	}
+	if a.Target == nil {
+		return true
+	}
+	t := *a.Target
+	a.Target = &t
+	// In: In "Search" type mugs, the scope is the field itself.
+	if field, isField := p.field(scope[1:]); a.Do == action.Fill && t.Same && t.Name == "" && isField {
+		t = field
+		return true
+	}
+	return p.place(&t, scope, true)
 }
 
 // elliptical reads the second half of "Click Admin, then Users" and of "type mugs + Enter".

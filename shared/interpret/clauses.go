@@ -8,7 +8,7 @@ import (
 
 type checks = []action.Check
 
-func (p *parser) checking() *parser { return &parser{p.tables, false, p.fuel} }
+func (p *parser) checking() *parser { return &parser{tables: p.tables, fuel: p.fuel} }
 
 func (t token) isVerbOfChecks() bool {
 	return t.isLower("is", "are", "should", "must", "shows", "displays", "contains", "appears", "has", "have", "says", "reads", "opens", "disappears", "equals", "isn't", "does", "gets", "lists")
@@ -26,11 +26,11 @@ func unread(ts tokens) checks { return withClause(checks{{That: action.Unchecked
 // sentenceChecks reads as many of a sentence's clauses as it can, and leaves the others unread.
 func (p *parser) sentenceChecks(sentence tokens) checks {
 	ts := sentence.withoutStop()
-	for len(ts) > 1 && ts[0].is("then", "and", "verify", "that", "expect", "expected", ":") && !(ts[0].is("that") && ts[0].capitalised()) {
+	for len(ts) > 1 && ts[0].is("then", "and", "verify", "that", "expect", "expected", ":") && ts[0].raw != "That" {
 		ts = ts[1:]
 	}
 	// Under a condition or a choice, no clause can be judged alone.
-	if len(ts) > maxTokens || ts.has(func(t token) bool { return t.isLower("if", "unless", "either", "otherwise", "may", "might") }) || ts[0].is("if", "unless", "either", "when") {
+	if len(ts) > maxTokens || ts.hasLower("if", "unless", "either", "otherwise", "may", "might") || ts[0].is("if", "unless", "either", "when") || ts.hasWord(";") {
 		return unread(ts)
 	}
 	if all, ok := p.conjunction(ts, nil, map[int]bool{}); ok {
@@ -39,7 +39,7 @@ func (p *parser) sentenceChecks(sentence tokens) checks {
 	if all, ok := apply(p, p.messages, sentence); ok {
 		return withClause(all, ts)
 	}
-	if !ts.has(func(t token) bool { return t.isLower("or", "nor", "when", "after", "until", "for") }) {
+	if !ts.hasLower("or", "nor", "when", "after", "until", "for") {
 		for i := len(ts) - 2; i > 0; i-- {
 			if next := afterConjunction(ts, i); next > i && next < len(ts) && ts[next:].has(token.isVerbOfChecks) && ts[:i].has(token.isVerbOfChecks) {
 				if head, ok := p.conjunction(ts[:i].trim(","), nil, map[int]bool{}); ok {
@@ -109,7 +109,7 @@ func (p *parser) modifiers(ts tokens) (tokens, action.Check) {
 		switch last := ts.last(); {
 		case last.isLower("again", "now", "anymore", "too", "successfully"):
 			ts = ts[:n-1]
-		case last.is("more", "longer") && ts[n-2].is("any"), last.is("well") && ts[n-2].is("as"):
+		case last.is("more", "longer") && ts[n-2].is("any"), last.is("well") && ts[n-2].is("as"), last.isLower("default") && ts[n-2].is("by"):
 			ts = ts[:n-2]
 		case n > 3 && ts[n-3:].startsWith([]string{"to", "the", "user"}):
 			ts = ts[:n-3]
@@ -132,26 +132,35 @@ func (p *parser) modifiers(ts tokens) (tokens, action.Check) {
 func completions(ts, previous tokens) []tokens {
 	all := []tokens{ts}
 	verb := slices.IndexFunc(previous, func(t token) bool { return t.isVerbOfChecks() || t.isLower("see", "sees", "still", "no", "now") })
+	if previous == nil && len(ts) > 1 && ts[0].is("should", "show", "shows", "display", "displays", "redirect", "redirects", "redirected") {
+		// A note such as "Redirect to the Home page" is about the app.
+		return append(all, slices.Concat(words("the", "app", ts[0].word), ts[1:]))
+	}
 	if verb <= 0 {
 		return all
 	}
 	subject, predicate := previous[:verb], previous[verb:]
 	aux := auxiliaries(predicate)
-	positive := !predicate[:aux].has(func(t token) bool { return t.is(negations...) })
-	word := func(text string) token { return token{raw: text, word: text} }
+	positive := !predicate[:aux].hasWord(negations...)
+	copula := predicate[:aux].hasWord(copulas...)
 	switch n := len(ts); {
-	case n > 2 && ts.last().is("not") && ts[n-2].is("is", "are") && positive && predicate[:aux].has(func(t token) bool { return t.is(copulas...) }):
+	case n > 2 && ts.last().is("not") && ts[n-2].is("is", "are") && positive && copula:
 		// "A" is shown and "B" is not.
 		return []tokens{slices.Concat(ts, predicate[aux:])}
-	case n > 1 && ts[0].isLower("not") && positive && aux < len(predicate) && !predicate[:aux].has(func(t token) bool { return t.is(copulas...) }):
+	case n > 1 && ts[0].isLower("not") && positive && aux < len(predicate) && !copula:
 		// The list shows A, but not B.
-		return []tokens{slices.Concat(subject, tokens{word("does"), word("not"), predicate[aux]}, ts[1:])}
+		return []tokens{slices.Concat(subject, words("does", "not"), predicate[aux:aux+1], ts[1:])}
 	case ts[0].isVerbOfChecks() || ts.startsWith([]string{"no", "longer"}):
 		// The canvas shows A and no longer shows B.
 		return []tokens{slices.Concat(subject, ts)}
 	case n == 1 && ts[0].isLower("enabled", "disabled", "empty", "checked", "selected", "clickable", "editable") && positive && aux > 0:
 		// The button is visible and enabled.
 		return []tokens{slices.Concat(subject, predicate[:aux], ts)}
+	case ts[0].isLower("taken", "redirected", "navigated") && positive && aux > 0:
+		// The user is signed out and taken to the Home page.
+		return []tokens{slices.Concat(subject, words("is"), ts)}
 	}
 	return all
 }
+
+func one(c action.Check, ok bool) (checks, bool) { return checks{c}, ok }

@@ -19,7 +19,14 @@ type Reading struct {
 
 // Step reads a step's action and its expected result.
 func Step(step testcase.Step) Reading {
-	return Reading{Actions(step.Action), Checks(step.Expected)}
+	r := Reading{Actions(step.Action), Checks(step.Expected)}
+	// "Verify the total" asks for a check. With no expected result to say which, a mere look would drop it.
+	for i, a := range r.Actions {
+		if a.Do == action.Look && len(r.Checks) == 0 && tokenize(a.Clause).hasWord("verify") {
+			r.Actions[i] = action.Action{Do: action.Verify, Checks: unread(tokenize(a.Clause)), Clause: a.Clause}
+		}
+	}
+	return r
 }
 
 // Complete reports whether every clause was understood.
@@ -35,11 +42,34 @@ func Actions(text string) []action.Action {
 	if rest, opinions := assertions(text); len(opinions) > 0 {
 		return append(Actions(rest), action.Action{Do: action.Verify, Checks: opinions, Clause: opinions[0].Clause})
 	}
-	var actions []action.Action
+	return readActions(text, (*parser).sentenceActions)
+}
+
+// Precondition reads a state that a case starts from, as the actions that bring it about.
+func Precondition(text string) []action.Action {
+	return readActions(text, func(p *parser, sentence tokens, earlier actions) actions {
+		states, ok := series(sentence.withoutStop(), func(ts tokens) (actions, bool) {
+			read, ok := apply(p, p.preconditions, ts)
+			return withActionClause(read, ts), ok
+		})
+		if !ok {
+			return p.sentenceActions(sentence, earlier)
+		}
+		return states
+	})
+}
+
+func readActions(text string, read func(p *parser, sentence tokens, earlier actions) actions) actions {
+	var all actions
+	p := newParser(true)
 	for _, sentence := range sentences(text) {
-		actions = append(actions, newParser(true).sentenceActions(sentence, actions)...)
+		next := read(p, sentence, all)
+		if p.exhausted() {
+			next = withActionClause(actions{{Do: action.Unread}}, sentence)
+		}
+		all = append(all, next...)
 	}
-	return actions
+	return all
 }
 
 // Checks reads an expected result. A clause that is not understood becomes an Unchecked check.
@@ -47,60 +77,57 @@ func Checks(text string) []action.Check {
 	if rest, opinions := assertions(text); len(opinions) > 0 {
 		return append(Checks(rest), opinions...)
 	}
-	var checks []action.Check
-	all := sentences(text)
+	p, parts := newParser(false), sentences(text)
 	// "Error: Wrong password. Try again." is one message.
-	if whole := slices.Concat(all...); len(all) > 1 && !strings.Contains(strings.TrimSpace(text), "\n") {
-		if message, ok := apply(newParser(false), grammar().messages, whole); ok && !slices.ContainsFunc(whole[1:], token.isVerbOfChecks) {
+	if len(parts) > 1 && !strings.Contains(strings.TrimSpace(text), "\n") {
+		whole := slices.Concat(parts...)
+		if message, ok := apply(p, p.messages, whole); ok && !whole[1:].has(token.isVerbOfChecks) {
 			return withClause(message, whole)
 		}
 	}
-	for _, sentence := range all {
-		checks = append(checks, newParser(false).sentenceChecks(sentence)...)
-	}
-	return checks
-}
-
-// Precondition reads a state that a case starts from, as the actions that bring it about.
-func Precondition(text string) []action.Action {
-	var actions []action.Action
-	for _, sentence := range sentences(text) {
-		p := newParser(true)
-		states, ok := series(sentence.withoutStop(), func(ts tokens) ([]action.Action, bool) {
-			read, ok := apply(p, p.preconditions, ts)
-			return withActionClause(read, ts), ok
-		})
-		if !ok {
-			states = p.sentenceActions(sentence, actions)
+	var all checks
+	for _, sentence := range parts {
+		next := p.sentenceChecks(sentence)
+		if p.exhausted() {
+			next = unread(sentence)
 		}
-		actions = append(actions, states...)
+		all = append(all, next...)
 	}
-	return actions
+	return all
 }
 
 // tables are the rules of the grammar, in the order in which they are tried.
 type tables struct {
-	actions, pairs, accounts, preconditions []rule[[]action.Action]
-	checks, messages                        []rule[[]action.Check]
-	heads                                   []rule[action.Target]
+	actions, pairs, accounts, preconditions *ruleSet[actions]
+	checks, messages                        *ruleSet[checks]
+	heads                                   *ruleSet[action.Target]
 }
 
 var grammar = sync.OnceValue(func() *tables {
 	return &tables{
-		actions: slices.Concat(navigationRules(), fieldRules(), pointerRules(), otherRules()),
-		pairs:   pairRules(), accounts: accountRules(), preconditions: preconditionRules(),
-		checks: slices.Concat(placeRules(), listRules(), presenceRules(), valueRules()), messages: messageRules(),
-		heads: headRules(),
+		actions:       newRuleSet(navigationRules(), fieldRules(), pointerRules(), otherRules()),
+		pairs:         newRuleSet(pairRules()),
+		accounts:      newRuleSet(accountRules()),
+		preconditions: newRuleSet(preconditionRules()),
+		checks:        newRuleSet(placeRules(), listRules(), presenceRules(), valueRules()),
+		messages:      newRuleSet(messageRules()),
+		heads:         newRuleSet(headRules()),
 	}
 })
 
-// parser reads one sentence.
+// parser reads one text.
 type parser struct {
 	*tables
-	// acting says that the sentence is an instruction, where a description may be looser than in a check.
+	// acting says that the text is an instruction, where a description may be looser than in a check.
 	acting bool
-	// fuel bounds the work on one sentence.
-	fuel int
+	// looking says that the target only directs the eye, and so may be several things.
+	looking bool
+	// fuel bounds the work on the text. What is read as it runs out is not to be trusted.
+	fuel *int
 }
 
-func newParser(acting bool) *parser { return &parser{grammar(), acting, 400_000} }
+func newParser(acting bool) *parser {
+	return &parser{tables: grammar(), acting: acting, fuel: new(1_000_000)}
+}
+
+func (p *parser) exhausted() bool { return *p.fuel < 0 }

@@ -16,8 +16,9 @@ import (
 //	<is>          a form of "to be", with its modal verbs, adverbs and negation
 //	<does>        the same before another verb, where it may be nothing
 type element struct {
-	name     string
-	phrases  [][]string
+	name string
+	// phrases are kept by their first word.
+	phrases  map[string][][]string
 	optional bool
 	slot     bool
 	verb     string
@@ -32,9 +33,15 @@ type rule[T any] struct {
 // match is one way in which tokens fit a pattern.
 type match struct {
 	*parser
-	slots map[string]tokens
-	// not and plural come from the verb.
-	not, plural bool
+	// slots is a stack: the latest of a name counts.
+	slots []slot
+	// not, plural and modal come from the verb. Modal says that a word such as "should" stands before it.
+	not, plural, modal bool
+}
+
+type slot struct {
+	name   string
+	tokens tokens
 }
 
 func newRule[T any](pattern string, build func(*match) (T, bool)) rule[T] {
@@ -53,7 +60,10 @@ func newRule[T any](pattern string, build func(*match) (T, bool)) rule[T] {
 			e.name, text, _ = strings.Cut(text[1:], ":")
 			fallthrough
 		default:
-			e.phrases = phrases(text)
+			e.phrases = map[string][][]string{}
+			for _, phrase := range phrases(text) {
+				e.phrases[phrase[0]] = append(e.phrases[phrase[0]], phrase)
+			}
 		}
 		r.pattern = append(r.pattern, e)
 	}
@@ -73,17 +83,62 @@ func phrases(alternatives string) [][]string {
 	return all
 }
 
+// ruleSet is rules in the order in which they are tried, with an index that rules most of them out at a glance.
+type ruleSet[T any] struct {
+	rules []rule[T]
+	// offers marks, for a word, the required elements that it can start: a bit for each element, by rule.
+	offers map[string][]offer
+	// needs has, for each rule, the bits of all its required elements.
+	needs []uint16
+}
+
+type offer struct {
+	rule int
+	bit  uint16
+}
+
+const maxRules = 96
+
+func newRuleSet[T any](groups ...[]rule[T]) *ruleSet[T] {
+	set := &ruleSet[T]{rules: slices.Concat(groups...), offers: map[string][]offer{}}
+	set.needs = make([]uint16, len(set.rules))
+	for i, r := range set.rules {
+		for j, e := range r.pattern {
+			starts := slices.Collect(maps.Keys(e.phrases))
+			if e.verb == "<is>" {
+				starts = copulas
+			}
+			if e.optional {
+				continue
+			}
+			for _, word := range starts {
+				set.needs[i] |= 1 << j
+				set.offers[word] = append(set.offers[word], offer{i, 1 << j})
+			}
+		}
+	}
+	return set
+}
+
 // apply returns what the first rule that takes the tokens makes of them.
-func apply[T any](p *parser, rules []rule[T], ts tokens) (result T, ok bool) {
-	if len(ts) == 0 || len(ts) > maxTokens {
+func apply[T any](p *parser, set *ruleSet[T], ts tokens) (result T, ok bool) {
+	if len(ts) == 0 || len(ts) > maxTokens || *p.fuel < 0 {
 		return result, false
 	}
-	m := match{parser: p, slots: map[string]tokens{}}
-	for _, r := range rules {
-		if m.fit(r.pattern, ts, func() bool {
-			whole := m
-			whole.slots = maps.Clone(m.slots)
-			result, ok = r.build(&whole)
+	*p.fuel -= len(ts)
+	var offered [maxRules]uint16
+	for _, t := range ts {
+		for _, o := range set.offers[t.word] {
+			offered[o.rule] |= o.bit
+		}
+	}
+	m := &match{parser: p}
+	for i, r := range set.rules {
+		if offered[i] == set.needs[i] && m.fit(r.pattern, ts, func() bool {
+			// A rule's function may set slots of its own, which the next try must not see.
+			taken := len(m.slots)
+			result, ok = r.build(m)
+			m.slots = m.slots[:taken]
 			return ok
 		}) {
 			return result, true
@@ -95,23 +150,25 @@ func apply[T any](p *parser, rules []rule[T], ts tokens) (result T, ok bool) {
 
 // fit calls done for each way in which the tokens fit the pattern, shortest slots first, until it returns true.
 func (m *match) fit(pattern []element, ts tokens, done func() bool) bool {
-	if m.fuel--; m.fuel < 0 {
+	if *m.fuel--; *m.fuel < 0 {
 		return false
 	}
 	if len(pattern) == 0 {
 		return len(ts) == 0 && done()
 	}
-	e := pattern[0]
+	e := &pattern[0]
 	take := func(n int) bool {
+		taken := len(m.slots)
 		if e.name != "" {
-			m.slots[e.name] = ts[:n]
-			defer delete(m.slots, e.name)
+			m.set(e.name, ts[:n])
 		}
-		return m.fit(pattern[1:], ts[n:], done)
+		fits := m.fit(pattern[1:], ts[n:], done)
+		m.slots = m.slots[:taken]
+		return fits
 	}
 	switch {
 	case e.verb != "":
-		defer func(not, plural bool) { m.not, m.plural = not, plural }(m.not, m.plural)
+		defer func(not, plural, modal bool) { m.not, m.plural, m.modal = not, plural, modal }(m.not, m.plural, m.modal)
 		for n := auxiliaries(ts); n >= 0; n-- {
 			// In "Status is Available", the capital makes the word a value.
 			named := n < len(ts) && ts[n].capitalised() && !pattern[1].slot && !pattern[1].optional
@@ -129,8 +186,9 @@ func (m *match) fit(pattern []element, ts tokens, done func() bool) bool {
 				return true
 			}
 		}
-	default:
-		for _, phrase := range e.phrases {
+	// "From Date" and "To Date" are names.
+	case len(ts) > 0 && !(ts[0].is("from", "to") && ts[0].capitalised()):
+		for _, phrase := range e.phrases[ts[0].word] {
 			if ts.startsWith(phrase) && take(len(phrase)) {
 				return true
 			}
@@ -143,79 +201,29 @@ func (ts tokens) startsWith(phrase []string) bool {
 	return len(ts) >= len(phrase) && slices.EqualFunc(ts[:len(phrase)], phrase, func(t token, word string) bool { return t.word == word })
 }
 
-var (
-	copulas   = strings.Fields("is are be been am isn't aren't get gets remain remains stay stays become becomes")
-	negations = strings.Fields("not never isn't aren't shouldn't doesn't don't won't mustn't longer cannot can't")
-	modals    = strings.Fields("should must will shall does do has have can now still also both all then no again already immediately automatically successfully")
-)
-
-func auxiliaries(ts tokens) int {
-	n := 0
-	for n < len(ts) && !ts[n].capitalised() && (ts[n].is(copulas...) || ts[n].is(negations...) || ts[n].is(modals...)) {
-		n++
+func (m *match) set(name string, ts tokens) {
+	if m.slots == nil {
+		m.slots = make([]slot, 0, 4)
 	}
-	return n
+	m.slots = append(m.slots, slot{name, ts})
 }
 
-func (m *match) readVerb(ts tokens, kind string) bool {
-	m.not, m.plural = false, false
-	copula := false
-	for i, t := range ts {
-		if t.is("no") && (i+1 == len(ts) || !ts[i+1].is("longer")) || t.is("has", "have") && !ts[i:].has(func(t token) bool { return t.is("been") }) {
-			return false
+// slot returns the tokens that an element took, or none.
+func (m *match) slot(name string) tokens {
+	for i := len(m.slots) - 1; i >= 0; i-- {
+		if m.slots[i].name == name {
+			return m.slots[i].tokens
 		}
-		copula = copula || t.is(copulas...)
-		m.not = m.not != t.is(negations...)
-		m.plural = m.plural || t.is("are", "aren't", "both")
 	}
-	return copula == (kind == "<is>")
+	return nil
 }
 
-func (m *match) has(slot string) bool { return len(m.slots[slot]) > 0 }
+func (m *match) has(slot string) bool { return len(m.slot(slot)) > 0 }
 
 // word returns the first word of a slot.
 func (m *match) word(slot string) string {
 	if !m.has(slot) {
 		return ""
 	}
-	return m.slots[slot][0].word
+	return m.slot(slot)[0].word
 }
-
-// series reads "A, B and C", where each part reads by itself, or else the whole as one.
-func series[T any](ts tokens, read func(tokens) ([]T, bool)) ([]T, bool) {
-	failed := map[int]bool{}
-	var from func(start int) ([]T, bool)
-	from = func(start int) ([]T, bool) {
-		if failed[start] || len(ts) > maxTokens {
-			return nil, false
-		}
-		for i := start + 1; i < len(ts)-1; i++ {
-			next := ts.afterSeparator(i)
-			if next == i || next == len(ts) {
-				continue
-			}
-			if first, ok := read(ts[start:i]); ok {
-				if rest, ok := from(next); ok {
-					return slices.Concat(first, rest), true
-				}
-			}
-		}
-		whole, ok := read(ts[start:])
-		failed[start] = !ok
-		return whole, ok
-	}
-	return from(0)
-}
-
-// afterSeparator skips a ",", "and" or ", and" at i. The comma of "May 17, 2031" is none.
-func (ts tokens) afterSeparator(i int) int {
-	if ts[i].is(",") && !(i+1 < len(ts) && isNumber(ts[i-1].word) && isNumber(ts[i+1].word) && len(ts[i+1].word) == 4 && len(ts[i-1].word) <= 2) {
-		i++
-	}
-	if i < len(ts) && ts[i].isLower("and") {
-		i++
-	}
-	return i
-}
-
-func isNumber(word string) bool { return word != "" && strings.Trim(word, "0123456789") == "" }

@@ -26,12 +26,17 @@ type token struct {
 	// word is what the grammar compares: lower case, with a typo mended. Only plain words and punctuation have one.
 	word string
 	// tight says that no space comes before it.
-	tight bool
+	tight       bool
+	placeholder bool
 }
 
 type tokens []token
 
-const maxTokens = 120
+const (
+	maxTokens = 120
+	// longestQuotation, in bytes, bounds the search for a closing mark.
+	longestQuotation = 20_000
+)
 
 var (
 	closers   = map[rune]string{'"': `"”`, '\'': `'’`, '“': `”"`, '‘': `’'`, '`': "`", '«': "»", '„': `“”"`, '”': `”`, '(': ")"}
@@ -41,8 +46,18 @@ var (
 // sentences cuts text at line ends, semicolons and full stops. A full stop stays with its sentence.
 func sentences(text string) []tokens {
 	var all []tokens
+	introduced := false
 	for line := range strings.Lines(text) {
 		ts := tokenize(numbering.ReplaceAllString(line, "$1"))
+		// What follows a line such as "None of these is shown:" depends on it.
+		if introduced {
+			if last := &all[len(all)-1]; len(ts) > 0 && last.last().is(":") {
+				*last = append(*last, ts...)
+			} else if len(ts) > 0 {
+				*last = append(append(*last, token{kind: punctuation, raw: ";", text: ";", word: ";", tight: true}), ts...)
+			}
+			continue
+		}
 		start := 0
 		for i, t := range ts {
 			last := i+1 == len(ts)
@@ -53,6 +68,7 @@ func sentences(text string) []tokens {
 				start = i + 1
 			}
 		}
+		introduced = len(ts) > 0 && len(all) > 0 && ts.last().is(":") && all[len(all)-1].last().is(":")
 	}
 	if len(all) == 1 && slices.Contains([]string{"n/a", "na", "none", "-"}, strings.ToLower(all[0].withoutStop().String())) {
 		return nil
@@ -67,16 +83,8 @@ func isAbbreviation(word string) bool {
 }
 
 func tokenize(line string) tokens {
-	// Placeholders may hold spaces and quotes, so they are blanked out while the line is cut.
-	var blanked strings.Builder
-	for _, part := range testcase.Split(line) {
-		if part.Placeholder != nil {
-			part.Raw = strings.Repeat("x", len(part.Raw))
-		}
-		blanked.WriteString(part.Raw)
-	}
-	shape := blanked.String()
-	var ts tokens
+	shape := blankPlaceholders(line)
+	ts := make(tokens, 0, min(strings.Count(line, " ")+2, maxTokens))
 	for at, tight := 0, false; at < len(shape); {
 		r, size := utf8.DecodeRuneInString(shape[at:])
 		if unicode.IsSpace(r) || unicode.Is(unicode.Cf, r) {
@@ -85,7 +93,7 @@ func tokenize(line string) tokens {
 		}
 		t := token{tight: tight}
 		end := at + size
-		if inner, outer := closing(shape, at+size, closers[r]); outer > 0 {
+		if inner, outer := closing(shape[:min(len(shape), at+longestQuotation)], at+size, closers[r]); outer > 0 {
 			t.kind, t.text, end = quoted, line[at+size:inner], outer
 			if r == '(' {
 				t.kind = bracketed
@@ -99,17 +107,54 @@ func tokenize(line string) tokens {
 		if t.raw = line[at:end]; t.kind == plain || t.kind == punctuation {
 			t.text = t.raw
 		}
+		t.placeholder = shape[at:end] != t.raw
 		ts, at, tight = append(ts, t), end, true
+	}
+	return ts
+}
+
+// blankPlaceholders hides placeholders while a line is cut, because they may hold spaces and quotes.
+func blankPlaceholders(line string) string {
+	if !mayHavePlaceholder(line) {
+		return line
+	}
+	var blanked strings.Builder
+	for _, part := range testcase.Split(line) {
+		if part.Placeholder != nil {
+			part.Raw = strings.Repeat("x", len(part.Raw))
+		}
+		blanked.WriteString(part.Raw)
+	}
+	return blanked.String()
+}
+
+func mayHavePlaceholder(text string) bool {
+	return strings.Contains(text, "<<") || strings.Contains(text, "{{")
+}
+
+// words makes the tokens that a rule supplies where the tester left them out.
+func words(all ...string) tokens {
+	ts := make(tokens, len(all))
+	for i, word := range all {
+		ts[i] = token{raw: word, text: word, word: word}
 	}
 	return ts
 }
 
 // closing finds the mark that ends a quotation: one that no letter follows.
 func closing(text string, from int, marks string) (inner, outer int) {
-	for i, r := range text[from:] {
-		end := from + i + utf8.RuneLen(r)
-		if next, _ := utf8.DecodeRuneInString(text[min(end, len(text)):]); strings.ContainsRune(marks, r) && !unicode.IsLetter(next) && !unicode.IsDigit(next) {
-			return from + i, end
+	for at := from; marks != ""; {
+		i := strings.IndexAny(text[at:], marks)
+		if i < 0 {
+			break
+		}
+		_, size := utf8.DecodeRuneInString(text[at+i:])
+		inner, at = at+i, at+i+size
+		if next, _ := utf8.DecodeRuneInString(text[at:]); !unicode.IsLetter(next) && !unicode.IsDigit(next) {
+			return inner, at
+		}
+		if text[inner-1] == ' ' {
+			break // Another quotation opens, so this one was never closed.
 		}
 	}
 	return 0, 0
@@ -129,41 +174,6 @@ func wordEnd(text string, from int) int {
 	return len(text)
 }
 
-// mendable are the grammar's words that are recognised with one slip of the fingers.
-var mendable = strings.Fields(`click select enter field button dropdown checkbox displayed visible message should
-	appears disappear disappears navigate redirected enabled disabled contains heading verify password column`)
-
-// lookalikes are real words that are one slip from a mendable one.
-var lookalikes = strings.Fields(`filed fields buttons messages headings columns appear contain enable disable display
-	displays checkboxes dropdowns passwords entry center entree navigates enters clicks selects redirect`)
-
-// mend returns a word in lower case. Names are capitalised, so only a first word or a lower-case one is mended.
-func mend(raw string, first bool) string {
-	word := strings.ReplaceAll(strings.ToLower(raw), "’", "'")
-	if len(word) < 4 || !first && word != raw || slices.Contains(mendable, word) || slices.Contains(lookalikes, word) {
-		return word
-	}
-	for _, known := range mendable {
-		if word[0] == known[0] && oneSlip(word, known) {
-			return known
-		}
-	}
-	return word
-}
-
-// oneSlip allows a dropped, doubled or swapped letter. A wrong letter too often makes another word.
-func oneSlip(typed, known string) bool {
-	if string(slices.Compact([]byte(typed))) == string(slices.Compact([]byte(known))) {
-		return true
-	}
-	for i := 1; i < len(known); i++ {
-		if typed == known[:i]+known[i+1:] && i < len(known)-1 || i > 1 && typed == known[:i-1]+known[i:i+1]+known[i-1:i]+known[i+1:] {
-			return true
-		}
-	}
-	return false
-}
-
 func (t token) is(words ...string) bool { return t.word != "" && slices.Contains(words, t.word) }
 
 // isLower reports whether the token is one of the words and written in lower case, as no name would be.
@@ -180,9 +190,7 @@ func (t token) lowerCase() bool {
 	return t.kind == plain && unicode.IsLower(r) && !t.literal()
 }
 
-func (t token) hasPlaceholder() bool {
-	return strings.ContainsAny(t.raw, "<{") && len(testcase.Placeholders(t.raw)) > 0
-}
+func (t token) hasPlaceholder() bool { return t.placeholder }
 
 // literal reports whether the token can only be meant as it stands.
 func (t token) literal() bool {
@@ -204,6 +212,16 @@ func (ts tokens) String() string {
 func (ts tokens) last() token { return ts[len(ts)-1] }
 
 func (ts tokens) has(test func(token) bool) bool { return slices.ContainsFunc(ts, test) }
+
+func (ts tokens) hasWord(words ...string) bool {
+	return ts.has(func(t token) bool { return t.is(words...) })
+}
+
+func (ts tokens) hasLower(words ...string) bool {
+	return ts.has(func(t token) bool { return t.isLower(words...) })
+}
+
+func (ts tokens) hasQuote() bool { return ts.has(func(t token) bool { return t.kind == quoted }) }
 
 func (ts tokens) isQuote() bool { return len(ts) == 1 && ts[0].kind == quoted }
 

@@ -5,10 +5,14 @@ import (
 	"strings"
 )
 
-// value reads a text to enter. "A valid email" and "Product name" describe one, and are refused.
+// value reads a text to enter. "A valid email", "Product name" and "300 chars" describe one, and are refused.
 func value(ts tokens) (string, bool) {
 	text, ok := wording(ts)
-	return text, ok && (!ts.last().is(fieldWords...) || ts.last().literal())
+	if !ok || ts.last().kind == quoted {
+		return text, ok
+	}
+	counted := len(ts) > 1 && ts[0].literal() && !ts[1:].has(func(t token) bool { return !t.lowerCase() })
+	return text, !counted && !ts.last().is(fieldWords...)
 }
 
 // wording reads a text that may be meant as it stands.
@@ -21,17 +25,33 @@ func wording(ts tokens) (string, bool) {
 	if ts.isQuote() {
 		return ts[0].text, true
 	}
-	if len(ts) == 0 || len(ts) > 10 || ts[0].isLower(vagueWords...) || ts[0].isLower(functionWords...) || ts[0].isLower("new", "it", "them", "more", "less") ||
-		ts.last().isLower(functionWords...) {
+	if len(ts) == 0 || len(ts) > 10 || opensDescription(ts) || ts.last().isLower(functionWords...) {
 		return "", false
 	}
 	for i, t := range ts {
-		if t.kind == quoted || t.kind == bracketed || t.isLower(clauseWords...) || t.is(",") && i > 0 && ts.afterSeparator(i) != i || t.is(":", ";") ||
-			t.isLower("characters", "digits", "spaces", "letters", "valid", "invalid", "e.g", "the") || strings.HasPrefix(t.raw, "<") && !t.hasPlaceholder() {
+		joinsProse := t.isLower("and") && ts[i+1].lowerCase() || t.is(",") && ts.afterSeparator(i) != i
+		if joinsProse || t.isNoValue() {
 			return "", false
 		}
 	}
-	return ts.String(), len(ts) == 1 || ts[0].capitalised() || ts.has(token.literal)
+	return ts.String(), len(ts) == 1 || ts[0].capitalised() || ts[0].literal() || len(ts) == 2 && ts[1].hasPlaceholder()
+}
+
+func opensDescription(ts tokens) bool {
+	first := ts[0]
+	qualifies := len(ts) > 1 && (first.is("valid", "invalid", "incorrect", "wrong", "random", "any") || first.is("the", "a", "an") && ts[1].lowerCase())
+	return qualifies || judgements[first.word] || first.isLower(vagueWords...) || first.isLower(functionWords...) ||
+		len(ts) == 1 && first.is("today", "unchanged") ||
+		first.isLower("new", "future", "past", "today", "tomorrow", "yesterday", "blank", "empty", "space", "null")
+}
+
+// isNoValue reports whether the token cannot be a part of an unquoted value.
+func (t token) isNoValue() bool {
+	aboutValues := t.isLower("characters", "digits", "spaces", "letters", "valid", "invalid", "e.g", "the", "them",
+		"more", "less", "fewer", "higher", "lower", "greater", "initially")
+	gap := (strings.HasPrefix(t.raw, "<") || strings.HasPrefix(t.raw, "[")) && !t.hasPlaceholder() || hasStandIn(t.raw) || strings.Contains(t.raw, "YYYY")
+	return t.kind == quoted || t.kind == bracketed || t.is(":", ";") || t.hasStrayQuote() || aboutValues || gap ||
+		t.isLower(clauseWords...) || proseWords[t.word] && t.lowerCase()
 }
 
 // firm reports whether unquoted words are so plainly a value that a different one contradicts them.
@@ -39,7 +59,7 @@ func firm(ts tokens) bool {
 	if ts.last().kind == quoted || len(ts) == 1 && ts[0].literal() {
 		return true
 	}
-	return len(ts) <= 4 && (ts[0].capitalised() || ts[0].literal()) && !ts[1:].has(func(t token) bool { return t.isLower(functionWords...) || t.isLower(fieldWords...) })
+	return len(ts) <= 4 && (ts[0].capitalised() || ts[0].literal()) && !ts[1:].hasLower(functionWords...) && !ts[1:].hasLower(fieldWords...)
 }
 
 var addressShape = regexp.MustCompile(`(?i)^([a-z][a-z0-9+.-]*:[^\s]|/|<<|\{\{|www\.|localhost\b|[a-z0-9-]+(\.[a-z0-9-]+)+(:\d+)?/|[a-z0-9.-]+\.(com|org|net|io|test)$)`)

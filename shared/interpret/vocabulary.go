@@ -13,7 +13,7 @@ var vocabulary = map[string]string{
 	"$enter":  "enter|type|type_in|input|put|write|key_in|provide|insert|fill|fill_in|re-enter|retype|paste",
 	"$select": "select|choose|pick",
 	"$open":   "open|go_to|go_back_to|return_to|navigate_to|navigate_back_to|browse_to|visit|launch|load|access|open_up|reopen",
-	"$look":   "look_at|observe|inspect|read|view|review|examine|see|notice|watch|locate",
+	"$look":   "look_at|observe|inspect|read|view|review|examine|notice|watch|locate",
 	"$verify": "verify|ensure|confirm|check|assert|validate|make_sure|observe|expect|see|notice",
 	"$into":   "in|into|in_to|inside|on|under|to|for|at",
 	"$signIn": "log_in|login|sign_in|signin|log_on|logon|authenticate|log-in|sign-in",
@@ -21,13 +21,15 @@ var vocabulary = map[string]string{
 	"$user":   "user|the_user|a_user|users|i|you|we|he|she|they",
 	"$shown": "displayed|shown|visible|present|available|there|back|seen|offered|open|opened|loaded|rendered|showing|" +
 		"displaying|presented|appearing",
-	"$appears":    "appear|appears|open|opens|load|loads|show_up|shows_up|pop_up|pops_up|come_up|comes_up|exist|exists|display|displays|reappear|reappears",
+	"$appears":    "appear|appears|show_up|shows_up|pop_up|pops_up|come_up|comes_up|display|displays|reappear|reappears",
+	"$opens":      "open|opens|load|loads",
 	"$disappears": "disappear|disappears|vanish|vanishes|close|closes|go_away|goes_away",
 	"$gone":       "gone|hidden|closed|removed|dismissed|invisible|absent",
 	"$shows":      "show|shows|display|displays",
 	"$says":       "say|says|read|reads|ask|asks|state|states",
 	"$contains":   "contain|contains|include|includes|mention|mentions",
 	"$saying":     "containing|saying|reading|stating|asking|named|called|labelled|labeled|titled|with_text|with_the_text|with_message|with_the_message|that_says|with_title|with_the_title",
+	"$system":     "the_system|system|the_app|the_application|application|the_site|the_website",
 	"$seconds":    "second|seconds|sec|secs|s",
 }
 
@@ -61,12 +63,31 @@ var nouns = map[action.Kind]string{
 	action.Calendar: "calendar|date_picker|datepicker",
 	action.Region: "section|panel|pane|area|bar|banner|card|tile|block|widget|frame|iframe|sidebar|header|footer|menu|navigation|navbar|" +
 		"toolbar|breadcrumb|breadcrumbs|results|search_results|canvas|palette|preview|tooltip|navigation_bar|nav_bar|navigation_menu|menu_bar|side_menu|side_panel",
-	action.Page:     "page|screen|webpage|web_page",
+	action.Page:     "page|screen|module|webpage|web_page",
 	action.Window:   "window|browser_tab|new_tab|new_window|browser_window|popup_window|pop-up_window|new_browser_tab|new_browser_window",
 	action.URL:      "url|page_url|current_url|address_bar|browser_url",
 	action.Title:    "page_title|tab_title|browser_title|window_title",
 	action.Download: "downloaded_file",
 	action.Anything: "node|chip|element",
+}
+
+// nounKinds is nouns the other way round, with spaces between a phrase's words.
+var nounKinds = func() map[string]action.Kind {
+	kinds := map[string]action.Kind{}
+	for kind, words := range nouns {
+		for word := range strings.SplitSeq(words, "|") {
+			kinds[strings.ReplaceAll(word, "_", " ")] = kind
+		}
+	}
+	return kinds
+}()
+
+func wordSet(words string) map[string]bool {
+	set := map[string]bool{}
+	for word := range strings.FieldsSeq(words) {
+		set[word] = true
+	}
+	return set
 }
 
 // plainNouns are the one word for the nouns that have several.
@@ -82,13 +103,15 @@ var (
 	// vagueWords begin a description that leaves the choice to the reader.
 	vagueWords = strings.Fields(`a an any some each every all both no another other different random valid invalid correct incorrect wrong
 		desired appropriate required mandatory existing registered unregistered relevant respective specific multiple several one two three exactly
-		your his her their its my this that these those same various available necessary proper details`)
+		your his her their its my this that these those same various available necessary proper details
+		anywhere somewhere elsewhere outside`)
 	// looks describe a control that its name or place already identifies.
-	looks = strings.Fields("large big small little green red blue grey gray orange yellow black white square round")
+	looks = strings.Fields("displayed large big small little green red blue grey gray orange yellow black white square round")
 	// fieldWords are what fields are called, and so are no values.
 	fieldWords = strings.Fields(`username password email e-mail name text value values data details credentials number address
 		code date keyword term query message comment description title id phone characters spaces amount quantity information
-		url input something anything nothing string digits letters otp age zip postcode city country subject user`)
+		url input something anything nothing string digits letters otp age zip postcode city country subject user keywords chars numbers symbols
+		firstname lastname telephone`)
 	functionWords = strings.Fields("the a an for in on of with by as to than from at per via into under above below and")
 	keyNames      = map[string]string{
 		"enter": "Enter", "return": "Enter", "tab": "Tab", "esc": "Escape", "escape": "Escape", "space": "Space", "spacebar": "Space",

@@ -1,0 +1,146 @@
+package cli
+
+import (
+	"bufio"
+	"cmp"
+	"context"
+	"encoding/json"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+	"unicode"
+
+	"testhand/agent/secret"
+	"testhand/shared/readiness"
+	"testhand/shared/report"
+	"testhand/shared/testcase"
+)
+
+type checkCommand struct {
+	caseFiles
+	inputFlags
+	selectionFlags
+	JSON bool `name:"json" help:"Write JSON instead of text."`
+}
+
+// Run ends well however few cases are ready: it is a report, and only bad input is an error.
+func (c checkCommand) Run(ctx context.Context, file *settings) error {
+	read, err := c.read()
+	if err != nil {
+		return err
+	}
+	for _, problem := range read.Problems {
+		fmt.Fprintln(os.Stderr, "testhand:", report.Line(problem.String()))
+	}
+	runs, err := c.runs(read.Cases)
+	if err != nil {
+		return err
+	}
+	credentials := secret.Environment(os.Environ())
+	checked := readiness.Check(runs, readiness.Config{
+		Parameters: c.parameters(*file), DefaultCredential: c.Credential, HasAttachment: hasAttachment,
+		Credential: func(p testcase.Placeholder) error { return lookUpField(ctx, credentials, p) },
+	})
+	out := bufio.NewWriter(os.Stdout)
+	if c.JSON {
+		err = writeReadinessJSON(out, checked)
+	} else {
+		writeReadiness(out, checked)
+	}
+	return cmp.Or(err, out.Flush())
+}
+
+func lookUpField(ctx context.Context, source *secret.Variables, p testcase.Placeholder) error {
+	credential, err := source.Lookup(ctx, p.Name)
+	switch {
+	case err != nil:
+	case p.Field != testcase.Username:
+		_, err = credential.Field(cmp.Or(p.Field, testcase.Password), time.Now())
+	case credential.Username == "":
+		err = fmt.Errorf("set %s", secret.Variable(p.Name, p.Field))
+	}
+	return err
+}
+
+// hasAttachment refuses, as a run does, paths and links that lead out of the case file's folder.
+func hasAttachment(c testcase.Case, name string) bool {
+	file, err := os.OpenInRoot(filepath.Dir(c.Source.File), name)
+	return err == nil && file.Close() == nil
+}
+
+func writeReadinessJSON(out *bufio.Writer, checked readiness.Report) error {
+	var text strings.Builder
+	encoder := json.NewEncoder(&text)
+	encoder.SetEscapeHTML(false)
+	if err := encoder.Encode(checked); err != nil {
+		return err
+	}
+	// JSON leaves alone some characters that a terminal obeys.
+	for _, r := range text.String() {
+		if r > '~' && (unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r)) {
+			fmt.Fprintf(out, `\u%04x`, r)
+		} else if _, err := out.WriteRune(r); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func writeReadiness(out io.Writer, checked readiness.Report) {
+	for _, c := range checked.Cases {
+		name := c.ID + " " + c.Title
+		if c.DataRow != "" {
+			name += " [" + c.DataRow + "]"
+		}
+		status := map[readiness.Status]string{readiness.Ready: "ready", readiness.NeedsModel: "needs a model", readiness.NeedsFixes: "needs fixes"}[c.Status]
+		fmt.Fprintf(out, "%s: %s (%s)\n", report.Line(name), status, report.Line(c.Source))
+		for _, step := range c.Preconditions {
+			writeStepReading(out, "pre", step)
+		}
+		for _, step := range c.Steps {
+			writeStepReading(out, fmt.Sprint(step.Number), step)
+		}
+		writeStepReading(out, "case", readiness.Step{Findings: c.Findings})
+		fmt.Fprintln(out)
+	}
+	s := checked.Summary
+	fmt.Fprintf(out, "Ready: %d of %s (%d%%). Needing only a model: %d. Needing fixes: %d.\n",
+		s.Ready, report.Plural(s.Cases, "case"), 100*s.Ready/max(s.Cases, 1), s.NeedsModel, s.NeedsFixes)
+	fmt.Fprintf(out, "Read with no model: %d of %s.\n", s.StepsRead, report.Plural(s.Steps, "step"))
+	if s.Passwords > 0 {
+		fmt.Fprintf(out, "A password is written in %s.\n", report.Plural(s.Passwords, "case"))
+	}
+	if len(s.Fixes) > 0 {
+		fmt.Fprintln(out, "\nThe fixes that free the most cases, in order:")
+	}
+	for i, fix := range s.Fixes {
+		fmt.Fprintf(out, "  %d. %s: needed by %s, frees %d\n", i+1, report.Line(fix.Fix), report.Plural(fix.Cases, "case"), fix.Frees)
+	}
+}
+
+func writeStepReading(out io.Writer, label string, step readiness.Step) {
+	line := func(kind, text string) {
+		fmt.Fprintf(out, "  %4s  %-7s %s\n", label, kind, report.Line(text))
+		label = ""
+	}
+	clauses := func(kind string, all []readiness.Clause) {
+		for _, clause := range all {
+			if !clause.Read {
+				clause.Text = "[needs a model] " + clause.Text
+			}
+			line(kind, clause.Text)
+		}
+	}
+	clauses("do", step.Actions)
+	clauses("expect", step.Checks)
+	for _, f := range step.Findings {
+		kind := "warning"
+		if f.Code.Blocks() {
+			kind = "fix"
+		}
+		line(kind, f.Message+" "+f.Fix+".")
+	}
+}

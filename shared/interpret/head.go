@@ -1,0 +1,177 @@
+package interpret
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+
+	"testhand/shared/action"
+)
+
+// headRules read a thing without its place.
+func headRules() []rule[action.Target] {
+	noun := "@noun:" + strings.ReplaceAll(strings.Join(slices.Sorted(maps.Keys(nounKinds)), "|"), " ", "_")
+	const article = "[@article:the|a|an|its|that|this] "
+	fixed := func(t action.Target) func(*match) (action.Target, bool) {
+		return func(*match) (action.Target, bool) { return t, true }
+	}
+	return []rule[action.Target]{
+		newRule("it|them|they", fixed(action.Target{Same: true})),
+		newRule(article+"[@which:same|current|whole|entire|empty] [{nth}] "+noun, nounAlone),
+		newRule(article+"search_bar", fixed(action.Target{Kind: action.Field, Name: "search", Noun: "bar"})),
+		newRule(article+"homepage", fixed(action.Target{Kind: action.Page, Name: "home", Noun: "page"})),
+		newRule(article+noun+" [@saying:$saying] [@sign::|-] {name}", nounThenName),
+		newRule(article+"{name} "+noun+" [{alias}]", nameThenNoun),
+		newRule(article+"{name} [{word}]", nameAlone),
+	}
+}
+
+// typed gives a target the kind of the match's noun.
+func (m *match) typed(t action.Target) action.Target {
+	t.Noun = m.word("noun")
+	for _, part := range m.slot("noun")[1:] {
+		t.Noun += " " + part.word
+	}
+	t.Kind, t.Noun = nounKinds[t.Noun], cmp.Or(plainNouns[t.Noun], t.Noun)
+	return t
+}
+
+func (m *match) indefinite() bool { return m.word("article") == "a" || m.word("article") == "an" }
+
+// nounAlone reads "the dialog" and "the second row".
+func nounAlone(m *match) (action.Target, bool) {
+	t, noun := m.typed(action.Target{}), m.slot("noun")
+	if nth := m.slot("nth"); len(nth) == 1 {
+		t.Nth = ordinal(nth[0])
+		if nth[0].isLower("left", "right", "top", "bottom") {
+			t.Edge = nth[0].word
+		}
+		return t, (t.Nth != 0 || t.Edge != "") && !t.Kind.IsPlace() || m.acting && nth[0].isLower(looks...)
+	}
+	t.Same = m.has("article") && !m.indefinite()
+	// A capital makes a name of a noun, unless it may be the capital that starts an expected result.
+	opensCheck := !m.acting && !m.has("article") && (t.Kind.IsPlace() || t.Kind.IsMessage() || len(noun) > 1)
+	if m.has("nth") || noun[0].capitalised() && t.Kind != action.URL && !opensCheck {
+		return t, false
+	}
+	if m.acting {
+		return t, t.Same || t.Kind.Container()
+	}
+	return t, m.word("which") != "empty"
+}
+
+// nounThenName reads `the button "Save"` and "a tab called Drafts".
+func nounThenName(m *match) (action.Target, bool) {
+	name := m.slot("name")
+	t, ok := m.name(name)
+	t = m.typed(t)
+	titled := t.Kind == action.Heading || t.Kind == action.Column || t.Kind == action.Page && !m.acting
+	return t, ok && (name.isQuote() || m.has("saying") || m.word("sign") == ":" || titled && m.has("article") && name[0].capitalised())
+}
+
+// nameThenNoun reads "the Save button".
+func nameThenNoun(m *match) (action.Target, bool) {
+	name, noun := m.slot("name"), m.slot("noun")[0]
+	t, ok := m.describedName(name)
+	t = m.typed(t)
+	// A capitalised noun is a part of the name, as in "Add Item", unless an article or quotes say otherwise.
+	isNoun := !noun.capitalised() || m.has("article") && name.last().capitalised() || name.isQuote() ||
+		t.Kind == action.Page || t.Kind == action.Button || noun.is("field")
+	anyOne := m.acting && m.indefinite() && !t.Quoted && name[0].lowerCase()
+	// "The previous menu" and "New record" pick a thing out. "The Previous button" is called so.
+	picked := !m.acting && len(name) == 1 && selectors[name[0].word] && (name[0].lowerCase() || !m.has("article") && t.Kind.Container())
+	if !ok || !isNoun || anyOne || picked {
+		return t, false
+	}
+	if t.Kind == action.Row {
+		t.Name = strings.TrimSuffix(strings.TrimSuffix(t.Name, "'s"), "’s")
+	}
+	return m.aliased(t, m.slot("alias"))
+}
+
+// nameAlone reads a name that no known noun follows.
+func nameAlone(m *match) (action.Target, bool) {
+	name, word := m.slot("name"), m.slot("word")
+	if typed := m.has("article") && name.last().kind == quoted && len(word) == 1 && word[0].mayBeNoun(); m.has("word") && !typed {
+		return action.Target{}, false
+	}
+	t, ok := m.describedName(name)
+	switch {
+	case m.has("word"):
+		// After a quotation, any one word may say what the thing is.
+		t.Noun = word[0].word
+	case ok && t.Nth != 0 && len(name) == 2 && name[1].lowerCase():
+		t = action.Target{Kind: action.Item, Noun: name[1].word, Nth: t.Nth}
+	case m.namesSeveral(name):
+		ok = false
+	case t.Quoted || !m.has("article"):
+	case name[0].lowerCase():
+		ok = ok && m.acting && m.word("article") == "the"
+	case m.slot("article")[0].isLower("a", "an"):
+		ok = false // "a Pending request" is any of them.
+	}
+	return t, ok
+}
+
+func (t token) mayBeNoun() bool {
+	return t.kind == plain && !t.capitalised() && !t.is(clauseWords...) && !t.is(functionWords...) && !t.is(vagueWords...) &&
+		!proseWords[t.word] && !t.isPluralNoun() && !strings.HasSuffix(t.word, "ly") && !t.is("twice")
+}
+
+// describedName reads a name with what may stand around it: "second", "green", or another name in brackets.
+func (p *parser) describedName(ts tokens) (action.Target, bool) {
+	nth := 0
+	if len(ts) > 1 && ordinal(ts[0]) != 0 && !ts[1].isLower("name") {
+		nth, ts = ordinal(ts[0]), ts[1:]
+	}
+	for len(ts) > 1 && (ts[0].isLower("whole", "entire") || p.acting && (ts[0].isLower(looks...) || ts[0].isLower("empty") && ts[1].kind == quoted)) {
+		ts = ts[1:]
+	}
+	var alias tokens
+	if last := ts.last(); len(ts) > 1 && last.kind == bracketed && (len(ts) == 2 && ts[0].kind == quoted || !ts[0].capitalised()) {
+		ts, alias = ts[:len(ts)-1], tokens{last}
+	}
+	t, ok := p.name(ts)
+	t.Nth = nth
+	if !ok {
+		return t, false
+	}
+	return p.aliased(t, alias)
+}
+
+// aliased adds a name in brackets. Brackets are only ever a hint for finding a control, never part of a check.
+func (p *parser) aliased(t action.Target, alias tokens) (action.Target, bool) {
+	if len(alias) == 0 {
+		return t, true
+	}
+	if len(alias) > 1 || alias[0].kind != bracketed || !p.acting {
+		return t, false
+	}
+	inner := tokenize(alias[0].text)
+	switch {
+	case len(inner) == 0 || len(inner) > 5 || inner.has(token.changesMeaning):
+		return t, false
+	case t.Quoted:
+		// "(pencil icon)" adds nothing to a quotation, but "(Ann's row)" would.
+		return t, inner.last().is("icon", "button", "link", "symbol")
+	case inner.isQuote():
+		t.Name, t.Quoted = inner[0].text, true
+		if t.Kind == action.Icon {
+			t.Kind = action.Anything
+		}
+	default:
+		t.Aliases = append(t.Aliases, alias[0].text)
+	}
+	return t, true
+}
+
+// changesMeaning reports whether a word in brackets makes them more than a hint.
+func (t token) changesMeaning() bool {
+	return t.is(clauseWords...) || t.is("twice", "times", "optional", ",") || strings.HasPrefix(t.word, "e.g") || ordinal(t) != 0
+}
+
+// namesSeveral reports whether words such as "the input fields" stand for more than the one thing that a target is.
+func (p *parser) namesSeveral(ts tokens) bool {
+	return !p.looking && !p.isCaption(ts) && ts.last().lowerCase() && ts.last().isPluralNoun() && !ts[0].literal()
+}

@@ -1,0 +1,65 @@
+package interpret
+
+import (
+	"slices"
+
+	"testhand/shared/action"
+)
+
+func navigationRules() []rule[actions] {
+	open := func(m *match) (actions, bool) {
+		url, ok := address(m.slot("url"))
+		return actions{{Do: action.Open, Value: url}}, ok
+	}
+	switchTab := func(m *match) (actions, bool) {
+		which := map[string]string{"first": "1", "main": "1", "original": "1", "previous": "0", "parent": "0", "second": "2"}[m.word("which")]
+		if which == "" {
+			which = "-1"
+		}
+		return actions{{Do: action.SwitchTab, Value: which}}, true
+	}
+	return []rule[actions]{
+		newRule("$open|enter|hit [the] [$app|page|link|address] [url] [at|:|-] {url} [in] [the|a|any] [supported] [browser|web_browser|address_bar]", open),
+		newRule("$open [the] {name} page|url|site|website [at|:|-] {url}", open),
+		newRule("$open|start [the|a] [web] $app [in] [the|a|any] [supported] [browser]", just(action.Open, "")),
+		newRule("enter|hit the_url|url|the_application_url", just(action.Open, "")),
+		newRule("reload|refresh [the] [current] [page|browser|screen|tab]", just(action.Reload, "")),
+		newRule("press|hit f5", just(action.Reload, "")),
+		newRule("go|navigate back [to_the_previous_page] [using|with|in] [the] [browser|browser's] [back] [button]", just(action.Back, "")),
+		newRule("$click|use [on] [the] browser|browser's back [button|arrow]", just(action.Back, "")),
+		newRule("go|navigate forward", just(action.Forward, "")),
+		newRule("$click|use [on] [the] browser|browser's forward [button|arrow]", just(action.Forward, "")),
+		newRule("switch|go|return|move [back] to [the] @which:new|newly_opened|first|main|original|previous|parent|second|popup|pop-up [browser] tab|window", switchTab),
+		newRule("close [the] [current|new|newly_opened|this] browser_tab|window|popup_window|pop-up_window|new_tab|current_tab", just(action.CloseTab, "")),
+		newRule("$open|$look|check [the] downloaded_file", func(*match) (actions, bool) {
+			return actions{{Do: action.Look, Target: &action.Target{Kind: action.Download, Noun: "downloaded file"}}}, true
+		}),
+		newRule("$open|$click|$select [on] [the] {path}", func(m *match) (actions, bool) {
+			var all actions
+			for rest := m.slot("path"); len(rest) > 0; {
+				end := slices.IndexFunc(rest, func(t token) bool { return t.is(">", "→", "->", "»") })
+				if end < 0 {
+					end = len(rest)
+				}
+				t, ok := m.target(rest[:end])
+				if !ok {
+					return nil, false
+				}
+				all, rest = append(all, action.Action{Do: action.GoTo, Target: &t}), rest[min(end+1, len(rest)):]
+			}
+			return all, len(all) > 1
+		}),
+		newRule("@verb:$open|switch_to {target}", goTo),
+	}
+}
+
+// goTo reads the way to a page, tab or menu that is known by its name.
+func goTo(m *match) (actions, bool) {
+	t, ok := m.target(m.slot("target"))
+	given := m.slot("target").trimArticle()
+	// "The list of loans" describes a page, and "launch the search" is about none.
+	typed := t.Kind != action.Anything && t.Kind != action.List && len(t.Where) == 0
+	oneWord := len(given) == 1 && m.word("verb") != "launch" && m.word("verb") != "load"
+	named := t.Quoted || given[0].capitalised() || oneWord || typed || t.Kind == action.Page && len(given) <= 3
+	return actions{{Do: action.GoTo, Target: &t}}, ok && named && (t.Name != "" || t.Kind == action.Dropdown || t.Noun == "menu")
+}

@@ -1,0 +1,86 @@
+package readiness
+
+import (
+	"slices"
+
+	"testhand/shared/action"
+	"testhand/shared/interpret"
+	"testhand/shared/testcase"
+)
+
+// review gathers what is known of one case while its steps are read in order.
+type review struct {
+	testcase.Case
+	config Config
+	values map[string]string
+	data   testcase.Data
+	// opened says that an earlier action has opened a page, and checked that a step expects something.
+	opened, checked bool
+	needsAddress    bool
+	passwords       passwords
+}
+
+func checkCase(c testcase.Case, config Config) Case {
+	r := &review{Case: c, config: config, values: c.Values(config.Parameters), data: testcase.ParseData(c.Data)}
+	result := Case{ID: c.ID, Title: c.Title, DataRow: c.DataRow, Source: c.Source.String(), Steps: make([]Step, len(c.Steps))}
+	for i, text := range c.Preconditions {
+		result.Preconditions = append(result.Preconditions, r.step(i+1, testcase.Step{Action: text}, interpret.Reading{Actions: interpret.Precondition(text)}))
+	}
+	r.checked = false // A precondition proves nothing about the case.
+	for i, step := range c.Steps {
+		result.Steps[i] = r.step(i+1, step, interpret.Step(step))
+	}
+	result.Findings = r.missingInputs()
+	if !r.checked {
+		result.Findings = append(result.Findings, Finding{NoCheck, "The case checks nothing, so it cannot pass.", "Add an expected result"})
+	}
+	if r.passwords.addData(r.data) {
+		result.Findings = append(result.Findings, writtenPassword("the Test Data"))
+	}
+	r.passwords.addProse(c.Title)
+	r.passwords.hide(&result)
+	result.Status = statusOf(obstacles(&result))
+	return result
+}
+
+func (r *review) step(number int, written testcase.Step, reading interpret.Reading) Step {
+	step := Step{Number: number, NeedsModel: !reading.Complete()}
+	data := testcase.ParseData(written.Data)
+	add := func(findings []Finding) {
+		for _, f := range findings {
+			if !slices.Contains(step.Findings, f) {
+				step.Findings = append(step.Findings, f)
+			}
+		}
+	}
+	checks := reading.Checks
+	for _, a := range reading.Actions {
+		clause := Clause{Text: a.String(), Read: !slices.ContainsFunc(a.Checks, isUnread) && a.Do != action.Unread}
+		if !clause.Read {
+			clause.Text = a.Clause
+		}
+		step.Actions, checks = append(step.Actions, clause), slices.Concat(a.Checks, checks)
+		add(r.missingFor(a, reading.Actions, written.Data, data))
+		add(actionWording(a))
+		if r.passwords.addAction(a, data) {
+			add([]Finding{writtenPassword("the step")})
+		}
+	}
+	for _, c := range reading.Checks {
+		step.Checks = append(step.Checks, Clause{c.String(), !isUnread(c)})
+	}
+	for _, c := range checks {
+		add(checkWording(c))
+		if r.passwords.addCheck(c) {
+			add([]Finding{writtenPassword("the step")})
+		}
+	}
+	if r.passwords.addData(data) {
+		add([]Finding{writtenPassword("the step")})
+	}
+	r.checked = r.checked || len(checks) > 0
+	return step
+}
+
+// isUnread reports whether a check is left to a model.
+func isUnread(c action.Check) bool { return c.That == action.Unchecked || c.That == action.Opinion }
