@@ -78,7 +78,7 @@ func Launch(ctx context.Context, config Config) (*Browser, error) {
 	go b.conn.read(b.handle)
 	ctx, cancel := context.WithTimeout(ctx, startLimit)
 	defer cancel()
-	attachTo(b.conn, "", "page")
+	attachTo(b.conn, "", "page", "shared_worker", "service_worker")
 	version, err := send(b.conn, "", cdpbrowser.GetVersion, cdp.Empty{}).wait(ctx, nil)
 	if err != nil {
 		err = fmt.Errorf("%s did not start: %w. %s", config.Path, err, process.firstWords())

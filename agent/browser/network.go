@@ -150,6 +150,8 @@ func (s *Session) forbids(url string) bool {
 }
 
 func (s *Session) requestFailed(r *request, e *requestEvent) {
+	// A beacon is reported as cancelled when its page goes, and is sent all the same.
+	s.tainted = s.tainted || e.Canceled && r.mayOutlivePage()
 	if !e.Canceled {
 		why := e.ErrorText
 		if s.forbids(r.url) {
@@ -187,7 +189,7 @@ func (s *Session) dropRequests(f *frame, kept cdp.LoaderID) {
 	s.learnPolls()
 	for id, r := range s.requests {
 		if r.frame == f && r.loader != kept {
-			s.tainted = s.tainted || r.kind != "Document" && r.kind != "XHR" && r.mayOutlivePage()
+			s.tainted = s.tainted || r.mayOutlivePage()
 			delete(s.requests, id)
 		}
 	}

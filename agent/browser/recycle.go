@@ -50,7 +50,9 @@ func (s *Session) Recyclable() (clean bool) {
 }
 
 // mayOutlivePage reports whether the request could be a beacon, whose answer may set a cookie at any later time.
-func (r *request) mayOutlivePage() bool { return r.method != http.MethodGet && r.heard.IsZero() }
+func (r *request) mayOutlivePage() bool {
+	return r.method != http.MethodGet && r.kind != "Document" && r.kind != "XHR" && r.heard.IsZero()
+}
 
 func (s *Session) recycle(ctx context.Context) (*Session, error) {
 	if !s.Recyclable() {
@@ -66,8 +68,6 @@ func (s *Session) recycle(ctx context.Context) (*Session, error) {
 			return nil, err
 		}
 	}
-	targets := send(s.conn, "", target.GetTargets, target.GetTargetsParams{})
-	defer targets.abandon()
 	if !s.Recyclable() {
 		return nil, errTainted
 	}
@@ -81,12 +81,10 @@ func (s *Session) recycle(ctx context.Context) (*Session, error) {
 	if err := s.until(ctx, func() bool { return len(s.tabs) == 0 }); err != nil {
 		return nil, err
 	}
-	listed, err := targets.wait(ctx, nil)
-	if err != nil || !s.Recyclable() || slices.ContainsFunc(listed.TargetInfos, func(t *target.Info) bool {
-		return t.BrowserContextID == s.id && (t.Type == "service_worker" || t.Type == "shared_worker")
-	}) {
+	if !s.Recyclable() {
 		return nil, errTainted
 	}
+	var err error
 	clearing := []call[cdp.Empty]{send(s.conn, "", storage.ClearCookies, storage.ClearCookiesParams{BrowserContextID: s.id})}
 	s.locked(func() {
 		for origin := range s.origins {

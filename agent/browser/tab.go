@@ -38,18 +38,18 @@ type tab struct {
 	sockets           int
 }
 
-// attached prepares a new tab, or a frame in another process, and lets it go on.
+// attached prepares a new tab, a frame in another process or a worker, and lets it go on.
 func (b *Browser) attached(parent target.SessionID, e *target.EventAttachedToTarget) {
 	defer post(b.conn, e.SessionID, runtime.RunIfWaitingForDebugger, cdp.Empty{})
 	s, t := b.contexts[e.TargetInfo.BrowserContextID], b.targets[parent]
-	if e.TargetInfo.Type == "worker" {
-		// Its requests are not seen, so nobody knows what it leaves in the cache.
-		if t != nil {
-			t.session.tainted = true
-		}
-		return
+	if t != nil {
+		s = t.session
 	}
 	if s == nil {
+		return
+	}
+	if strings.HasSuffix(e.TargetInfo.Type, "worker") {
+		s.tainted = true // Its requests are not seen, so nobody knows what it leaves in the cache.
 		return
 	}
 	top := t == nil

@@ -86,7 +86,7 @@ func (v View) announces(toast *Node) bool {
 // textElsewhere looks for words that are no longer on the page, or that the browser itself shows.
 func (v View) textElsewhere(c action.Check) (Finding, bool) {
 	t := c.Subject
-	if c.That != action.Shown {
+	if c.That != action.Shown || c.For != "" && !c.Not {
 		return Finding{}, false
 	}
 	for _, n := range v.Root.All(func(n *Node) bool { return n.Complaint != "" && n.Is(Focused) }) {
@@ -100,12 +100,15 @@ func (v View) textElsewhere(c action.Check) (Finding, bool) {
 		if m == nil || !v.isNew(m.node) {
 			continue
 		}
-		message := m.node.Closest((*Node).isToast) != nil || t.Kind.IsMessage() || saysLoading(m.line())
+		message, loading := m.node.Closest((*Node).isToast) != nil || t.Kind.IsMessage(), saysLoading(m.line())
 		// "No longer shown" is about now, but a message that should never come has come.
-		if c.Not && (!message || v.Before == nil || len(v.Before.search(t.Name)) > 0) {
+		if c.Not && (!message || loading || !v.Acted || v.Before != nil && len(v.Before.search(t.Name)) > 0) {
 			continue
 		}
-		if message {
+		if c.Not && v.Before == nil {
+			return undecided(nil, action.Quote(m.line())+" appeared as the page opened, and went"), true
+		}
+		if message || loading {
 			f := decided(!c.Not, nil, action.Quote(m.line())+" appeared")
 			f.Final = true
 			return f, true

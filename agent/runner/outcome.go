@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 	"unicode"
 	"unicode/utf8"
 
@@ -61,7 +62,8 @@ func outcomeOf(ctx context.Context, err error) run.Outcome {
 
 func sentence(text string) string {
 	first, size := utf8.DecodeRuneInString(text)
-	if size == 0 {
+	// A file's name or an address stays as it is spelled.
+	if word, _, _ := strings.Cut(text, " "); size == 0 || strings.ContainsAny(strings.TrimRight(word, "."), "./") {
 		return text
 	}
 	return string(unicode.ToUpper(first)) + text[size:]

@@ -130,6 +130,10 @@ func (c *caseRun) view() page.View { return page.View{Snapshot: c.snapshot, Hist
 func (s *stepRun) acting() {
 	s.shot, s.unchecked, s.hovered = nil, true, false
 	if s.acted {
+		// A step that began by opening the app has had no page to compare with so far.
+		if s.history.Before == nil {
+			s.history.Before = s.snapshot
+		}
 		return
 	}
 	s.absorb()
