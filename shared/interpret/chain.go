@@ -34,7 +34,7 @@ func (p *parser) sentenceActions(ts tokens, earlier actions) actions {
 	}
 	for _, clause := range clauses(ts) {
 		// Whoever works out "Edit the note and save" needs all of it, or the note is saved twice.
-		if len(all) > 0 && previous.Do == action.Unread && len(clause) == 1 && (clause[0].is(submitting...) || clause[0].is("login")) {
+		if len(all) > 0 && previous.Do == action.Unread && len(clause) == 1 && (clause[0].is(submitting...) || clause[0].is("login", "confirm")) {
 			all[len(all)-1].Clause += " and " + clause.String()
 			continue
 		}

@@ -11,7 +11,8 @@ type checks = []action.Check
 func (p *parser) checking() *parser { return &parser{tables: p.tables, fuel: p.fuel} }
 
 func (t token) isVerbOfChecks() bool {
-	return t.isLower("is", "are", "should", "must", "shows", "displays", "contains", "appears", "has", "have", "says", "reads", "opens", "disappears", "equals", "isn't", "does", "gets", "lists")
+	return t.isLower("is", "are", "should", "must", "shows", "displays", "contains", "appears", "has", "have",
+		"says", "reads", "opens", "disappears", "equals", "isn't", "does", "gets", "lists")
 }
 
 func withClause(all checks, clause tokens) checks {

@@ -31,8 +31,9 @@ func valueRules() []rule[checks] {
 		var all checks
 		for _, t := range targets {
 			all = append(all, action.Check{That: action.HasState, Subject: t, Value: name, Not: m.not != denied})
-			ok = ok && (t.Name != "" || t.Same || t.Nth != 0 || len(t.Where) > 0) && !t.Kind.IsPlace() && !m.slot("things")[0].is("no", "all", "both", "nothing", "only", "every", "each")
+			ok = ok && isPicked(t) && !t.Kind.IsPlace()
 		}
+		ok = ok && !m.slot("things")[0].is("no", "all", "both", "nothing", "only", "every", "each")
 		// In "Status is Enabled", the capital makes it a value.
 		isValue := word.capitalised() && ok && !isControl(targets[0])
 		return all, ok && !isValue && (!m.plural || len(targets) > 1)
@@ -135,8 +136,7 @@ func (p *parser) subject(ts tokens) (action.Target, bool) {
 		ts = ts[:len(ts)-1]
 	}
 	t, ok := p.target(ts)
-	picked := t.Name != "" || t.Nth != 0 || t.Same || len(t.Where) > 0
-	ok = ok && (picked || t.Kind.IsPlace() || t.Kind.IsMessage() || t.Kind == action.Heading)
+	ok = ok && (isPicked(t) || t.Kind.IsPlace() || t.Kind.IsMessage() || t.Kind == action.Heading)
 	if rest := ts.trimArticle(); !ok && !rest[0].is(vagueWords...) && !ts[0].is("a", "an") {
 		t, ok = p.target(rest)
 		if len(rest) == 1 && rest[0].kind == plain && t.Name == "" {
@@ -160,3 +160,6 @@ func isAboutPresence(text string) bool {
 	text = strings.TrimPrefix(strings.ToLower(text), "not ")
 	return text == "displayed" || text == "shown" || text == "visible" || strings.Contains(text, " ") && nounKinds[text].IsMessage()
 }
+
+// isPicked reports whether a target is one thing in particular, and not just any of its kind.
+func isPicked(t action.Target) bool { return t.Name != "" || t.Nth != 0 || t.Same || len(t.Where) > 0 }

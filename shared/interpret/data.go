@@ -56,7 +56,7 @@ func sameButQualifiers(key, name []string) bool {
 	if slices.ContainsFunc(name, func(w string) bool { return w == "different" || w == "another" || w == "other" }) {
 		return false
 	}
-	return len(bare(key)) > 0 && strings.Join(bare(key), "") == strings.Join(bare(name), "") && !(qualified(key) && qualified(name))
+	return len(bare(key)) > 0 && strings.Join(bare(key), "") == strings.Join(bare(name), "") && (!qualified(key) || !qualified(name))
 }
 
 // sharesStart takes "Zip" for "Zip/Postal Code".

@@ -22,6 +22,7 @@ func headRules() []rule[action.Target] {
 		newRule(article+"search_bar", fixed(action.Target{Kind: action.Field, Name: "search", Noun: "bar"})),
 		newRule(article+"homepage", fixed(action.Target{Kind: action.Page, Name: "home", Noun: "page"})),
 		newRule(article+noun+" [@saying:$saying] [@sign::|-] {name}", nounThenName),
+		newRule(article+"{name} @region:header|footer|sidebar|toolbar @noun:link|option|button|icon", nameInRegion),
 		newRule(article+"{name} "+noun+" [{alias}]", nameThenNoun),
 		newRule(article+"{name} [{word}]", nameAlone),
 	}
@@ -88,6 +89,13 @@ func nameThenNoun(m *match) (action.Target, bool) {
 		t.Name = strings.TrimSuffix(strings.TrimSuffix(t.Name, "'s"), "’s")
 	}
 	return m.aliased(t, m.slot("alias"))
+}
+
+// nameInRegion reads `the "Contact" footer link`.
+func nameInRegion(m *match) (action.Target, bool) {
+	t, ok := m.name(m.slot("name"))
+	t.Where = within(nil, action.In, action.Target{Kind: action.Region, Noun: m.word("region"), Same: true})
+	return m.typed(t), ok && t.Quoted
 }
 
 // nameAlone reads a name that no known noun follows.

@@ -45,8 +45,12 @@ func listRules() []rule[checks] {
 			n, isNumber = "0", true
 		}
 		noun := m.slot("noun")
-		ok := isList && isNumber && len(m.slot("count")) == 1 && len(noun) == 1 && noun[0].kind == plain && !noun[0].capitalised() && !noun[0].is("columns", "column", "pages", "buttons", "links")
-		return one(action.Check{That: action.HasCount, Subject: t, Value: n, Not: m.not}, ok && (m.has("list") || noun[0].is("rows", "row", "results", "result", "entries", "entry", "records", "record")))
+		if len(m.slot("count")) != 1 || len(noun) != 1 || noun[0].kind != plain || noun[0].capitalised() {
+			return nil, false
+		}
+		entries := noun.hasWord("rows", "row", "results", "result", "entries", "entry", "records", "record")
+		mayBeEntries := m.has("list") && !noun.hasWord("columns", "column", "pages", "buttons", "links")
+		return one(action.Check{That: action.HasCount, Subject: t, Value: n, Not: m.not}, isList && isNumber && (entries || mayBeEntries))
 	}
 	sorted := func(m *match) (checks, bool) {
 		by, ok := m.subject(m.slot("by"))
@@ -55,7 +59,8 @@ func listRules() []rule[checks] {
 			direction = action.Descending
 		}
 		t := action.Target{Kind: action.Column, Noun: "column", Name: by.Name, Quoted: by.Quoted}
-		return one(action.Check{That: action.Sorted, Subject: t, Value: direction, Not: m.not}, ok && by.Name != "" && len(m.slot("list")) <= 3 && (m.has("list") || by.Kind == action.Column))
+		ofList := m.has("list") && len(m.slot("list")) <= 3 || !m.has("list") && by.Kind == action.Column
+		return one(action.Check{That: action.Sorted, Subject: t, Value: direction, Not: m.not}, ok && by.Name != "" && ofList)
 	}
 	const way = " [,] [in|from] @way:ascending|descending|alphabetical|alphabetically|a_to_z|z_to_a|a-z|z-a|low_to_high|high_to_low|lowest_first|highest_first|newest_first|oldest_first [order]"
 	return []rule[checks]{

@@ -69,10 +69,10 @@ func pairRules() []rule[actions] {
 
 // isDescription reports whether words say what sort of value is meant, as "a valid email address" does.
 func isDescription(ts tokens) bool {
-	return len(ts) <= 5 && !ts.has(func(t token) bool {
-		return t.kind != plain || t.literal() || t.is(clauseWords...) || t.isLower(functionWords...) ||
-			proseWords[t.word] || t.isLower("manually", "very", "extremely", "long") || t.is("&", "credentials", "information") || t.isLower("all", "any", "some", "fields", "details", "data", "form")
-	})
+	prose := ts.has(func(t token) bool { return t.kind != plain || t.literal() || proseWords[t.word] })
+	sentence := ts.hasWord(clauseWords...) || ts.hasLower(functionWords...) || ts.hasLower("manually", "very", "extremely", "long")
+	several := ts.hasWord("&", "credentials", "information") || ts.hasLower("all", "any", "some", "fields", "details", "data", "form")
+	return len(ts) <= 5 && !prose && !sentence && !several
 }
 
 // fromData reads "Enter a valid email", whose value is in the Test Data.

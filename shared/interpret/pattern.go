@@ -187,7 +187,7 @@ func (m *match) fit(pattern []element, ts tokens, done func() bool) bool {
 			}
 		}
 	// "From Date" and "To Date" are names.
-	case len(ts) > 0 && !(ts[0].is("from", "to") && ts[0].capitalised()):
+	case len(ts) > 0 && ts[0].raw != "From" && ts[0].raw != "To":
 		for _, phrase := range e.phrases[ts[0].word] {
 			if ts.startsWith(phrase) && take(len(phrase)) {
 				return true

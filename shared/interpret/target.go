@@ -46,7 +46,7 @@ func (p *parser) placedTarget(ts tokens) (action.Target, bool) {
 		return t, true
 	}
 	for i := 1; i < len(ts)-1; i++ {
-		if !p.mayPlace(ts, i) {
+		if !mayPlace(ts, i) {
 			continue
 		}
 		if t, ok := apply(p, p.heads, ts[:i].trim(",")); ok {
@@ -60,9 +60,10 @@ func (p *parser) placedTarget(ts tokens) (action.Target, bool) {
 	return apply(p, p.heads, ts)
 }
 
-func (p *parser) mayPlace(ts tokens, i int) bool {
+func mayPlace(ts tokens, i int) bool {
+	phrasal := ts[i].is("in", "on") && ts[i-1].is(phrasalVerbs...)
 	return ts[i].isLower("at", "next", "adjacent", "to", "beside", "near", "against", "for", "under", "below", "beneath", "underneath",
-		"above", "in", "inside", "within", "from", "on", "of") && !(ts[i].is("in", "on") && ts[i-1].is(phrasalVerbs...))
+		"above", "in", "inside", "within", "from", "on", "of") && !phrasal
 }
 
 // rowOf reads "the row for Bob".
@@ -177,6 +178,10 @@ func (p *parser) targets(ts tokens) ([]action.Target, bool) {
 		}
 	}
 	all, ok := series(ts, one)
+	// In "Rooms 2 and 3", the last is no name by itself.
+	if ok && len(all) > 1 && ts.last().kind == plain && isNumber(all[len(all)-1].Name) && !isNumber(all[0].Name) {
+		return nil, false
+	}
 	// In "A and B in the palette", the place is that of both.
 	for i := 0; ok && i < len(all)-1; i++ {
 		if last := all[len(all)-1]; len(all[i].Where) == 0 && all[i].Edge == "" {

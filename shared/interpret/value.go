@@ -29,7 +29,7 @@ func wording(ts tokens) (string, bool) {
 		return "", false
 	}
 	for i, t := range ts {
-		joinsProse := t.isLower("and") && ts[i+1].lowerCase() || t.is(",") && ts.afterSeparator(i) != i
+		joinsProse := t.isLower("and", "in", "as") && ts[i+1].lowerCase() || t.is(",") && ts.afterSeparator(i) != i
 		if joinsProse || t.isNoValue() {
 			return "", false
 		}

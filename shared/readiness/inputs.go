@@ -22,7 +22,7 @@ func (r *review) missingInputs() []Finding {
 	}
 	for _, use := range unknown {
 		if testcase.NameKey(use.Name) != base {
-			findings = append(findings, Finding{MissingParameter, use.Placeholder.String() + " has no value.", "Give --param " + use.Name + "=VALUE"})
+			findings = append(findings, Finding{MissingParameter, use.String() + " has no value.", "Give --param " + use.Name + "=VALUE"})
 		}
 	}
 	// A run resolves the default credential whether or not a step asks for it.
