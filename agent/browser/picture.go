@@ -48,7 +48,14 @@ type Picture struct {
 }
 
 // TakePicture starts a screenshot of the current tab, with its secrets masked.
-func (s *Session) TakePicture(ctx context.Context) *Picture {
+func (s *Session) TakePicture(ctx context.Context) *Picture { return s.takePicture(ctx, "jpeg") }
+
+// ExactPicture returns a masked PNG of the current tab, whose pixels do not depend on where a thing stands in it.
+func (s *Session) ExactPicture(ctx context.Context) ([]byte, error) {
+	return s.takePicture(ctx, "png").Data(ctx)
+}
+
+func (s *Session) takePicture(ctx context.Context, format cdppage.CaptureScreenshotFormat) *Picture {
 	p := &Picture{session: s}
 	// Settling has just applied the masks, unless it was cut short.
 	if !s.versionsKnown {
@@ -56,14 +63,14 @@ func (s *Session) TakePicture(ctx context.Context) *Picture {
 	}
 	if p.err == nil {
 		p.call = send(s.conn, s.currentTab().id, cdppage.CaptureScreenshot, cdppage.CaptureScreenshotParams{
-			Format: "jpeg", Quality: new(int64(pictureQuality)), OptimizeForSpeed: new(true),
+			Format: format, Quality: new(int64(pictureQuality)), OptimizeForSpeed: new(true),
 		})
 	}
 	return p
 }
 
-// JPEG waits for the picture. Input that is sent any sooner may show in it. It returns ErrChanged if there can be none of this page.
-func (p *Picture) JPEG(ctx context.Context) ([]byte, error) {
+// Data waits for the picture. Input that is sent any sooner may show in it. It returns ErrChanged if there can be none of this page.
+func (p *Picture) Data(ctx context.Context) ([]byte, error) {
 	p.session.versionsKnown = false
 	var result cdppage.CaptureScreenshotResult
 	err := p.err

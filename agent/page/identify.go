@@ -62,7 +62,10 @@ func namesFor(n *Node) []action.Target {
 		return nil
 	}
 	var targets []action.Target
-	if n.IsTick() && n.Label == "" {
+	// What stands before an unlabelled editor is rarely its name.
+	if n.Label == "" && (n.Tag == "textarea" || n.Is(Editable)) {
+		targets = append(targets, action.Target{Kind: action.Editor})
+	} else if n.Label == "" && n.IsTick() {
 		targets = append(targets, action.Target{Kind: kind})
 	}
 	if name != "" && len(name) <= 120 {
@@ -149,6 +152,9 @@ func (v View) placesAround(n *Node) []action.Target {
 		if heading := above.headingBefore(); heading != nil && !slices.Contains(v.pageHeadings(), heading) {
 			add(&named, action.Target{Kind: action.Region, Noun: "section", Name: heading.Text()})
 		}
+		if above.isDrawing() {
+			add(&named, action.Target{Kind: action.Region, Noun: "canvas"})
+		}
 		for _, noun := range []string{"header", "footer", "sidebar", "navigation"} {
 			if above.hasRole(nounRoles[noun]...) {
 				add(&named, action.Target{Kind: action.Region, Noun: noun})
@@ -162,6 +168,9 @@ func (v View) placesAround(n *Node) []action.Target {
 	}
 	return slices.Concat(named, hinted)
 }
+
+// isDrawing reports whether the node is a diagram, and no mere icon.
+func (n *Node) isDrawing() bool { return n.Tag == "svg" && n.Box.Width > 200 && n.Box.Height > 200 }
 
 // headingBefore returns the last heading among the node's earlier siblings, or nil.
 func (n *Node) headingBefore() *Node {
@@ -179,6 +188,9 @@ func (n *Node) headingBefore() *Node {
 func (v View) IdentifyValue(n *Node, about string) (action.Target, bool) {
 	if n.IsField() {
 		return v.Identify(n, about)
+	}
+	if len(n.lines()) > 1 && !n.isCell() {
+		return action.Target{}, false
 	}
 	v = View{v.Snapshot, &History{}}
 	var tries []action.Target
@@ -216,7 +228,7 @@ func (v View) IdentifyValue(n *Node, about string) (action.Target, bool) {
 // It reports false if that is the whole page.
 func (v View) IdentifyPlace(n *Node, about string) (action.Target, bool) {
 	v = View{v.Snapshot, &History{}}
-	if entry := entryOf(n); entry != nil && !entry.isMessageBox() && n.Closest((*Node).isList) != n {
+	if entry := entryOf(n); entry != nil && !entry.isMessageBox() && !n.isList() && !entry.inChrome() && (entry.Role != "" || entry.end-entry.index < 60) {
 		row, named := v.identifyRow(n, about, "")
 		if named && Says(about, row.Name) {
 			row.Quoted = true
@@ -246,7 +258,7 @@ func (v View) IdentifyPlace(n *Node, about string) (action.Target, bool) {
 
 // IdentifyPart returns a target for about as much of the page as the node is, for a judge to look at.
 func (v View) IdentifyPart(n *Node, about string) (action.Target, bool) {
-	if t, found := v.Identify(n, about); found {
+	if t, found := v.Identify(n, about); found && (n.IsControl() || len(n.lines()) == 1 && !n.any((*Node).IsControl)) {
 		return t, true
 	}
 	v = View{v.Snapshot, &History{}}

@@ -70,9 +70,11 @@ type outliner struct {
 	run []*Node
 }
 
-func (w *outliner) quote(text string) string {
-	if text = w.Redact(oneLine(text)); len(text) > maxOutlineText {
-		text = strings.ToValidUTF8(text[:maxOutlineText], "") + "…"
+func (w *outliner) quote(text string) string { return w.quoteUpTo(oneLine(text), maxOutlineText) }
+
+func (w *outliner) quoteUpTo(text string, limit int) string {
+	if text = w.Redact(text); len(text) > limit {
+		text = strings.ToValidUTF8(text[:limit], "") + "…"
 	}
 	var quoted strings.Builder
 	encoder := json.NewEncoder(&quoted)
@@ -132,9 +134,9 @@ func (w *outliner) visit(n *Node, depth int, inRow bool) {
 		w.items = append(w.items, item)
 		return
 	}
-	inner, oneRow := depth, n.isRow() && n.end-n.index < 150 || (n.Role == "listitem" || n.isRepeated() && n.any((*Node).isPressable) && !n.isList() && !n.isTable()) && n.end-n.index < 40 && len(n.lines()) > 1
-	switch part := slices.Contains(outlinedParts, n.Role) || n.Tag == "iframe" || n.isDialog(); {
-	case !n.hasText() && !n.any(func(m *Node) bool { return m.IsControl() || m.Role == "img" || m.Tag == "canvas" }):
+	inner, oneRow := depth, n.isRow() && n.end-n.index < 150 || (n.Role == "listitem" || n.isRepeated() && n.any((*Node).isPressable) && !n.isList() && !n.isTable()) && n.end-n.index < 40 && len(n.All((*Node).hasOwnText)) > 1
+	switch part := slices.Contains(outlinedParts, n.Role) || n.Tag == "iframe" || n.isDialog() || n.isDrawing(); {
+	case !n.hasText() && !n.isDrawing() && !n.any(func(m *Node) bool { return m.IsControl() || m.Role == "img" || m.Tag == "canvas" }):
 		return
 	case oneRow && !inRow:
 		w.flush(depth)
@@ -143,7 +145,7 @@ func (w *outliner) visit(n *Node, depth int, inRow bool) {
 		inRow = true
 	case part && !inRow:
 		w.flush(depth)
-		head := w.number(n, cmp.Or(roleNouns[n.Role], n.Role, map[bool]string{true: "frame", false: "dialog"}[n.Tag == "iframe"]))
+		head := w.number(n, cmp.Or(map[string]string{"iframe": "frame", "svg": "canvas"}[n.Tag], roleNouns[n.Role], n.Role, "dialog"))
 		if name := cmp.Or(n.Label, n.Title); name != "" {
 			head += " " + w.quote(name)
 		}
@@ -155,6 +157,10 @@ func (w *outliner) visit(n *Node, depth int, inRow bool) {
 		defer breaks(depth)
 	}
 	w.children(n, inner, inRow)
+}
+
+func (n *Node) hasOwnText() bool {
+	return slices.ContainsFunc(n.Children, func(child *Node) bool { return child.Tag == "" && child.hasText() })
 }
 
 func (n *Node) labelsField() bool {
@@ -219,7 +225,8 @@ func (w *outliner) item(n *Node) string {
 		text += " looks:" + w.quote(hint)
 	}
 	if n.IsField() && !n.IsTick() {
-		text += "=" + w.quote(n.Reading())
+		// Filling a field replaces all of it, so the model has to see all of it, line by line.
+		text += "=" + w.quoteUpTo(n.Reading(), w.Limit/2)
 	}
 	if len(n.Options) > 0 {
 		text += " options:" + w.quote(strings.Join(n.Options[:min(len(n.Options), maxOutlineOptions)], " | ")+map[bool]string{true: " | …"}[len(n.Options) > maxOutlineOptions])

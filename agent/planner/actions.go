@@ -1,6 +1,7 @@
 package planner
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"regexp"
@@ -76,9 +77,8 @@ func (r reading) action(p plannedAction) (a action.Action, err error) {
 	case action.Fill, action.Select, action.Upload:
 		a.Value = r.written(p.Value)
 	case action.Drag:
-		to, found := r.target(r.outline.Node(p.To))
-		if a.To = (&action.Relation{Place: action.In, Of: to}); !found {
-			return a, errors.New("to is no element that can be told from the others")
+		if a.To, err = r.destination(p); err != nil {
+			return a, err
 		}
 	case action.Click, action.DoubleClick, action.RightClick, action.Hover, action.Tick, action.Untick:
 	default:
@@ -104,6 +104,16 @@ func (r reading) target(n *page.Node) (action.Target, bool) {
 	}
 	t, found := r.View.Identify(n, r.caseText())
 	return t.Map(r.Template), found
+}
+
+func (r reading) destination(p plannedAction) (*action.Relation, error) {
+	if n := r.outline.Node(p.To); n != nil {
+		if to, found := r.View.IdentifyPart(n, r.caseText()); found {
+			place := cmp.Or(map[string]action.Place{"above": action.Above, "below": action.Below}[p.Value], action.In)
+			return &action.Relation{Place: place, Of: to.Map(r.Template)}, nil
+		}
+	}
+	return nil, errors.New("to is no element that can be told from the others")
 }
 
 func (r reading) note(a action.Action, n *page.Node, name string) (action.Action, error) {

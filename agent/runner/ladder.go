@@ -175,6 +175,7 @@ func (s *stepRun) workOut(ctx context.Context, task planner.Task, work *recipe.R
 			}
 			continue
 		case planner.Refused:
+			s.did("the model found no way to do it")
 			return errRefused{blocked(run.NotUnderstood, "The model found no way to %s: %s", action.Quote(task.Action.Clause), plan.Reasoning)}
 		case planner.Unclear:
 			return blocked(run.NotUnderstood, "The model could not tell what %s asks for: %s", action.Quote(task.Action.Clause), plan.Reasoning)

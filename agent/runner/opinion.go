@@ -8,6 +8,7 @@ import (
 	"image"
 	"image/draw"
 	"image/jpeg"
+	"image/png"
 	"maps"
 	"slices"
 	"strings"
@@ -20,7 +21,7 @@ import (
 	"testhand/shared/run"
 )
 
-const cropMargin = 8
+const cropMargin = 4
 
 // judge decides an opinion, and reports whether the model was asked for it. Others are its claim's checks.
 func (s *stepRun) judge(ctx context.Context, t *trial, others []*trial) (asked bool, err error) {
@@ -144,7 +145,9 @@ func (s *stepRun) evidenceFor(ctx context.Context, t *trial) (evidence planner.E
 	if !t.Question.Picture || s.snapshot.Native {
 		return evidence, nil, nil
 	}
-	shot, err := s.screenshot(ctx)
+	limited, cancel := s.limited(ctx, s.deadline())
+	defer cancel()
+	shot, err := s.session.ExactPicture(limited)
 	if err == nil {
 		evidence.Picture, pixels, err = crop(shot, s.snapshot, parts)
 	}
@@ -176,7 +179,7 @@ func (s *stepRun) cookieLines(ctx context.Context, statement string) ([]string, 
 
 // crop cuts a screenshot down to the parts that a judge is asked about.
 func crop(shot []byte, snapshot *page.Snapshot, parts []*page.Node) (picture, pixels []byte, err error) {
-	whole, err := jpeg.Decode(bytes.NewReader(shot))
+	whole, err := png.Decode(bytes.NewReader(shot))
 	if err != nil {
 		return nil, nil, fmt.Errorf("reading a screenshot: %w", err)
 	}

@@ -87,7 +87,7 @@ func (s *stepRun) keep(ctx context.Context, picture *browser.Picture) error {
 	ctx, cancel := s.limited(ctx, s.deadline())
 	defer cancel()
 	var err error
-	if s.shot, err = picture.JPEG(ctx); errors.Is(err, browser.ErrChanged) {
+	if s.shot, err = picture.Data(ctx); errors.Is(err, browser.ErrChanged) {
 		return nil
 	}
 	return err
