@@ -85,7 +85,10 @@ func (s *Session) aim(ctx context.Context, n *page.Node, purpose string) (shot, 
 
 // beginInput notes that what the page does from now on is an answer to input.
 func (s *Session) beginInput() {
-	s.locked(func() { s.lastInput, s.answered, s.interrupted, s.chooser = time.Now(), false, false, nil })
+	s.locked(func() {
+		s.lastInput, s.answered, s.interrupted = time.Now(), false, false
+		s.chooser, s.serverError = nil, ""
+	})
 	s.dirty, s.versionsKnown = true, false
 }
 

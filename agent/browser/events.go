@@ -148,7 +148,7 @@ func (s *Session) navigated(f *frame, e *frameEvent) {
 	s.dropRequests(f, e.Frame.LoaderID)
 	s.dropChildren(f)
 	if f == f.tab.main {
-		f.tab.sockets = 0
+		f.tab.sockets, s.serverError = 0, ""
 	}
 	s.activity++
 }

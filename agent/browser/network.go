@@ -139,6 +139,9 @@ func (s *Session) answerBegan(r *request, e *requestEvent) {
 	if e.Response.MimeType == "text/event-stream" {
 		r.cause = byPolling
 	}
+	if e.Response.Status >= 500 && r.isData() && r.cause != byPolling && r.started.After(s.lastInput) {
+		s.serverError = r.endpoint()
+	}
 	if e.Response.Status >= 400 && !strings.HasSuffix(r.url, "/favicon.ico") {
 		note(&s.events.Network, fmt.Sprintf("%s %s: HTTP %d", r.method, r.url, e.Response.Status))
 		s.events.RequestFailed = s.events.RequestFailed || r.isData()

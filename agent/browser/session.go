@@ -38,6 +38,7 @@ type Session struct {
 	activity    int
 	lastInput   time.Time
 	answered    bool // a request that the last input caused has been answered
+	serverError string
 	repolls     map[string]time.Time
 	popupDue    time.Time
 	popupURL    string

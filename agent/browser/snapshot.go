@@ -31,6 +31,9 @@ func (s *Session) Snapshot(ctx context.Context) (*page.Snapshot, error) {
 	if errors.Is(err, errDialog) {
 		err = ErrChanged
 	}
+	if err == nil {
+		s.locked(func() { snapshot.ServerError = s.serverError })
+	}
 	return snapshot, err
 }
 
@@ -54,7 +57,7 @@ func (s *Session) read(ctx context.Context) (*page.Snapshot, error) {
 		complete = complete && readings[i].Complete
 		if d.frame == d.tab.main {
 			top, first = root, readings[i]
-		} else if owner, err := s.ownerOf(ctx, d, documents); err == nil {
+		} else if owner, err := s.ownerOf(ctx, d, documents); err == nil && s.loaded(d.frame) {
 			frames[owner] = root
 		}
 	}
@@ -70,14 +73,22 @@ func (s *Session) read(ctx context.Context) (*page.Snapshot, error) {
 	if !complete {
 		snapshot.Gaps = append(snapshot.Gaps, "what lies past 200,000 elements or 500 levels")
 	}
-	if snapshot.Root.All(func(n *page.Node) bool {
-		embeds := n.Tag == "iframe" || n.Tag == "frame" || n.Tag == "embed" || n.Tag == "object"
-		return embeds && !n.Is(page.Unseen) && len(n.Children) == 0 && n.Box.Width > 20 && n.Box.Height > 20
-	}) != nil {
+	if snapshot.Root.All(isUnreadEmbed) != nil {
 		snapshot.Gaps = append(snapshot.Gaps, "an embedded document")
 	}
 	s.last, s.lastDocuments, s.dirty = snapshot, documents, false
 	return snapshot, nil
+}
+
+// loaded reports whether a frame shows a page, and not the browser's own excuse for one.
+func (s *Session) loaded(f *frame) (ok bool) {
+	s.locked(func() { ok = f.failure == "" })
+	return ok
+}
+
+func isUnreadEmbed(n *page.Node) bool {
+	embeds := n.Tag == "iframe" || n.Tag == "frame" || n.Tag == "embed" || n.Tag == "object"
+	return embeds && !n.Is(page.Unseen) && len(n.Children) == 0 && n.Box.Width > 20 && n.Box.Height > 20
 }
 
 // Stale reports whether the page may differ from the last snapshot.

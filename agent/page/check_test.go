@@ -31,7 +31,7 @@ func TestTextIsReadAsACarefulPersonReadsIt(t *testing.T) {
 		name: "text that nobody sees",
 		html: `<body style="overflow-x: hidden"><h1>Report</h1><p hidden>Alpha<p style="visibility: hidden">Bravo<p style="opacity: 0">Charlie
 			<p style="position: absolute; left: -9999px">Delta<p style="height: 0; overflow: hidden">Echo<p style="font-size: 0">Foxtrot
-			<p style="color: transparent">Golf<details><summary>More</summary>Hotel</details><p style="transform: scale(0)">India
+			<p style="-webkit-text-fill-color: transparent">Uniform<p style="color: transparent">Golf<details><summary>More</summary>Hotel</details><p style="transform: scale(0)">India
 			<p style="position: absolute; clip: rect(0 0 0 0)">Juliet<p style="clip-path: inset(100%)">Kilo<p style="clip-path: circle(0)">Lima
 			<p style="position: fixed; right: 0; top: 0; transform: translateX(100%)">Mike<p style="position: absolute; left: 100%; top: 0">November</p>
 			<select><option>First<option>Oscar</select><p title="Papa" aria-label="Papa">Tip<input type="hidden" value="Quebec">
@@ -40,7 +40,8 @@ func TestTextIsReadAsACarefulPersonReadsIt(t *testing.T) {
 		pass: say{`"Far below" is shown`, `"Alpha" is not shown`, `"Charlie" is not shown`, `"Hotel" is not shown`},
 		fail: say{`"Alpha" is shown`, `"Bravo" is shown`, `"Charlie" is shown`, `"Delta" is shown`, `"Echo" is shown`, `"Foxtrot" is shown`, `"Golf" is shown`,
 			`"Hotel" is shown`, `"India" is shown`, `"Juliet" is shown`, `"Kilo" is shown`, `"Lima" is shown`, `"Mike" is shown`, `"November" is shown`,
-			`"Oscar" is shown`, `"Papa" is shown`, `"Quebec" is shown`, `"Romeo" is shown`, `"Sierra" is shown`, `"Tango" is shown`, `"Far below" is not shown`},
+			`"Oscar" is shown`, `"Papa" is shown`, `"Quebec" is shown`, `"Romeo" is shown`, `"Sierra" is shown`, `"Tango" is shown`, `"Uniform" is shown`,
+			`"Far below" is not shown`},
 	}, {
 		name: "text that is drawn in unusual ways",
 		html: `<style>.new::after { content: "Fresh" }</style><p class="new"></p><p aria-hidden="true">Decor<p>Ac<i>cess</i> <span>denied</span>
@@ -61,14 +62,37 @@ func TestTextIsReadAsACarefulPersonReadsIt(t *testing.T) {
 		never: say{`"harp" is shown`, `"flute" is shown`, `"tuba" is shown`, `"flute" is listed`},
 	}, {
 		name:  "what the app put into a field is on the page",
-		html:  `<h1>Profile</h1><label>Salary <input value="90000"></label><textarea>Call the bank today</textarea>`,
-		never: say{`"90000" is not shown`, `"the bank" is not shown`},
+		html:  `<h1>Profile</h1><label>Salary <input value="90000"></label><textarea>Call the bank today</textarea><select><option>Norway</select>`,
+		never: say{`"90000" is not shown`, `"the bank" is not shown`, `"Norway" is not shown`},
 	}, {
 		name:  "a control's caption is no message",
 		html:  `<nav><a href="/saved">Saved</a></nav><table><tr><th>Name<th>Updated<tr><td>Ann<td>May</table><button>Done</button><p role="status">Sent`,
 		pass:  say{`The message "Sent" is shown`, `"Saved" is shown`, `"Sent" or "Queued" is shown`},
 		fail:  say{`"Lost" or "Queued" is shown`, `The message "Sent" is not shown`},
 		never: say{`The message "Saved" is shown`, `The success message "Updated" is shown`, `The message "Done" is shown`},
+	}, {
+		name: "a message of the other sort",
+		html: `<p class="error">Card declined<p class="alert-success">Could not save<p>Payment accepted: No`,
+		pass: say{`The error message "Card declined" is shown`},
+		never: say{`The success message "Card declined" is shown`, `The error message "Could not save" is shown`, `A success message is shown`,
+			`The message "Payment accepted" is shown`},
+	}, {
+		name:  "a footer's heading is not the page's",
+		html:  `<h1>Sign up</h1><footer><h4>Welcome back</h4></footer>`,
+		pass:  say{`The heading "Welcome back" is shown in the footer`},
+		never: say{`The heading "Welcome back" is shown`, `The heading is "Welcome back"`},
+	}, {
+		name: "an error under another field",
+		html: `<form><div><label>Email <input></label></div><div><label>Phone <input></label><p class="error">Required</div><div><label>Zip <input></label></div></form>`,
+		pass: say{`"Required" is shown under the "Phone" field`},
+		never: say{`"Required" is shown under the "Email" field`, `"Required" is shown next to the "Email" field`, `"Required" is shown under the "Zip" field`,
+			`An error is shown under the "Email" field`, `No error is shown under the "Phone" field`},
+	}, {
+		name: "the card next door",
+		html: `<div class="card"><h3>Mug</h3><p>$14</p><button>Add</button></div><div class="card"><h3>Lamp</h3><p>$120<p>Sold out</div>`,
+		pass: say{`"Sold out" is shown for "Lamp"`, `The "Add" button is shown for "Mug"`},
+		never: say{`"Sold out" is shown for "Mug"`, `"Sold out" is shown next to "Mug"`, `"$120" is shown under "Mug"`, `The "Add" button is shown for "Lamp"`,
+			`"Sold out" is not shown for "Lamp"`},
 	}, {
 		name: "a check keeps its region",
 		html: `<h1>Sign up</h1><section><h2>Billing</h2><p>Oslo</section><section><h2>Shipping</h2><p>Bergen</section><footer><p>Welcome back</footer>`,
@@ -83,12 +107,14 @@ func TestValuesAreComparedWhole(t *testing.T) {
 	judge(t, []sample{{
 		name: "labelled values",
 		html: `<p>Subtotal: $30.00<p>Total: $31.00<p>Status: Not active<dl><dt>Owner<dd>Ann Lee<dt>Grade<dd>A-</dl><p>Change: -5<p>Price: <del>$80</del> <ins>$60</ins>
-			<p>Cost: <s>80</s> <b>60</b><p>Unread: 99+<p>Delay: &lt;5<p>Discount: 10%<p>Reference: INV-2031-77<p>Fee: <span>$4</span> <span>per month</span>`,
+			<p>Cost: <s>80</s> <b>60</b><p>Shipping: Free over $50<p>Sum: 3 million<p>Debt: − $9<p>Size: 5 GB<p>Tax: $5<p>Tax: $6
+			<p>Unread: 99+<p>Delay: &lt;5<p>Discount: 10%<p>Reference: INV-2031-77<p>Fee: <span>$4</span> <span>per month</span>`,
 		pass: say{`The total is 31`, `The total is $31.00`, `The total is not 30`, `The owner is "Ann Lee"`, `The grade is "A-"`, `The change is -5`, `The fee is $4`,
-			`The reference starts with "INV-"`, `The reference ends with "77"`, `The owner contains "Lee"`, `The discount is 10%`, `The unread is "99+"`},
+			`The reference starts with "INV-"`, `The reference ends with "77"`, `The owner contains "Lee"`, `The discount is 10%`, `The size is 5`, `The unread is "99+"`},
 		fail: say{`The total is 30`, `The total is 3`, `The total is €31`, `The total is not 31`, `The status is "Active"`, `The owner is "Ann"`, `The change is 5`,
 			`The reference starts with "ORD-"`, `The reference ends with "78"`, `The owner contains "Le"`, `The owner does not contain "Lee"`, `The discount is $10`},
-		never: say{`The price is $80`, `The cost is 80`, `The grade is "A"`, `The unread is 99`, `The delay is 5`, `The tax is 31`},
+		never: say{`The price is $80`, `The cost is 80`, `The grade is "A"`, `The unread is 99`, `The delay is 5`, `The duty is 31`,
+			`The shipping is $50`, `The sum is 3`, `The debt is $9`, `The tax is $5`},
 	}, {
 		name: "fields",
 		html: `<p><label>Name <input value="Ann" placeholder="Bob"></label><p><label>City <input placeholder="Oslo"></label><p><label>Notes <input value="no milk"></label>
@@ -105,7 +131,7 @@ func TestValuesAreComparedWhole(t *testing.T) {
 		pass: say{`The "Joann" row shows "Active"`, `The "Status" column of the "Bob" row is "Open"`, `Bob has status Open`, `"Bob" is listed`, `"Zed" is not listed`},
 		fail: say{`The "Bob" row shows "Active"`, `Ann has status Active`, `Bob has status Closed`, `"Zed" is listed`, `"Bob" is not listed`, `"Jo" is listed`,
 			`No row has the status "Open"`},
-		never: say{`The "Ann" row shows "Active"`, `Eve has status Open`, `The "Zed" row does not show "Active"`},
+		never: say{`The "Ann" row shows "Active"`, `Eve has status Open`, `"Manager" is listed`, `The "Zed" row does not show "Active"`},
 	}, {
 		name: "the address", path: "/orders/12?tab=lines", html: `<title>Order 12 | Shop</title><h1>Order 12</h1>`,
 		pass: say{`The URL contains /orders/12`, `The URL is /orders/12`, `The URL contains "tab=lines"`, `The URL does not contain /login`, `The title contains "Shop"`},
@@ -150,6 +176,10 @@ func TestControlsAndTheirStates(t *testing.T) {
 			`"Help" is collapsed`, `The "Filters" button is expanded`, `The "Refund" button is disabled`},
 		never: say{`The "Toppings" checkbox is checked`, `The "Toppings" checkbox is unchecked`, `The "All" checkbox is checked`, `The "Go" button is collapsed`},
 	}, {
+		name:  "controls that take no clicks",
+		html:  `<a href="/2" style="pointer-events: none">Next</a><div inert><button>Send</button></div>`,
+		never: say{`The "Next" link is enabled`, `The "Send" button is enabled`},
+	}, {
 		name:  "twins that differ",
 		html:  `<p><button>Edit</button><p><button disabled>Edit</button>`,
 		never: say{`The "Edit" button is enabled`, `The "Edit" button is disabled`},
@@ -181,6 +211,9 @@ func TestListsAreCountedAndOrdered(t *testing.T) {
 		pass:  say{`"Bread" is listed`, `"Milk" is not listed`},
 		fail:  say{`"Milk" is listed`, `"Tea" is listed`},
 		never: say{`"Jam" is listed`},
+	}, {
+		name: "a page that asks first", html: `<h1>Are you sure?</h1><p>This deletes Bob for good.`,
+		never: say{`"Bob" is not listed`},
 	}, {
 		name:  "a table that draws only some of its rows",
 		html:  `<table aria-rowcount="500"><tr><th>Name<tr><td>Ann<tr><td>Bob</table>`,

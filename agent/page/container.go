@@ -120,7 +120,7 @@ func blockAround(n *Node) *Node {
 // byHint finds a part of the page by what its makers called it.
 func (v View) byHint(t action.Target) []*Node {
 	if t.Noun == "canvas" {
-		return v.Root.All(func(n *Node) bool { return n.Tag == "svg" && n.hasText() && n.Box.Width > 200 })
+		return v.Root.All(func(n *Node) bool { return n.isDrawing() && seen(n) })
 	}
 	nouns, name := append([]string{Key(t.Noun)}, nounHints[t.Noun]...), Key(t.Name)
 	return outermost(v.Root.All(func(n *Node) bool {

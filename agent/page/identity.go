@@ -92,6 +92,8 @@ func (v View) Doubt(anchored bool) string {
 		return ""
 	case v.Blank():
 		return "the page is blank"
+	case v.ServerError != "":
+		return "the app's server broke on " + v.ServerError
 	case v.Status >= 400:
 		return fmt.Sprintf("the page is an error page (HTTP %d)", v.Status)
 	case v.Acted && v.Before != nil && v.asksForPassword() && !v.before().asksForPassword():

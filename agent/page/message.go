@@ -1,6 +1,7 @@
 package page
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -23,6 +24,8 @@ func (v View) someMessage(c action.Check) Finding {
 		for _, n := range placed(there.messages(t.Kind)) {
 			switch {
 			case t.Same && c.Not && s != v.Snapshot: // "The message goes away" is about now.
+			case t.Kind == action.Success && !c.Not && setback.MatchString(n.Text()):
+				return undecided(n, action.Quote(n.Text())+" looks like a success, but does not read like one")
 			case there.isNew(n) || c.Not && t.Same:
 				f := decided(!c.Not, n, action.Quote(n.Text())+" is shown")
 				f.Final = !t.Same && (c.Not || n.Closest((*Node).isToast) != nil)
@@ -70,3 +73,11 @@ func (v View) messages(kind action.Kind) []*Node {
 	})
 	return prefer(innermost(nodes), v.isNew)
 }
+
+// markedAgainst reports whether the page marks the node as a success where an error is wanted, or the other way round.
+func (n *Node) markedAgainst(kind action.Kind) bool {
+	marked := n.Closest(func(above *Node) bool { return above.isWarning() || above.isSuccess() })
+	return marked != nil && (kind == action.Warning && !marked.isWarning() || kind == action.Success && !marked.isSuccess())
+}
+
+var setback = regexp.MustCompile(`(?i)^error\b|\b(could ?n.t|can ?not|unable to|failed to|went wrong)\b`)

@@ -37,6 +37,7 @@ const (
 	Invalid // a field that is marked so, or a picture that did not load
 	Keyed   // reacts to single keys
 	Mixed   // neither ticked nor clear
+	Inert   // takes no clicks, though it does not say that it is disabled
 )
 
 // Box is a rectangle in the top frame's viewport.

@@ -51,6 +51,11 @@ func (v View) element(c action.Check) Finding {
 	if len(nodes) > 0 && t.Kind == action.Image && !c.Not && !slices.ContainsFunc(nodes, (*Node).isDrawn) {
 		return contradicted(nodes[0], fmt.Sprintf("%s did not load", nodes[0]))
 	}
+	if len(nodes) > 0 && t.Kind == action.Heading && len(t.Where) == 0 && !c.Not && nodes[0].inFooter() {
+		f := v.headingMiss(t, &Miss{Target: t, Literal: t.Quoted})
+		f.Observed = action.Quote(t.Name) + " stands in the footer; " + f.Observed
+		return f
+	}
 	if len(nodes) > 0 {
 		f := decided(!c.Not, nodes[0], fmt.Sprintf("%s is shown", nodes[0]))
 		f.Final = !c.Not && nodes[0].Closest((*Node).isDialog) != nil && v.Acted && v.isNew(nodes[0]) && t.Kind == action.Dialog

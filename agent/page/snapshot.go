@@ -15,6 +15,8 @@ type Snapshot struct {
 	Viewport Box
 	// Gaps names the parts that could not be read.
 	Gaps []string
+	// ServerError names a request for data, made since the last input, on which the app's server broke.
+	ServerError string
 	// Native says that this is a dialog of the browser's own, which hides the page.
 	Native bool
 	// Popup says that another tab opened this one.

@@ -46,7 +46,8 @@ func (n *Node) hasState(state string) (is, known bool) {
 	control := n.Closest((*Node).IsControl)
 	switch state {
 	case action.Enabled:
-		return !n.Unusable() && (control == nil || !control.Unusable() && !control.Parent.hasClass("disabled")), control != nil || n.Unusable()
+		disabled := n.Unusable() || control != nil && (control.Unusable() || control.Parent.hasClass("disabled"))
+		return !disabled, disabled || control != nil && !control.Is(Inert)
 	case action.Checked:
 		return n.Is(Checked), n.IsTick() && !n.Is(Mixed)
 	case action.Selected:

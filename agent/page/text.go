@@ -211,11 +211,12 @@ func (v View) sightAmong(c action.Check, placed func([]*Node) []*Node, entry, sc
 		if !inPlace[m.node] || m.negated || typedHere || otherCase || echo || v.partOfOther(m, t.Name) {
 			continue
 		}
-		listed := entryOf(m.node) != nil && (scoped || !m.node.inChrome()) && m.node.Closest((*Node).isMessageBox) == nil
 		switch {
-		case c.That == action.Listed && !listed:
+		case c.That == action.Listed && !m.node.inEntry(scoped):
 			// Absence from a list is not undone by a message or a menu that has the words.
-			if m.whole && !m.node.inChrome() && m.node.Closest((*Node).isMessageBox) == nil {
+			// A page that has them and no list at all may be asking "Delete Bob?".
+			aside := m.node.inChrome() || m.node.Closest((*Node).isMessageBox) != nil
+			if !aside && (m.whole || c.Not && len(v.mainLists()) == 0) {
 				result.doubtful = &m
 			}
 		case v.convinces(c, m, entry, scoped):
@@ -238,11 +239,22 @@ func (v View) prefilled(text string, placed func([]*Node) []*Node) *match {
 	if slices.ContainsFunc(v.Typed, func(typed string) bool { return Says(typed, text) }) {
 		return nil
 	}
-	fields := placed(v.Root.All(func(n *Node) bool { return seen(n) && n.TakesText() && !n.Is(Secret) && Says(n.Value, text) }))
+	fields := placed(v.Root.All(func(n *Node) bool {
+		return seen(n) && (n.TakesText() || n.Tag == "select") && !n.Is(Secret) && Says(n.Value, text)
+	}))
 	if len(fields) == 0 {
 		return nil
 	}
 	return &match{node: fields[0], text: fields[0].Value}
+}
+
+// inEntry reports whether the node is part of a list's entry. A menu's count only where the check names a place.
+func (n *Node) inEntry(scoped bool) bool {
+	entry := entryOf(n)
+	if entry == nil || entry.isRow() && entry.isHeaderRow() || n.Closest((*Node).isMessageBox) != nil {
+		return false
+	}
+	return scoped || !n.inChrome()
 }
 
 func (n *Node) isMessageBox() bool {
@@ -275,6 +287,9 @@ func (v View) convinces(c action.Check, m match, entry, scoped bool) bool {
 func (v View) mayMeanOtherwise(t action.Target, m match) bool {
 	typed := slices.ContainsFunc(v.Typed, func(text string) bool { return SameText(text, t.Name) })
 	if !m.whole && deniedEarlier(v.allWords(), m.span) || typed && v.besideSearchWords(m) {
+		return true
+	}
+	if t.Kind.IsMessage() && (answeredNo(v.allWords(), m.span) || m.node.markedAgainst(t.Kind)) {
 		return true
 	}
 	caption := m.node.Closest(func(n *Node) bool { return n.isPressable() || n.isColumnHeading() })

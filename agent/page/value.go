@@ -88,7 +88,13 @@ func (r reading) compare(c action.Check) Finding {
 	var holds bool
 	switch c.That {
 	case action.Equals:
-		holds = SameText(r.text, c.Value) || len(found) == 1 && isAmount(want) && isPlainAmount(have) || sameDay(r, c.Value)
+		holds = SameText(r.text, c.Value) || sameDay(r, c.Value)
+		if !holds && len(found) == 1 && isAmount(want) && numbers(have) == 1 {
+			if slices.ContainsFunc(slices.Concat(have[:found[0].start], have[found[0].end:]), qualifies) {
+				return undecided(r.node, observed)
+			}
+			holds = true
+		}
 	case action.StartsWith:
 		holds = strings.HasPrefix(strings.ToLower(r.text), strings.ToLower(c.Value)) && (!isAmount(want) || hasWhole(r.text, c.Value))
 	case action.EndsWith:
@@ -124,9 +130,12 @@ func isAmount(words []word) bool {
 	return numbers(words) == 1 && !slices.ContainsFunc(words, func(w word) bool { return !w.sign && !isDigit(w.key[0]) })
 }
 
-// isPlainAmount reports whether a text has one number, and no sign that makes it a bound: "99+" is not 99.
-func isPlainAmount(words []word) bool {
-	return numbers(words) == 1 && words[len(words)-1].key != "+" && !strings.Contains("<>≤≥~≈", words[0].key)
+// qualifies reports whether a word makes the number near it a bound or another number, as in "over 50", "99+" and "3 million".
+func qualifies(w word) bool {
+	return slices.Contains([]string{
+		"+", "-", "<", ">", "≤", "≥", "~", "≈", "over", "under", "than", "least", "most", "up", "from", "about", "approx",
+		"k", "thousand", "million", "billion",
+	}, w.key)
 }
 
 // sameDay compares a date field, whose value is not spelled as it is shown.

@@ -197,6 +197,13 @@ func deniedEarlier(words []word, at span) bool {
 	return false
 }
 
+// answeredNo reports whether a match is only the question of "Paid: no".
+func answeredNo(words []word, at span) bool {
+	rest := words[at.end:]
+	return len(rest) >= 2 && rest[0].sign && strings.Contains(":?", rest[0].key) && rest[1].line == rest[0].line &&
+		(rest[1].key == "no" || rest[1].key == "false")
+}
+
 // splitsNumber reports whether a match ends at a space that may only group a number's digits: "800" in "4 800".
 func splitsNumber(words []word, at span) bool {
 	digits := func(w word) bool { return strings.Trim(w.key, "0123456789") == "" }
@@ -226,7 +233,7 @@ func withoutSigns(words []word) []word {
 // qualifiesNext reports whether a sign changes the word after it, as in "-5", ".5" and "< 5".
 func qualifiesNext(sign, next word) bool {
 	touching, number := sign.to == next.from, isDigit(next.key[0])
-	return touching && (sign.key == "-" || sign.key == "." && number) || strings.Contains("<>≤≥~≈", sign.key) && (number || isCurrency(next.key))
+	return touching && (sign.key == "-" || sign.key == "." && number) || strings.Contains("-<>≤≥~≈", sign.key) && (number || isCurrency(next.key))
 }
 
 // qualifiesLast reports whether a sign changes the word before it, as in "99+", "A-" and "C#".

@@ -25,6 +25,7 @@ export const Flag = {
   invalid: 1 << 19,
   keyed: 1 << 20,
   mixed: 1 << 21,
+  inert: 1 << 22,
 } as const;
 
 /** The same fields as page.Facts. */

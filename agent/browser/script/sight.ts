@@ -74,5 +74,5 @@ export function look(element: Element, style: CSSStyleDeclaration, box: DOMRect,
 /** Whether the element's own text leaves ink where the element is. */
 export function inked(style: CSSStyleDeclaration, fontSize: number): boolean {
   if (fontSize < 1 || Number.parseFloat(style.textIndent) < -500) return false;
-  return !/^rgba.*, 0\)$/.test(style.color) || style.backgroundClip === "text";
+  return !/^rgba.*, 0\)$/.test(style.webkitTextFillColor) || style.backgroundClip === "text";
 }

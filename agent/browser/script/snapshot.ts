@@ -60,6 +60,7 @@ class Walk {
     const description = describe(element, tag, this.labels);
     const pointer = style.cursor === "pointer";
     if (pointer && !outerPointer) description.flags |= Flag.pointer;
+    if ((tag === "a" || tag === "button") && isInert(style)) description.flags |= Flag.inert;
     if (!seen) description.flags |= Flag.unseen;
     if (element === this.active) description.flags |= Flag.focused;
     if (this.only?.get(element)) description.flags |= Flag.fresh;
@@ -139,6 +140,10 @@ function drawn(node: Text, parent: Element, style: CSSStyleDeclaration, outer: S
   const range = new Range();
   range.selectNode(node);
   return look(parent, style, range.getBoundingClientRect(), outer)[0];
+}
+
+function isInert(style: CSSStyleDeclaration): boolean {
+  return style.pointerEvents === "none" || style.getPropertyValue("interactivity") === "inert";
 }
 
 function flow(tag: string, display: string, style: CSSStyleDeclaration): number {
