@@ -36,6 +36,9 @@ func onEach(verb action.Verb) func(*match) (actions, bool) {
 		}
 		var all actions
 		for i, t := range targets {
+			if t.Kind == action.Page && strings.EqualFold(t.Phrase, "homepage") {
+				t = action.Target{Name: t.Phrase} // What is clicked is a link of that name.
+			}
 			// In `Click "Next" and proceed`, the last word is a verb.
 			ok = ok && (i == 0 || isNamed(t))
 			all = append(all, action.Action{Do: verb, Target: &t})

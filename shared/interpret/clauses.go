@@ -8,7 +8,7 @@ import (
 
 type checks = []action.Check
 
-func (p *parser) checking() *parser { return &parser{tables: p.tables, fuel: p.fuel} }
+func (p *parser) checking() *parser { return &parser{tables: p.tables, fuel: p.fuel, read: p.read} }
 
 func (t token) isVerbOfChecks() bool {
 	return t.isLower("is", "are", "should", "must", "shows", "displays", "contains", "appears", "has", "have",

@@ -176,7 +176,7 @@ func (p *parser) aliased(t action.Target, alias tokens) (action.Target, bool) {
 
 // changesMeaning reports whether a word in brackets makes them more than a hint.
 func (t token) changesMeaning() bool {
-	return t.is(clauseWords...) || t.is("twice", "times", "optional", ",") || strings.HasPrefix(t.word, "e.g") || ordinal(t) != 0
+	return t.is(clauseWords...) || t.is("twice", "times", "optional", ",", "one", "middle") || strings.HasPrefix(t.word, "e.g") || ordinal(t) != 0
 }
 
 // namesSeveral reports whether words such as "the input fields" stand for more than the one thing that a target is.

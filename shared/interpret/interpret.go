@@ -124,10 +124,12 @@ type parser struct {
 	looking bool
 	// fuel bounds the work on the text. What is read as it runs out is not to be trusted.
 	fuel *int
+	// read holds the targets tried so far, and nil for words that are none.
+	read map[span]*action.Target
 }
 
 func newParser(acting bool) *parser {
-	return &parser{tables: grammar(), acting: acting, fuel: new(1_000_000)}
+	return &parser{tables: grammar(), acting: acting, fuel: new(1_000_000), read: map[span]*action.Target{}}
 }
 
 func (p *parser) exhausted() bool { return *p.fuel < 0 }

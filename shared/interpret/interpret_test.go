@@ -60,6 +60,7 @@ func TestActions(t *testing.T) {
 		Click "Pay" in the displayed dialog => click "Pay" in the dialog
 		Click the bin icon next to Suite 4 => click the "bin" icon next to "Suite 4"
 		Click the "Careers" footer link => click the "Careers" link in the footer
+		Click Homepage => click "Homepage"
 		Click the last room => click the last room
 		On the left menu, Click "Rates" => click "Rates" in the menu at the left
 		Click Setup, then Seasons => click "Setup" | click "Seasons"

@@ -26,9 +26,37 @@ var (
 
 // target reads words that name one thing.
 func (p *parser) target(ts tokens) (action.Target, bool) {
-	if ts = ts.trim(","); len(ts) == 0 {
+	if ts = ts.trim(","); len(ts) == 0 || hasVerb(ts) {
 		return action.Target{}, false
 	}
+	// Many rules ask about the same words.
+	key := span{&ts[0], len(ts), p.acting, p.looking}
+	known, asked := p.read[key]
+	if !asked {
+		if t, ok := p.wholeTarget(ts); ok {
+			known = &t
+		}
+		p.read[key] = known
+	}
+	if known == nil {
+		return action.Target{}, false
+	}
+	return *known, true
+}
+
+// span identifies a run of tokens, and the way in which it was read.
+type span struct {
+	first           *token
+	length          int
+	acting, looking bool
+}
+
+// hasVerb is a quick way to rule out most of what is no target. Only a label that asks a question has a verb.
+func hasVerb(ts tokens) bool {
+	return ts.hasLower("is", "are", "should") && !ts.has(func(t token) bool { return strings.HasSuffix(t.raw, "?") })
+}
+
+func (p *parser) wholeTarget(ts tokens) (action.Target, bool) {
 	t, ok := p.placedTarget(ts)
 	if ok && !ts.hasQuote() && t.Name != "" {
 		if t.Phrase = ts.trimArticle().String(); ts[0].raw == "The" && t.Noun == "" {
