@@ -96,7 +96,7 @@ func namesFor(n *Node) []action.Target {
 
 // identifyRow names the row or card around a node by one of its texts, other than the given one.
 func (v View) identifyRow(n *Node, about, other string) (action.Target, bool) {
-	for entry := entryOf(n); entry != nil && !entry.inChrome(); entry = entryOf(entry.Parent) {
+	for entry := entryOf(n); entry != nil && !entry.inChrome() && !entry.isFormGroup(); entry = entryOf(entry.Parent) {
 		var texts []string
 		for _, piece := range entry.snapshot.nodes[entry.index:entry.end] {
 			control := piece.Closest((*Node).isPressable)
@@ -116,6 +116,13 @@ func (v View) identifyRow(n *Node, about, other string) (action.Target, bool) {
 		}
 	}
 	return action.Target{}, false
+}
+
+// isFormGroup reports whether the node is only one labelled field of a form, though it looks like one of many entries.
+func (n *Node) isFormGroup() bool {
+	fields := n.All((*Node).IsField)
+	return n.Role == "" && len(fields) == 1 && fields[0].Label != "" && !n.any((*Node).isPressable) &&
+		n.Closest(func(above *Node) bool { return above.Role == "form" }) != nil
 }
 
 // captionsAround lists the texts that stand closest to a node in the tree.
@@ -228,7 +235,7 @@ func (v View) IdentifyValue(n *Node, about string) (action.Target, bool) {
 // It reports false if that is the whole page.
 func (v View) IdentifyPlace(n *Node, about string) (action.Target, bool) {
 	v = View{v.Snapshot, &History{}}
-	if entry := entryOf(n); entry != nil && !entry.isMessageBox() && !n.isList() && !entry.inChrome() && (entry.Role != "" || entry.end-entry.index < 60) {
+	if entry := entryOf(n); entry != nil && !entry.isMessageBox() && !entry.isFormGroup() && !n.isList() && !entry.inChrome() && (entry.Role != "" || entry.end-entry.index < 60) {
 		row, named := v.identifyRow(n, about, "")
 		if named && Says(about, row.Name) {
 			row.Quoted = true

@@ -229,9 +229,23 @@ func (w *outliner) item(n *Node) string {
 		text += "=" + w.quoteUpTo(n.Reading(), w.Limit/2)
 	}
 	if len(n.Options) > 0 {
-		text += " options:" + w.quote(strings.Join(n.Options[:min(len(n.Options), maxOutlineOptions)], " | ")+map[bool]string{true: " | …"}[len(n.Options) > maxOutlineOptions])
+		text += " options:" + w.options(n)
 	}
 	return text + w.states(n)
+}
+
+// options lists a dropdown's first options, and those that the text at hand names.
+func (w *outliner) options(n *Node) string {
+	var quoted []string
+	for i, option := range n.Options {
+		if i < maxOutlineOptions || len(quoted) < 2*maxOutlineOptions && Says(w.About, option) {
+			quoted = append(quoted, w.quote(option))
+		}
+	}
+	if more := len(n.Options) - len(quoted); more > 0 {
+		quoted = append(quoted, fmt.Sprintf("(%d more)", more))
+	}
+	return strings.Join(quoted, ",")
 }
 
 // pictureHint returns what the makers called a control that has no words.

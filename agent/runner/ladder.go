@@ -202,6 +202,7 @@ func (s *stepRun) enteredAt(work *recipe.Recipe) []string {
 
 // follow carries out a plan's actions as far as they still apply, and reports whether the task is done.
 func (s *stepRun) follow(ctx context.Context, plan planner.Plan, work *recipe.Recipe) (bool, error) {
+	hadDialog := s.view().Dialog() != nil
 	for _, a := range plan.Actions {
 		err := s.performPlanned(ctx, a)
 		if stop, open := openStop(err); open {
@@ -215,8 +216,12 @@ func (s *stepRun) follow(ctx context.Context, plan planner.Plan, work *recipe.Re
 	if plan.Status != planner.Done {
 		return false, nil
 	}
-	if _, err := s.observe(ctx, browser.Ready, s.deadline(), false); err != nil || s.inApp(s.snapshot.URL) {
-		return true, err
+	if _, err := s.observe(ctx, browser.Settled, s.deadline(), false); err != nil {
+		return false, err
+	}
+	// The model could not know that the app would ask "Are you sure?".
+	if s.inApp(s.snapshot.URL) {
+		return hadDialog || s.view().Dialog() == nil, nil
 	}
 	// A step may name the link that leaves the app.
 	if n := len(plan.Actions); n > 0 && plan.Actions[n-1].Target != nil && page.Says(s.step.Action, plan.Actions[n-1].Target.Name) {
@@ -233,4 +238,17 @@ func (s *stepRun) screenshot(ctx context.Context) ([]byte, error) {
 		}
 	}
 	return s.shot, nil
+}
+
+// joinUnread makes one task of neighbouring clauses that the interpreter has left, since one often leans on the other.
+func joinUnread(actions []action.Action) []action.Action {
+	var joined []action.Action
+	for _, a := range actions {
+		if last := len(joined) - 1; last >= 0 && a.Do == action.Unread && joined[last].Do == action.Unread {
+			joined[last].Clause += ", then " + a.Clause
+		} else {
+			joined = append(joined, a)
+		}
+	}
+	return joined
 }

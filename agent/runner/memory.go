@@ -28,8 +28,8 @@ type notebook struct {
 }
 
 // next returns the key of the next step.
-func (n *notebook) next(step testcase.Step) recipe.Step {
-	key := recipe.Step{Action: step.Action, Expected: step.Expected, Data: step.Data}
+func (n *notebook) next(step testcase.Step, caseData string) recipe.Step {
+	key := recipe.Step{Action: step.Action, Expected: step.Expected, Data: strings.TrimSpace(step.Data + "\n" + caseData)}
 	for slices.Contains(n.steps, key) {
 		key.Repeat++
 	}

@@ -79,7 +79,7 @@ var asksForAccount = regexp.MustCompile(`(?i)\b(valid|correct)\b.*\b(credentials
 func (s *stepRun) situation() planner.Situation {
 	situation := planner.Situation{
 		View: s.view(), Guidance: s.config.Guidance, Earlier: s.earlier, Done: s.trace.Done, Redact: s.redactor.Redact,
-		Action: s.step.Action, Expected: s.step.Expected, Data: strings.TrimSpace(s.step.Data + "\n" + s.Data),
+		Action: s.step.Action, Expected: s.step.Expected, Data: s.key.Data,
 		Values: s.usedValues(), Origins: s.inApp,
 	}
 	for name, note := range s.Fields {

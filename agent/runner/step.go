@@ -66,6 +66,7 @@ func (s *stepRun) run(ctx context.Context) bool {
 }
 
 func (s *stepRun) performAll(ctx context.Context, actions []action.Action) error {
+	actions = joinUnread(actions)
 	for i, a := range actions {
 		err := s.climb(ctx, a, i+1 == len(actions))
 		if refused, isRefusal := errors.AsType[errRefused](err); isRefusal && len(s.reading.Checks) > 0 {
