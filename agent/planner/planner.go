@@ -54,9 +54,8 @@ type Situation struct {
 
 // Task is what to work out: an action, claims to check, or both.
 type Task struct {
-	// Action is as the interpreter left it, and Problem is why that was not enough.
-	Action  *action.Action
-	Problem string
+	// Action is as the interpreter left it.
+	Action *action.Action
 	// Adapt asks for the control that the action's quoted one has become.
 	Adapt  bool
 	Claims []action.Check
@@ -164,7 +163,7 @@ func (r reading) prompt() string {
 	if a := r.Task.Action; a != nil {
 		p.line("TO DO", a.Clause)
 		if a.Do != action.Unread {
-			p.line("Only this part", a.String()+" ("+r.Problem+")")
+			p.line("Only this part", a.String())
 		}
 		if r.Adapt {
 			p.line("Note", "The quoted control is gone. If one control is plainly the same under other words, use it. If not, the status is refused.")

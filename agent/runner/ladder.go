@@ -57,7 +57,7 @@ func (s *stepRun) climb(ctx context.Context, a action.Action, last bool) error {
 	case s.config.Model == nil:
 		return err
 	}
-	task := planner.Task{Action: &a, Problem: why.Reason, Adapt: adapt}
+	task := planner.Task{Action: &a, Adapt: adapt}
 	if last {
 		task.Claims = slices.DeleteFunc(slices.Clone(s.reading.Checks), func(c action.Check) bool { return c.That != action.Unchecked })
 	}
