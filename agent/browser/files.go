@@ -114,7 +114,7 @@ func (s *Session) Upload(ctx context.Context, input *page.Node, paths []string) 
 		if err != nil || element.ObjectID == "" {
 			return ErrChanged
 		}
-		session, params.ObjectID = d.worldRef.session, element.ObjectID
+		session, params.ObjectID = d.session, element.ObjectID
 	}
 	s.beginInput()
 	if _, err := await(ctx, s, send(s.conn, session, dom.SetFileInputFiles, params), nil); err != nil {

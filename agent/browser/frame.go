@@ -110,7 +110,7 @@ type evaluation = call[runtime.EvaluateResult]
 func (s *Session) evaluate(d document, byValue bool, function string, args ...any) evaluation {
 	// Arguments go as JSON, so that no text can become code.
 	list, _ := json.Marshal(append([]any{}, args...))
-	return send(s.conn, d.worldRef.session, runtime.Evaluate, runtime.EvaluateParams{
+	return send(s.conn, d.session, runtime.Evaluate, runtime.EvaluateParams{
 		Expression: fmt.Sprintf("probe.%s(...%s)", function, list), UniqueContextID: d.uniqueID,
 		ReturnByValue: &byValue, AwaitPromise: new(true),
 	})

@@ -2,6 +2,7 @@ package browser
 
 import (
 	"context"
+	"errors"
 
 	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/input"
@@ -64,10 +65,11 @@ func (s *Session) clickAt(ctx context.Context, at shot, p Press) error {
 		p.count = count + 1
 		batch = append(batch, s.mouse("mousePressed", at.X, at.Y, p), s.mouse("mouseReleased", at.X, at.Y, p))
 	}
-	if err := s.deliver(ctx, batch...); err != nil {
+	// Where the browser refuses the input, the page knows whether any of it came.
+	if err := s.deliver(ctx, batch...); err != nil && !errors.Is(err, ErrChanged) {
 		return delivered(err)
 	}
-	missed, err := s.disarm(ctx, at.documents)
+	missed, err := s.disarm(ctx, at.documents, "disarmClick")
 	if missed {
 		return &Obstacle{Kind: "missed"}
 	}

@@ -127,7 +127,7 @@ func (s *Session) ownerOf(ctx context.Context, d document, documents []document)
 	if d.owner.Document == parent.document {
 		return d.owner, nil
 	}
-	session := parent.worldRef.session
+	session := parent.session
 	owner, err := await(ctx, s, send(s.conn, session, dom.GetFrameOwner, dom.GetFrameOwnerParams{FrameID: d.frame.id}), nil)
 	if err != nil {
 		return page.Ref{}, err

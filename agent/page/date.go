@@ -30,12 +30,13 @@ func ParseDate(text, locale string) (time.Time, error) {
 	spelled := strings.Join(parts[1:], "/")
 	dayFirst, dayFirstErr := time.Parse("2/1/2006", spelled)
 	monthFirst, monthFirstErr := time.Parse("1/2/2006", spelled)
+	mayBeDayFirst, mayBeMonthFirst := dayFirstErr == nil, monthFirstErr == nil
 	switch {
-	case dayFirstErr != nil && monthFirstErr != nil:
+	case !mayBeDayFirst && !mayBeMonthFirst:
 		return time.Time{}, fmt.Errorf(`"%s" is not a day of the calendar`, text)
-	case dayFirstErr != nil || monthFirstErr == nil && strings.HasSuffix(locale, "-US"):
+	case !mayBeDayFirst || mayBeMonthFirst && strings.HasSuffix(locale, "-US"):
 		return monthFirst, nil
-	case monthFirstErr != nil || dayFirst.Equal(monthFirst) || strings.Contains(locale, "-") || locale != "" && locale != "en":
+	case !mayBeMonthFirst || dayFirst.Equal(monthFirst) || locale != "" && locale != "en":
 		return dayFirst, nil
 	}
 	return time.Time{}, fmt.Errorf(`"%s" could be day first or month first. Write it like 2031-04-17, or set --locale`, text)

@@ -63,7 +63,7 @@ func (v View) valueAfter(label match) (r reading, tabular, found bool) {
 		return r, false, false
 	}
 	next := label.end
-	colon := next < line.end && strings.Contains(":=#", words[next].key)
+	colon := next < line.end && words[next].among(":=#")
 	if colon {
 		next++
 	}

@@ -16,6 +16,9 @@ type word struct {
 	sign     bool
 }
 
+// among reports whether the word is one of the signs.
+func (w word) among(signs string) bool { return w.sign && strings.ContainsAny(w.key, signs) }
+
 func isWordRune(r rune) bool {
 	return unicode.IsLetter(r) || unicode.IsDigit(r) || unicode.IsMark(r) && r != '\ufe0f'
 }
@@ -102,7 +105,7 @@ func numberKey(number string) string {
 // needleOf splits a wanted text. A full stop at its end is the writer's, and need not be on the page.
 func needleOf(text string) []word {
 	words := splitWords(text)
-	for len(words) > 1 && strings.Contains(".!:", words[len(words)-1].key) {
+	for len(words) > 1 && words[len(words)-1].among(".!:") {
 		words = words[:len(words)-1]
 	}
 	return words
@@ -200,7 +203,7 @@ func deniedEarlier(words []word, at span) bool {
 // answeredNo reports whether a match is only the question of "Paid: no".
 func answeredNo(words []word, at span) bool {
 	rest := words[at.end:]
-	return len(rest) >= 2 && rest[0].sign && strings.Contains(":?", rest[0].key) && rest[1].line == rest[0].line &&
+	return len(rest) >= 2 && rest[0].among(":?") && rest[1].line == rest[0].line &&
 		(rest[1].key == "no" || rest[1].key == "false")
 }
 
@@ -233,7 +236,7 @@ func withoutSigns(words []word) []word {
 // qualifiesNext reports whether a sign changes the word after it, as in "-5", ".5" and "< 5".
 func qualifiesNext(sign, next word) bool {
 	touching, number := sign.to == next.from, isDigit(next.key[0])
-	return touching && (sign.key == "-" || sign.key == "." && number) || strings.Contains("-<>≤≥~≈", sign.key) && (number || isCurrency(next.key))
+	return touching && (sign.key == "-" || sign.key == "." && number) || sign.among("-<>≤≥~≈") && (number || isCurrency(next.key))
 }
 
 // qualifiesLast reports whether a sign changes the word before it, as in "99+", "A-" and "C#".

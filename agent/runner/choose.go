@@ -97,7 +97,7 @@ func (s *stepRun) chooseInWidget(ctx context.Context, field *page.Node, closed *
 
 // pickOption clicks an option in the list that has just opened, and searches for it if the list has a search box.
 func (s *stepRun) pickOption(ctx context.Context, closed *page.Snapshot, option string, literal bool) error {
-	if _, err := s.observe(ctx, browser.Ready, s.deadline(), false); err != nil {
+	if _, err := s.observe(ctx, browser.Ready, s.deadline()); err != nil {
 		return err
 	}
 	find := func(v page.View) (*page.Node, *page.Miss) { return v.FindOption(option, literal, closed) }

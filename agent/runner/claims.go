@@ -80,7 +80,7 @@ func (s *stepRun) claimsOf(ctx context.Context, checks []action.Check) ([]*claim
 		c.adopt([]action.Check{check}, run.ByInterpreter, "")
 		claims = append(claims, c)
 		if known := s.recipesFor(check.String()); len(known) > 0 {
-			if _, err := s.observe(ctx, browser.Settled, s.deadline(), false); err != nil {
+			if _, err := s.observe(ctx, browser.Settled, s.deadline()); err != nil {
 				return nil, err
 			}
 			if r, found := s.recall(known); found && len(r.Checks) > 0 && !s.decidesAlone(check) {

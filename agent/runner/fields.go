@@ -19,7 +19,7 @@ var errOtherWay = errors.New("the field takes its value in another way")
 
 func (s *stepRun) fill(ctx context.Context, a action.Action) (err error) {
 	if a.FromData != "" {
-		if _, err = s.observe(ctx, browser.Ready, s.deadline(), false); err != nil {
+		if _, err = s.observe(ctx, browser.Ready, s.deadline()); err != nil {
 			return err
 		}
 		if a.Value, err = s.fromData(a); err != nil {
@@ -166,7 +166,7 @@ func (s *stepRun) readTick(ctx context.Context, box *page.Node, on bool) error {
 // readBack fails the step if a control is still there and input has not had its effect on it.
 func (s *stepRun) readBack(ctx context.Context, control *page.Node, problem string, took func(*page.Node) bool) error {
 	for _, patience := range []browser.Patience{browser.Ready, browser.Settled} {
-		if _, err := s.observe(ctx, patience, s.deadline(), false); err != nil {
+		if _, err := s.observe(ctx, patience, s.deadline()); err != nil {
 			return err
 		}
 		if n := s.snapshot.Node(control.Ref); n == nil || took(n) {

@@ -24,6 +24,11 @@ func TestPointerInput(t *testing.T) {
 	play(t, []scenario{
 		{name: "real clicks of each kind", html: out + `<button onclick="tell('trusted ' + event.isTrusted)">One</button><p ondblclick="tell('twice')">Two<p oncontextmenu="tell('menu')">Three`,
 			steps: steps{`Click "One"`, `Double-click "Two"`, `Right-click "Three" => "trusted true;twice;menu;" is shown`}},
+		{name: "a press that removes its target is not repeated", html: out + `<div onpointerdown="tell('pressed'); innerHTML = '<button>Go</button>'"><button>Go</button></div>`,
+			steps: steps{`Click "Go" => "pressed;" is shown and "pressed;pressed;" is not shown`}},
+		{name: "nor is one whose release lands in a frame", html: out + `<button onpointerdown="tell('pressed'); veil.hidden = false">Go</button>
+			<iframe id="veil" hidden srcdoc="Wait" style="position: fixed; inset: 0; width: 100%; height: 100%"></iframe>`,
+			steps: steps{`Click "Go" => "pressed;" is shown and "pressed;pressed;" is not shown`}},
 		{name: "a clickable thing with no role", html: out + `<h2>Next</h2><div style="cursor: pointer" id="go">Next</div><script>go.onclick = () => tell('went')</script>`,
 			steps: steps{`Click "Next" => "went;" is shown`}},
 		{name: "a menu that opens on hover", html: out + `<style>ul { display: none } div:hover ul { display: block }</style><div><b>Account</b><ul><li><button onclick="tell('left')">Leave</button></ul></div>`,
@@ -138,10 +143,10 @@ func TestDialogsAndWindows(t *testing.T) {
 }
 
 // framed puts a page of another site far down a page, and a page of a third origin inside that.
-func framed(t *testing.T, middle, inner string) (page, innerOrigin string) {
-	innerOrigin = site{"/": inner}.serve(t)
+func framed(t *testing.T, middle, inner string) string {
+	innerOrigin := site{"/": inner}.serve(t)
 	around := otherSite(site{"/": middle + `<iframe style="border: 9px solid; padding: 7px" width="500" src="` + innerOrigin + `"></iframe>`}.serve(t))
-	return `<h1>Shop</h1><div style="height: 1500px"></div><iframe style="margin-left: 90px; border: 12px solid" width="700" height="400" src="` + around + `"></iframe>`, innerOrigin
+	return `<h1>Shop</h1><div style="height: 1500px"></div><iframe style="margin-left: 90px; border: 12px solid" width="700" height="400" src="` + around + `"></iframe>`
 }
 
 // inBothFrameModes runs a test with frames in their page's process, and in processes of their own.
@@ -156,7 +161,7 @@ func TestFramesOfOtherOrigins(t *testing.T) {
 		form := func(label, button string) string {
 			return fmt.Sprintf(`<label>%s <input></label> <button onclick="tell('got ' + $('input').value)">%s</button>`, label, button) + out
 		}
-		page, _ := framed(t, form("Holder", "Keep"), form("Card", "Pay"))
+		page := framed(t, form("Holder", "Keep"), form("Card", "Pay"))
 		r := newBench(t, mode, patient).run(t, site{"/": page}, `Type "4242" into "Card"`, `Type "Ann" into "Holder"`,
 			`Click "Pay" => "got 4242;" is shown`, `Click "Keep" => "got Ann;" is shown and "Declined" is not shown`)
 		want(t, r, run.Passed, 0)

@@ -92,7 +92,7 @@ func (s *stepRun) lookFirst(ctx context.Context) error {
 			return err
 		}
 	}
-	_, err := s.observe(ctx, browser.Ready, s.deadline(), false)
+	_, err := s.observe(ctx, browser.Ready, s.deadline())
 	return err
 }
 
@@ -118,7 +118,7 @@ func (s *stepRun) replay(ctx context.Context, r recipe.Recipe, work *recipe.Reci
 // performPlanned carries out an action that names what was on the page when it was worked out.
 func (s *stepRun) performPlanned(ctx context.Context, a action.Action) (err error) {
 	if a.Optional && a.Target != nil {
-		if _, err := s.observe(ctx, browser.Settled, s.deadline(), false); err != nil {
+		if _, err := s.observe(ctx, browser.Settled, s.deadline()); err != nil {
 			return err
 		}
 		if _, miss := s.view().Find(a.Target.Map(s.expanding(&err))); miss != nil {
@@ -147,7 +147,7 @@ func (s *stepRun) workOut(ctx context.Context, task planner.Task, work *recipe.R
 	}
 	var picture []byte
 	for idle, last := 0, ""; ; {
-		if _, err := s.observe(ctx, browser.Settled, s.deadline(), false); err != nil {
+		if _, err := s.observe(ctx, browser.Settled, s.deadline()); err != nil {
 			return err
 		}
 		if work.Page == "" {
@@ -216,7 +216,7 @@ func (s *stepRun) follow(ctx context.Context, plan planner.Plan, work *recipe.Re
 	if plan.Status != planner.Done {
 		return false, nil
 	}
-	if _, err := s.observe(ctx, browser.Settled, s.deadline(), false); err != nil {
+	if _, err := s.observe(ctx, browser.Settled, s.deadline()); err != nil {
 		return false, err
 	}
 	// The model could not know that the app would ask "Are you sure?".

@@ -53,9 +53,9 @@ func (s *stepRun) settle(ctx context.Context, patience browser.Patience, deadlin
 }
 
 // observe settles the page and takes a snapshot of it. It returns what the page is still busy with.
-func (s *stepRun) observe(ctx context.Context, patience browser.Patience, deadline time.Time, eager bool) (string, error) {
+func (s *stepRun) observe(ctx context.Context, patience browser.Patience, deadline time.Time) (string, error) {
 	for {
-		busy, err := s.settle(ctx, patience, deadline, eager)
+		busy, err := s.settle(ctx, patience, deadline, false)
 		if err == nil {
 			err = s.read(ctx)
 		}
@@ -126,7 +126,7 @@ func (s *stepRun) sweep(ctx context.Context, lists []*page.Node, found func() bo
 		if err := s.session.ScrollTo(ctx, list, top); err != nil {
 			return nil, err
 		}
-		_, err := s.observe(ctx, browser.Ready, deadline, false)
+		_, err := s.observe(ctx, browser.Ready, deadline)
 		return s.snapshot.Node(ref), err
 	}
 	for _, start := range lists {

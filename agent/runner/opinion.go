@@ -28,7 +28,7 @@ func (s *stepRun) judge(ctx context.Context, t *trial, others []*trial) (asked b
 	if t.Check = t.written.Map(s.expanding(&err)); err != nil || t.Question == nil {
 		return false, cmp.Or(err, error(blocked(run.NotUnderstood, "The opinion %s is about nothing.", action.Quote(t.Value))))
 	}
-	if _, err := s.observe(ctx, browser.Settled, s.deadline(), false); err != nil {
+	if _, err := s.observe(ctx, browser.Settled, s.deadline()); err != nil {
 		return false, err
 	}
 	evidence, pixels, err := s.evidenceFor(ctx, t)
@@ -134,7 +134,7 @@ func (s *stepRun) evidenceFor(ctx context.Context, t *trial) (evidence planner.E
 		if err := s.session.Reveal(limited, parts[0]); err != nil {
 			return evidence, nil, err
 		}
-		if _, err := s.observe(ctx, browser.Ready, s.deadline(), false); err != nil {
+		if _, err := s.observe(ctx, browser.Ready, s.deadline()); err != nil {
 			return evidence, nil, err
 		}
 		parts = s.partsOf(t)

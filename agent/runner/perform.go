@@ -110,15 +110,16 @@ func (s *stepRun) open(ctx context.Context, text string) error {
 		return err
 	}
 	load := func(ctx context.Context) error { return s.session.Open(ctx, address) }
-	if !s.opened {
+	switch {
+	case !s.opened:
 		s.opened = true
 		limited, cancel := s.limited(ctx, s.loadingDeadline())
 		defer cancel()
 		s.acting()
 		err = load(limited)
-	} else if s.precondition && text == "" {
+	case s.precondition && text == "":
 		return nil // "The app is open" already holds.
-	} else {
+	default:
 		err = s.onPage(ctx, load)
 	}
 	if errors.Is(err, browser.ErrNotWeb) {
@@ -163,7 +164,7 @@ func (s *stepRun) changeTab(ctx context.Context, a action.Action) error {
 
 // goTo reaches a page by the link of its name, unless the browser is there already.
 func (s *stepRun) goTo(ctx context.Context, t action.Target) error {
-	if _, err := s.observe(ctx, browser.Ready, s.deadline(), false); err != nil {
+	if _, err := s.observe(ctx, browser.Ready, s.deadline()); err != nil {
 		return err
 	}
 	atStart := s.history.LastUsed == page.Ref{} && slices.Contains([]string{"home", "main", "landing", "start"}, page.Key(t.Name))
@@ -342,12 +343,12 @@ func (s *stepRun) pause(ctx context.Context, length string) error {
 	if d > 0 {
 		s.did("waited for %v", d)
 	}
-	_, err = s.observe(ctx, browser.Settled, s.deadline(), false)
+	_, err = s.observe(ctx, browser.Settled, s.deadline())
 	return err
 }
 
 func (s *stepRun) note(ctx context.Context, t action.Target, name string) error {
-	if _, err := s.observe(ctx, browser.Settled, s.deadline(), false); err != nil {
+	if _, err := s.observe(ctx, browser.Settled, s.deadline()); err != nil {
 		return err
 	}
 	var value string
@@ -378,7 +379,7 @@ func (s *stepRun) note(ctx context.Context, t action.Target, name string) error 
 // lookAt says where the step's checks look. "Check X" ticks X instead, if X is a checkbox.
 func (s *stepRun) lookAt(ctx context.Context, t action.Target, orTick bool) error {
 	if orTick && (t.Kind == action.Anything || t.Noun == "box") {
-		if _, err := s.observe(ctx, browser.Ready, s.deadline(), false); err != nil {
+		if _, err := s.observe(ctx, browser.Ready, s.deadline()); err != nil {
 			return err
 		}
 		box := t

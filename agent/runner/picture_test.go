@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"image/color"
 	"net/http"
+	"strconv"
 	"testing"
 
 	"testhand/shared/run"
@@ -14,8 +15,7 @@ func TestEachScreenshotShowsItsOwnStep(t *testing.T) {
 	const rounds = 20
 	grey := func(n int) int { return 20 + 5*(n%40) }
 	page := func(w http.ResponseWriter, r *http.Request) {
-		var n int
-		fmt.Sscan(r.URL.Query().Get("n"), &n)
+		n, _ := strconv.Atoi(r.FormValue("n"))
 		w.Header().Set("Content-Type", "text/html")
 		fmt.Fprintf(w, `<body style="background: rgb(%[2]d,%[2]d,%[2]d)"><a href="/?n=%[1]d">Leave</a> <button>Next</button><script>
 			let n = %[1]d - 1;

@@ -57,7 +57,7 @@ func (s *stepRun) reach(ctx context.Context, find finder, use func(context.Conte
 		state.patience, s.suggesting = browser.Settled, false
 	}
 	for {
-		busy, err := s.observe(ctx, state.patience, state.deadline, false)
+		busy, err := s.observe(ctx, state.patience, state.deadline)
 		if err != nil {
 			return err
 		}

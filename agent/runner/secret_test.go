@@ -124,7 +124,7 @@ func TestScreenshotsDoNotDependOnThePassword(t *testing.T) {
 		return style + `<label>Password <input type="password"></label> <button onclick="const typed = $('input').value; ` + onclick + `">Show</button><div id="out"></div>`
 	}
 	inBothFrameModes(t, func(t *testing.T, mode func(*runner.Config)) {
-		inFrames, _ := framed(t, "", form(`$('input').type = 'text'; out.textContent = typed`))
+		inFrames := framed(t, "", form(`$('input').type = 'text'; out.textContent = typed`))
 		b := newBench(t, mode, patient, withCredentials("A_PASSWORD=first-Marker-1", "A_ORIGINS=http://127.0.0.1:*", "B_PASSWORD=OTHER+secret+2", "B_ORIGINS=http://127.0.0.1:*"))
 		differences := func(t *testing.T, page, first, second string) (count int) {
 			app := site{"/": page, "/echo": func(w http.ResponseWriter, r *http.Request) {

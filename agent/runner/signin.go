@@ -123,7 +123,7 @@ func (s *stepRun) reachSignIn(ctx context.Context) error {
 }
 
 func (s *stepRun) submitSignIn(ctx context.Context) error {
-	if _, err := s.observe(ctx, browser.Ready, s.deadline(), false); err != nil {
+	if _, err := s.observe(ctx, browser.Ready, s.deadline()); err != nil {
 		return err
 	}
 	var err error
@@ -133,10 +133,10 @@ func (s *stepRun) submitSignIn(ctx context.Context) error {
 		err = s.press(ctx, action.Action{Do: action.Press, Value: "Enter"})
 	}
 	if err == nil {
-		_, err = s.observe(ctx, browser.Ready, s.deadline(), false)
+		_, err = s.observe(ctx, browser.Ready, s.deadline())
 	}
 	if err == nil && s.view().SignInForm().Form != nil {
-		_, err = s.observe(ctx, browser.Settled, s.deadline(), false)
+		_, err = s.observe(ctx, browser.Settled, s.deadline())
 	}
 	return err
 }

@@ -60,11 +60,11 @@ func (c *caseRun) gather(ctx context.Context) ([]secret.Value, error) {
 
 func (c *caseRun) credential(ctx context.Context, use interpret.Use) (secret.Credential, error) {
 	if c.config.Credentials == nil {
-		return secret.Credential{}, errors.New("there is no source of credentials for " + use.Placeholder.String())
+		return secret.Credential{}, errors.New("there is no source of credentials for " + use.String())
 	}
 	credential, err := c.config.Credentials.Lookup(ctx, use.Name)
 	if err == nil && use.Field == testcase.Username && credential.Username == "" {
-		err = errors.New(use.Placeholder.String() + " has no value: set " + secret.Variable(use.Name, use.Field))
+		err = errors.New(use.String() + " has no value: set " + secret.Variable(use.Name, use.Field))
 	} else if err == nil && use.Field != testcase.Username {
 		_, err = credential.Field(cmp.Or(use.Field, testcase.Password), time.Now())
 	}
