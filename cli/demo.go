@@ -4,6 +4,7 @@ import (
 	"context"
 	"crypto/rand"
 	"fmt"
+	"maps"
 	"net"
 	"net/http"
 	"slices"
@@ -52,6 +53,8 @@ func (c demoCommand) Run(ctx context.Context, file *settings) error {
 	go server.Serve(listener) //nolint:errcheck // It ends with Close, and a shop that is down shows in the verdicts.
 
 	parameters := c.parameters(*file)
+	// The settings may name the user's own app, in any spelling.
+	maps.DeleteFunc(parameters, func(name, _ string) bool { return testcase.NameKey(name) == testcase.NameKey(testcase.BaseURL) })
 	parameters[testcase.BaseURL] = "http://" + listener.Addr().String()
 	return c.execute(ctx, read.Cases, parameters, []string{
 		secret.Variable("shopper", testcase.Username) + "=" + demo.Username,

@@ -293,6 +293,7 @@ func TestAKilledRunLeavesNoBrowserNorOldResults(t *testing.T) {
 	}
 }
 
+// The workplace sets a base URL of its own, which the demo must not use.
 func TestTheDemoPassesInBothStyles(t *testing.T) {
 	w := newWorkplace(t, "")
 	w.run(0, "demo")

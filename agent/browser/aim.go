@@ -121,13 +121,13 @@ func (s *Session) leaving() bool { return !s.current.main.loadingSince.IsZero() 
 
 // flush makes a round trip, after which the navigations and requests that input started are known.
 func (s *Session) flush(ctx context.Context) error {
-	_, err := s.disarm(ctx, s.visibleDocuments(), "disarm")
+	_, err := s.disarm(ctx, s.visibleDocuments())
 	return err
 }
 
-// disarm lifts the guards by a function of the page script, and reports whether the first document's element was missed.
-func (s *Session) disarm(ctx context.Context, documents []document, function string) (missed bool, err error) {
-	verdicts, err := probeAll[string](ctx, s, documents, s.leaving, function)
+// disarm lifts the guards, and reports whether the first document's element was missed.
+func (s *Session) disarm(ctx context.Context, documents []document) (missed bool, err error) {
+	verdicts, err := probeAll[string](ctx, s, documents, s.leaving, "disarm")
 	if errors.Is(err, errWoken) {
 		return false, nil
 	}

@@ -163,7 +163,7 @@ func (s *Session) replace(ctx context.Context, n *page.Node, text string, keys f
 	}
 	value := s.evaluate(at.documents[0], true, "currentValue", n.Ref.Element)
 	defer value.abandon()
-	if missed, err := s.disarm(ctx, at.documents, "disarm"); err != nil || missed {
+	if missed, err := s.disarm(ctx, at.documents); err != nil || missed {
 		if missed {
 			err = &Obstacle{Kind: "unfocused"}
 		}

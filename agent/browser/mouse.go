@@ -2,7 +2,6 @@ package browser
 
 import (
 	"context"
-	"errors"
 
 	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/input"
@@ -65,11 +64,10 @@ func (s *Session) clickAt(ctx context.Context, at shot, p Press) error {
 		p.count = count + 1
 		batch = append(batch, s.mouse("mousePressed", at.X, at.Y, p), s.mouse("mouseReleased", at.X, at.Y, p))
 	}
-	// Where the browser refuses the input, the page knows whether any of it came.
-	if err := s.deliver(ctx, batch...); err != nil && !errors.Is(err, ErrChanged) {
+	if err := s.deliver(ctx, batch...); err != nil {
 		return delivered(err)
 	}
-	missed, err := s.disarm(ctx, at.documents, "disarmClick")
+	missed, err := s.disarm(ctx, at.documents)
 	if missed {
 		return &Obstacle{Kind: "missed"}
 	}

@@ -1,5 +1,5 @@
 // Finds the point at which real input reaches an element, and swallows input that lands elsewhere.
-import { justRestyled, nextChange, nextFrame, rewrittenSince, wake } from "./changes";
+import { justRestyled, nextFrame, rewrittenSince } from "./changes";
 import { movements } from "./settle";
 import { closest, elementAt, focused, holds, parentOf, refOf } from "./tree";
 
@@ -15,8 +15,6 @@ export interface Aim {
 const CONTROL = "a[href],button,input,select,textarea,[role=button]";
 const FIELD = "input,select,textarea";
 const GUARDED = ["pointerdown", "mousedown", "pointerup", "mouseup", "click", "auxclick", "dblclick", "contextmenu"];
-const EMBED = "iframe,frame,embed,object";
-const LATE_CLICK_MS = 1000;
 const ALIGNMENTS: ScrollLogicalPosition[] = ["center", "end", "start"];
 
 export const blocked = (obstacle: Aim["obstacle"]): Aim => ({ x: 0, y: 0, obstacle });
@@ -118,7 +116,6 @@ interface Guard {
   element: Element | null;
   seen: number;
   verdict?: "hit" | "missed";
-  released?: boolean;
 }
 
 let guard: Guard | undefined;
@@ -126,10 +123,6 @@ let guard: Guard | undefined;
 function judge(event: Event): void {
   if (!guard || !event.isTrusted) return;
   const { element, seen } = guard;
-  if (event.type === "pointerup") {
-    guard.released = true;
-    wake();
-  }
   if (event instanceof MouseEvent) {
     guard.verdict ??=
       element && !isStale(element, seen) && reaches(element, elementAt(event.clientX, event.clientY))
@@ -156,15 +149,4 @@ export function disarm(): string {
   const verdict = guard?.verdict ?? "";
   guard = undefined;
   return verdict;
-}
-
-/** Is disarm for a click. The browser may confirm one that it has not yet delivered, or has dropped, and that is a miss. */
-export async function disarmClick(): Promise<string> {
-  const armed = guard;
-  // What lands in an embedded document is not heard here.
-  if (!armed?.element || armed.element.matches(EMBED) || armed.element.querySelector(EMBED)) return disarm();
-  const end = performance.now() + LATE_CLICK_MS;
-  while (!armed.released && performance.now() < end) await nextChange(end - performance.now());
-  if (guard === armed) disarm();
-  return armed.verdict ?? "missed";
 }

@@ -1,5 +1,5 @@
 // Runs in an isolated world of each frame. These functions are all that the Go side calls.
-import { type Aim, aim, arm, blocked, disarm, disarmClick, throughFrame } from "./aim";
+import { type Aim, aim, arm, blocked, disarm, throughFrame } from "./aim";
 import { nextChange, nextFrame, version } from "./changes";
 import { applyMasks, hide } from "./mask";
 import { expectMessages } from "./messages";
@@ -22,7 +22,6 @@ const probe = {
   refOf,
   version,
   disarm,
-  disarmClick,
   nextFrame,
   async settle(...args: Parameters<typeof settle>) {
     const busy = await settle(...args);
