@@ -2,6 +2,7 @@ package action
 
 import (
 	"fmt"
+	"strconv"
 	"strings"
 )
 
@@ -109,6 +110,8 @@ func (a Action) String() string {
 		return fmt.Sprintf("drag %s %s %s", target, strings.Replace(string(a.To.Place), "in", "onto", 1), a.To.Of)
 	case SignIn:
 		return join("sign in", " as ", a.Value)
+	case SwitchTab:
+		return "switch to the " + tabName(a.Value) + " tab"
 	case Note:
 		return fmt.Sprintf("note %s as <<%s>>", target, a.Value)
 	case Look, LookOrTick:
@@ -123,6 +126,17 @@ func (a Action) String() string {
 		return a.Clause
 	}
 	return join(join(string(a.Do), " ", target), " ", a.Value)
+}
+
+// tabName words the value of SwitchTab: a position, or -1 for the newest tab and 0 for the one before.
+func tabName(value string) string {
+	switch n, _ := strconv.Atoi(value); {
+	case n < 0:
+		return "newest"
+	case n > 0:
+		return ordinal(n)
+	}
+	return "previous"
 }
 
 func join(head, glue, tail string) string {

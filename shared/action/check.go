@@ -119,18 +119,19 @@ func (c Check) Map(change func(string) string) Check {
 	return c
 }
 
-// String says in plain words what the check expects.
+// String says in plain words what the check expects. It serves as a key, so a check and its negation never read alike.
 func (c Check) String() string {
-	is, verb := "is", string(c.That)
+	is, has, verb, denial := "is", "has", string(c.That), ""
 	if c.Not {
-		is, verb = "is not", "does not "+strings.NewReplacer("ns", "n", "ts ", "t ", "ds ", "d ").Replace(verb)
+		is, has, denial = "is not", "does not have", "it is not so that "
+		verb = "does not " + strings.NewReplacer("has ", "have ", "ns", "n", "ts ", "t ", "ds ", "d ").Replace(verb)
 	}
 	var text string
 	switch c.That {
 	case Shown, Listed, SignedIn:
 		text = is + strings.TrimPrefix(string(c.That), "is")
 	case BothListed:
-		text = string(c.That)
+		text = verb
 	case Equals:
 		text = is + " " + Quote(c.Value)
 	case HasState:
@@ -138,7 +139,7 @@ func (c Check) String() string {
 	case Sorted:
 		text = is + " sorted " + c.Value
 	case HasCount:
-		text = "has " + c.Value + " entries"
+		text = has + " " + c.Value + " entries"
 	case InOrder, Exactly:
 		text = verb + " " + strings.Join(mapTexts(c.Values, Quote), ", ")
 	case AnyOf:
@@ -146,11 +147,11 @@ func (c Check) String() string {
 		for i, alternative := range c.Any {
 			alternatives[i] = alternative.String()
 		}
-		return strings.Join(alternatives, ", or ")
+		return denial + strings.Join(alternatives, ", or ")
 	case Opinion:
-		return c.Value
+		return denial + c.Value
 	case Unchecked:
-		return c.Clause
+		return denial + c.Clause
 	default:
 		text = verb + " " + Quote(c.Value)
 	}

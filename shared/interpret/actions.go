@@ -137,6 +137,10 @@ func otherRules() []rule[actions] {
 			ts := m.slot("target")
 			eye := *m.parser
 			eye.looking = true
+			if owner, isAspect := aspectOf(ts); isAspect {
+				t, ok := eye.whereToLook(owner)
+				return actions{{Do: action.Look, Target: &t}}, ok && !ts.has(token.isVerbOfChecks)
+			}
 			if t, ok := eye.target(ts); ok && !ts.has(token.isVerbOfChecks) {
 				return actions{{Do: verb, Target: &t}}, true
 			}

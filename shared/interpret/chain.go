@@ -118,6 +118,9 @@ func startsAction(before, ts tokens) bool {
 	return stem(ts[0]).isLower(verbs...) || ts[0].is("click", "press", "enter", "select")
 }
 
+// isCommand reports whether the word may tell somebody to do something.
+func (t token) isCommand() bool { return stem(t).is(verbs...) || commands[t.word] }
+
 // stem turns "clicks" into "click".
 func stem(t token) token {
 	for _, ending := range []string{"s", "es"} {

@@ -135,7 +135,7 @@ func (p *parser) subject(ts tokens) (action.Target, bool) {
 	} else if len(rest) > 1 && rest.last().isLower("value") {
 		ts = ts[:len(ts)-1]
 	}
-	t, ok := p.target(ts)
+	t, ok := p.labelled(ts)
 	ok = ok && (isPicked(t) || t.Kind.IsPlace() || t.Kind.IsMessage() || t.Kind == action.Heading)
 	if rest := ts.trimArticle(); !ok && !rest[0].is(vagueWords...) && !ts[0].is("a", "an") {
 		t, ok = p.target(rest)
@@ -146,9 +146,27 @@ func (p *parser) subject(ts tokens) (action.Target, bool) {
 	if ts.last().isLower("title") && len(ts.trimArticle()) == 1 {
 		t = action.Target{Kind: action.Title, Noun: "title"}
 	}
-	pronoun := ts[0].is("nothing", "nobody", "everything", "no", "all", "only", "each", "every", "both", "neither", "none", "there", "user", "i") ||
+	pronoun := ts[0].is("nothing", "nobody", "everything", "no", "all", "only", "each", "every", "both", "neither", "none", "there", "i") ||
+		ts[0].is("user") && !continuesLabel(ts[1:]) ||
 		len(ts) == 2 && ts[0].is("the") && ts[1].isLower("app", "application", "system", "user")
 	return t, ok && (t.Name == "" || t.Quoted || !pronoun)
+}
+
+// continuesLabel tells what follows "User" in "User visibility" from what the user does in "User sees Total".
+func continuesLabel(ts tokens) bool {
+	if len(ts) > 1 && ts.last().isNoun() {
+		ts = ts[:len(ts)-1]
+	}
+	if len(ts) == 0 || len(ts) > longestLabel {
+		return false
+	}
+	first := ts[0]
+	if first.kind != plain || first.isInflected() || first.is(modals...) || first.is(copulas...) || first.is(negations...) ||
+		first.is(functionWords...) || first.is("see", "saw", "could", "would", "may", "just", "always") {
+		return false
+	}
+	isPart := func(t token) bool { return t.capitalised() || t.is(fieldWords...) }
+	return len(ts) == 1 || !first.is(verbs...) && !ts.has(func(t token) bool { return !isPart(t) })
 }
 
 func isControl(t action.Target) bool {

@@ -10,7 +10,7 @@ import (
 
 // field reads the name of something that takes a value.
 func (p *parser) field(ts tokens) (action.Target, bool) {
-	t, ok := p.target(ts)
+	t, ok := p.labelled(ts)
 	switch {
 	case !ok:
 	case t.Kind == action.Dialog && t.Name == "":
@@ -177,7 +177,7 @@ func choose(m *match) (actions, bool) {
 	}
 	a := action.Action{Do: action.Select, Value: text, Literal: option.isQuote() || option[0].hasPlaceholder()}
 	if m.has("field") {
-		t, found := m.target(m.slot("field"))
+		t, found := m.labelled(m.slot("field"))
 		a.Target, ok = &t, found && !t.Kind.IsPlace() && (a.Literal || !sameLetters(text, t.Name))
 	}
 	return actions{a}, ok

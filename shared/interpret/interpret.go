@@ -20,10 +20,17 @@ type Reading struct {
 // Step reads a step's action and its expected result.
 func Step(step testcase.Step) Reading {
 	r := Reading{Actions(step.Action), Checks(step.Expected)}
-	// "Verify the total" asks for a check. With no expected result to say which, a mere look would drop it.
 	for i, a := range r.Actions {
-		if a.Do == action.Look && len(r.Checks) == 0 && tokenize(a.Clause).hasWord("verify") {
-			r.Actions[i] = action.Action{Do: action.Verify, Checks: unread(tokenize(a.Clause)), Clause: a.Clause}
+		if a.Do != action.Look {
+			continue
+		}
+		switch ts := tokenize(a.Clause); {
+		case len(r.Checks) == 0 && (ts.hasWord("verify") || ts.hasWord("check") && hasAspect(ts)):
+			// "Verify the total" asks for a check. With no expected result to say which, a mere look would drop it.
+			r.Actions[i] = action.Action{Do: action.Verify, Checks: unread(ts), Clause: a.Clause}
+		case hasAspect(ts) && r.hasPronoun() && (a.Target.Kind.Container() || !ts.hasLower("state")):
+			// After "Observe the number of rooms", "it" is the number, which no target stands for.
+			r.Actions[i] = action.Action{Do: action.Unread, Clause: a.Clause}
 		}
 	}
 	return r
@@ -42,7 +49,13 @@ func Actions(text string) []action.Action {
 	if rest, opinions := assertions(text); len(opinions) > 0 {
 		return append(Actions(rest), action.Action{Do: action.Verify, Checks: opinions, Clause: opinions[0].Clause})
 	}
-	return readActions(text, (*parser).sentenceActions)
+	all := readActions(text, (*parser).sentenceActions)
+	if !slices.ContainsFunc(all, func(a action.Action) bool { return a.Do != action.Unread }) {
+		if fills, ok := barePairs(text); ok {
+			return fills
+		}
+	}
+	return all
 }
 
 // Precondition reads a state that a case starts from, as the actions that bring it about.

@@ -51,7 +51,26 @@ func TestActions(t *testing.T) {
 		Go to Setup > Rates => go to "Setup" | go to "Rates"
 		Refresh the screen => reload
 		Navigate back => back
-		Switch to the new tab => switch tab -1
+		Switch to the new tab => switch to the newest tab
+		Return to the previous tab => switch to the previous tab
+		Switch to the second window => switch to the 2nd tab
+		Enter bob in the Username or Email Address field => type "bob" into the "Username or Email Address" field
+		Pick "Wales" from the Country or Region dropdown => select "Wales" in the "Country or Region" dropdown
+		Guest Name: ottilie => type "ottilie" into the "Guest Name" field
+		Step 2: Nights: 3, Guests: 2 => type "3" into the "Nights" field | type "2" into the "Guests" field
+		Email: o@hotel.test\nConfirm password: <<word>> => type "o@hotel.test" into the "Email" field | type "<<word>>" into the "Confirm password" field
+		Phone or Email: "not known" => type "not known" into the "Phone or Email" field
+		Step 1: Click Save => click "Save"
+		Floor: 4\nClick Save => ? | click "Save"
+		Click the "main" branch button => click the "main" button
+		Click the "Twin" room category link in the footer => click the "Twin" link in the footer
+		Observe the order of the rooms => look at the page
+		Check the number of guests => look at the page
+		Observe the number of rows in the Arrivals table => look at the "Arrivals" table
+		Observe the state of the Reserve button => look at the "Reserve" button
+		Check the state of "Breakfast" => look at "Breakfast"
+		Look at the number of guests field => look at the "number of guests" field
+		Look at "Order of service" => look at "Order of service"
 		3. User clicks on 'Book now' => click "Book now"
 		Tap the Reserve button => click the "Reserve" button
 		Click Reset all filters => click "Reset all filters"
@@ -135,6 +154,13 @@ func TestChecks(t *testing.T) {
 		URL = https://hotel.test/done => the url is "https://hotel.test/done"
 		The page title is "Arrivals" => the page title is "Arrivals"
 		Balance is €40.00 => "Balance" is "€40.00"
+		Username or Email Address contains "bob" => "Username or Email Address" contains "bob"
+		The Phone or Email field is empty => the "Phone or Email" field is empty
+		User visibility is set to Public => "User visibility" is "Public"
+		User Display Name is "Ann" => "User Display Name" is "Ann"
+		User status is Active => "User status" is "Active"
+		User is logged in => the user is signed in
+		User sees "Rates" => "Rates" is shown
 		Balance is not 0 => "Balance" is not "0"
 		The Nights field shows "1" by default => the "Nights" field is "1"
 		The Voucher field shows nothing => the "Voucher" field is empty
@@ -160,6 +186,7 @@ func TestPreconditions(t *testing.T) {
 		Signed in as <<credential:clerk>> => sign in as <<credential:clerk>>
 		Arrivals page loaded => go to the "Arrivals" page
 		A room was booked last week => ?
+		Role: Clerk => ?
 		User is on the Arrivals page with at least one guest => ?`)
 }
 
@@ -187,6 +214,39 @@ func TestWhatMustStayUnread(t *testing.T) {
 		Log in with an expired account
 		In the dialog, verify that the URL contains /pay
 		If a banner appears:\nClick "Close"
+		Click Save or Cancel
+		Click the Save or Cancel button
+		Tick Breakfast or Dinner
+		Enter Tea or Coffee in Drink
+		Enter bob in the Name field or the Email field
+		Enter bob in Name in Billing or Delivery
+		Note: slow
+		Precondition: Admin
+		Expected: Saved
+		Expected Result: "Saved"
+		Step 1: lighthouse
+		Step A: lighthouse
+		https://hotel.test/rooms
+		URL: https://hotel.test
+		Staging: https://hotel.test
+		Staging: <<baseUrl>>
+		Login page: Admin
+		Clerk: Approve Booking
+		Clerk: books a room
+		Delete guest: Ann
+		Verify Total: 5
+		User sees: "Saved"
+		Breakfast: checked
+		Surname: Empty
+		Surname: any name
+		Click the "Ann" delete button
+		Click the "Attic" row checkbox
+		Click the "Attic" plus button
+		Click the "Password" eye icon
+		Click the "Pay" disabled button
+		Click the "Pay" second button
+		Click the "Twin" sea view room button
+		Observe the order of the rooms for Ann
 		Use component "Check in"
 		Call "Check in" with room=1, nights=2`) {
 		sentence := strings.ReplaceAll(strings.TrimSpace(line), `\n`, "\n")
@@ -197,6 +257,15 @@ func TestWhatMustStayUnread(t *testing.T) {
 	for line := range strings.Lines(`"Twin" cannot be selected
 		The dialog can be closed
 		Balance is correct
+		Plan is Bed or Board
+		Held or Booked is not shown
+		The Save or Cancel button is disabled
+		User is Active
+		User still is Active
+		User sees Balance is 5
+		User Confirms Balance is 5
+		User can see Balance is 5
+		The "main" branch button is not shown
 		Balance is 5 more
 		Balance is $XX.XX
 		Balance is Unchanged
@@ -243,6 +312,22 @@ func TestVerifyNeedsSomethingToExpect(t *testing.T) {
 	}
 	if !interpret.Step(testcase.Step{Action: "Verify the balance", Expected: "Balance is 0"}).Complete() {
 		t.Error("the expected result says what to verify")
+	}
+}
+
+func TestALookAtAnAspectLosesNothing(t *testing.T) {
+	for _, c := range []struct {
+		action, expected string
+		complete         bool
+	}{
+		{"Observe the order of the rooms", `"Attic" appears above "Cellar"`, true},
+		{"Observe the state of the Reserve button", "It is disabled", true},
+		{"Observe the number of rooms", "It is 3", false},
+		{"Check the order of the rooms", "", false},
+	} {
+		if interpret.Step(testcase.Step{Action: c.action, Expected: c.expected}).Complete() != c.complete {
+			t.Errorf("%+v", c)
+		}
 	}
 }
 

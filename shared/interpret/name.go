@@ -119,6 +119,12 @@ func (p *parser) isProse(ts tokens, i int) bool {
 
 func (t token) isContentWord() bool { return t.lowerCase() && !t.is(functionWords...) }
 
+// isInflected reports whether a word ends as a verb or an adverb does. "Status" and "address" do not.
+func (t token) isInflected() bool {
+	ends := func(ending string) bool { return strings.HasSuffix(t.word, ending) }
+	return ends("ed") || ends("ing") || ends("ly") || ends("s") && !ends("ss") && !ends("us")
+}
+
 func (t token) isNoun() bool {
 	_, known := nounKinds[t.word]
 	return known

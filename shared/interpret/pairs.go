@@ -1,6 +1,7 @@
 package interpret
 
 import (
+	"slices"
 	"strings"
 
 	"testhand/shared/action"
@@ -65,6 +66,62 @@ func pairRules() []rule[actions] {
 		}),
 		newRule("{what}", fromData),
 	}
+}
+
+// remarks stand before a colon to say something about a step, and so are no labels there.
+var remarks = wordSet(`note notes nb n.b ps precondition preconditions pre-condition pre-conditions prerequisite prerequisites pre-requisite
+	postcondition post-condition condition expected expectation actual result results outcome output step steps test case scenario
+	given when then and but or if else todo tip hint warning caution important attention remark remarks example e.g optional assumption
+	setup cleanup teardown goal objective purpose action data input error info ref reference requirement
+	url link page screen tab menu button section dialog browser device environment env os platform actor persona as`)
+
+// barePairs reads a step that is nothing but "Label: value", once or several times.
+func barePairs(text string) (actions, bool) {
+	var all actions
+	p := newParser(true)
+	for _, sentence := range sentences(text) {
+		sentence = sentence.withoutStop()
+		fills, ok := series(sentence, p.barePair)
+		if !ok || p.exhausted() {
+			return nil, false
+		}
+		all = append(all, withActionClause(fills, sentence)...)
+	}
+	return all, len(all) > 0
+}
+
+func (p *parser) barePair(ts tokens) (actions, bool) {
+	at := slices.IndexFunc(ts, func(t token) bool { return t.is(":") })
+	if at < 1 || at == len(ts)-1 || !isBareLabel(ts[:at]) || !isBareValue(ts[at+1:]) {
+		return nil, false
+	}
+	t, isField := p.field(ts[:at])
+	text, isValue := value(ts[at+1:])
+	return actions{{Do: action.Fill, Target: &t, Value: text}}, isField && isValue && t.Kind == action.Field && t.Name != "" && len(t.Where) == 0
+}
+
+func isBareLabel(ts tokens) bool {
+	first := ts[0]
+	repeats := len(ts) == 2 && first.is("confirm", "repeat") && ts[1].is("password", "email")
+	opensSentence := first.isCommand() && !repeats || first.is(scopeWords...) || first.is("the", "i") ||
+		first.is("user") && !continuesLabel(ts[1:])
+	return first.capitalised() && len(ts) <= longestCaption && !opensSentence && !remarks[first.word] && !remarks[ts.last().word] &&
+		!ts.has(func(t token) bool {
+			return t.kind != plain || t.literal() || t.isLower(verbs...) || t.is("displayed", "shown", "visible")
+		})
+}
+
+// isBareValue refuses what may be an instruction, a state or an address to open.
+func isBareValue(ts tokens) bool {
+	if ts.isQuote() {
+		return true
+	}
+	text := strings.ToLower(ts.String())
+	_, isAddress := address(ts)
+	isAddress = isAddress && (!ts[0].hasPlaceholder() || strings.Contains(text, "/") || strings.Contains(text, "url"))
+	aboutField := states[ts.last().word] != "" || isAboutPresence(text) || ts[0].is(vagueWords...) ||
+		slices.Contains([]string{"n/a", "none", "-", "tbd", "yes", "true", "false", "optional", "default", "hidden"}, text)
+	return len(ts) <= longestCaption && !isAddress && !aboutField && !ts[0].isCommand() && !ts[1:].has(token.lowerCase) && !ts.hasWord(">", "→", "->")
 }
 
 // isDescription reports whether words say what sort of value is meant, as "a valid email address" does.

@@ -44,6 +44,18 @@ func (p *parser) target(ts tokens) (action.Target, bool) {
 	return *known, true
 }
 
+// labelled reads what takes or has a value, whose label may be "Country or Region". Of any other thing, "or" offers a choice.
+func (p *parser) labelled(ts tokens) (action.Target, bool) {
+	at := slices.IndexFunc(ts, func(t token) bool { return t.isLower("or") })
+	if at < 1 || at == len(ts)-1 || !ts[at-1].capitalised() || !ts[at+1].capitalised() {
+		return p.target(ts)
+	}
+	joined := slices.Clone(ts)
+	joined[at].word = ""
+	t, ok := p.target(joined)
+	return t, ok && !t.Quoted && strings.Contains(t.Name, " or ") && (t.Noun == "" || t.Kind.IsField())
+}
+
 // span identifies a run of tokens, and the way in which it was read.
 type span struct {
 	first           *token

@@ -107,6 +107,15 @@ var (
 		anywhere somewhere elsewhere outside`)
 	// looks describe a control that its name or place already identifies.
 	looks = strings.Fields("displayed large big small little green red blue grey gray orange yellow black white square round")
+	// commands are verbs that the grammar has no rule for, but that steps and captions start with.
+	commands = wordSet(`add create delete remove edit update rename copy duplicate move save submit apply send resend search find view show hide
+		approve reject decline assign invite share download export import print reset restore archive enable disable activate deactivate
+		block unblock lock unlock follow unfollow subscribe unsubscribe buy pay book start stop play pause run execute call use repeat retry
+		try test make do get see expect assert validate register sort toggle increase decrease manage publish merge reply undo redo`)
+	// neighbours are words for a place, or for a small control that stands beside a named thing.
+	neighbours = wordSet(`left right top bottom upper lower up down next back forward near beside inside within beneath over onto off out
+		arrow caret chevron plus minus cross x trash bin pencil gear cog eye star heart info help action overflow kebab ellipsis
+		parent child sibling adjacent ok yes`)
 	// fieldWords are what fields are called, and so are no values.
 	fieldWords = strings.Fields(`username password email e-mail name text value values data details credentials number address
 		code date keyword term query message comment description title id phone characters spaces amount quantity information
