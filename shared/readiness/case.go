@@ -21,14 +21,17 @@ type review struct {
 }
 
 func checkCase(c testcase.Case, config Config) Case {
-	r := &review{Case: c, config: config, values: c.Values(config.Parameters), data: testcase.ParseData(c.Data)}
-	result := Case{ID: c.ID, Title: c.Title, DataRow: c.DataRow, Source: c.Source.String(), Steps: make([]Step, len(c.Steps))}
+	flat := c.Flat()
+	r := &review{Case: flat, config: config, values: flat.Values(config.Parameters), data: testcase.ParseData(c.Data)}
+	result := Case{ID: c.ID, Title: c.Title, DataRow: c.DataRow, Source: c.Source.String(), Steps: make([]Step, 0, len(flat.Steps))}
 	for i, text := range c.Preconditions {
 		result.Preconditions = append(result.Preconditions, r.step(i+1, testcase.Step{Action: text}, interpret.Reading{Actions: interpret.Precondition(text)}))
 	}
 	r.checked = false // A precondition proves nothing about the case.
 	for i, step := range c.Steps {
-		result.Steps[i] = r.step(i+1, step, interpret.Step(step))
+		for _, part := range step.Parts() {
+			result.Steps = append(result.Steps, r.step(i+1, part, interpret.Step(part)))
+		}
 	}
 	result.Findings = r.missingInputs()
 	if !r.checked {

@@ -48,7 +48,7 @@ type Case struct {
 	Steps         []Step    `json:"steps"`
 }
 
-// Step is how a step or a precondition was read.
+// Step is how a step or a precondition was read. A component's steps have the number of the step that calls it, as in a run.
 type Step struct {
 	Number     int       `json:"number"`
 	Actions    []Clause  `json:"actions,omitempty"`

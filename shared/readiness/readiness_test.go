@@ -84,6 +84,28 @@ func TestAddressAndDefaultCredential(t *testing.T) {
 	}
 }
 
+func TestACalledComponentIsReadLikeAnyOtherSteps(t *testing.T) {
+	for action, want := range map[string]readiness.Status{
+		"Click Save": readiness.Ready, "Book a room": readiness.NeedsModel, "Enter <<street>> in Street": readiness.NeedsFixes,
+	} {
+		cases, err := testcase.Inline([]testcase.Case{
+			{ID: "C-1", Title: "Add a guest", Tags: []string{testcase.ComponentTag}, Steps: []testcase.Step{{Action: "Enter <<name>> in Name"}, {Action: action}}},
+			{Steps: []testcase.Step{{Action: `Call "Add a guest" with name=Ann`, Expected: `"Done" is shown`}, {Action: "Click Go"}}},
+		})
+		if err != nil {
+			t.Fatal(err)
+		}
+		got := readiness.Check(cases, config())
+		var numbers []int
+		for _, step := range got.Cases[0].Steps {
+			numbers = append(numbers, step.Number)
+		}
+		if got.Cases[0].Status != want || got.Summary.Steps != 4 || !slices.Equal(numbers, []int{1, 1, 1, 2}) {
+			t.Errorf("%s: got %+v", action, got)
+		}
+	}
+}
+
 func TestAPasswordIsNeverReported(t *testing.T) {
 	for _, c := range []testcase.Case{
 		doing(`Type "quince jam" into the Password field`, ""),
@@ -95,6 +117,7 @@ func TestAPasswordIsNeverReported(t *testing.T) {
 		doing(`Paste 'quince' into the old password box twice`, ""),
 		doing("Enter the password, then mutter quince", "quince"),
 		doing("Mutter quince", "Password: quince"),
+		doing("Password: quince", ""),
 		expecting(`The Password field shows "quince"`),
 		{Title: "Try quince", Data: "pwd = quince", Steps: []testcase.Step{{Expected: "quince works properly"}}},
 	} {
