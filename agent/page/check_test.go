@@ -198,6 +198,15 @@ func TestListsAreCountedAndOrdered(t *testing.T) {
 			`The table is sorted by Due in descending order`, `"Cy" is in the first row`, `Only "Ann" and "Cy" are listed`, `Only "Ann", "bob", "Cy" and "Zed" are listed`},
 		never: say{`The table is sorted by Size in ascending order`, `The table is sorted by Changed in ascending order`, `The table is sorted by Rent in ascending order`},
 	}, {
+		name: "cards with one price each",
+		html: `<b aria-label="Cart badge">12</b><ul><li><h2>Mug</h2><b>$14</b><li><h2>Lamp</h2><b>$120</b></ul>`,
+		pass: say{`The products are sorted by price in ascending order`, `The cart badge shows 12`},
+		fail: say{`The products are sorted by price in descending order`, `The cart badge shows 2`},
+	}, {
+		name:  "a card with two prices",
+		html:  `<ul><li><h2>Mug</h2><s>$14</s> <b>$200</b><li><h2>Lamp</h2><b>$120</b></ul>`,
+		never: say{`The products are sorted by price in ascending order`},
+	}, {
 		name: "order is that on the screen",
 		html: `<ul style="display: flex; flex-direction: column-reverse"><li>Tea<li>Milk</ul>`,
 		pass: say{`"Milk" is above "Tea"`}, fail: say{`"Tea" is above "Milk"`},

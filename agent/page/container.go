@@ -124,8 +124,12 @@ func (v View) byHint(t action.Target) []*Node {
 	}
 	nouns, name := append([]string{Key(t.Noun)}, nounHints[t.Noun]...), Key(t.Name)
 	return outermost(v.Root.All(func(n *Node) bool {
-		if n.Hint == "" || !n.present() || n.IsField() || 10*(n.to-n.from) > 9*v.Root.to && v.Root.to > 200 {
+		wholePage := 10*(n.to-n.from) > 9*v.Root.to && v.Root.to > 200
+		if n.Hint == "" && n.Label == "" || !n.present() || n.IsField() || wholePage {
 			return false
+		}
+		if n.Label != "" && !n.IsControl() && name != "" && Key(n.Label) == name+nouns[0] {
+			return true
 		}
 		if name == "" {
 			return n.hinted(nouns...)

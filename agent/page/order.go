@@ -62,6 +62,9 @@ func (v View) sorted(c action.Check) Finding {
 	if miss != nil {
 		cells = innermost(v.Root.All(func(n *Node) bool { return n.hasText() && n.hinted(Key(c.Subject.Name)) && entryOf(n.Parent) != nil }))
 	}
+	if len(cells) == 0 && Key(c.Subject.Name) == "price" {
+		cells = v.prices()
+	}
 	if len(cells) < 2 || anyHolds(v.Virtual(), cells[0]) {
 		return undecided(nil, "could not find a whole column of "+action.Quote(c.Subject.Name)+" values")
 	}
@@ -83,6 +86,26 @@ func (v View) sorted(c action.Check) Finding {
 		}
 	}
 	return decided(!c.Not, cells[0], fmt.Sprintf("%d values run from %s to %s", len(texts), action.Quote(texts[0]), action.Quote(texts[len(texts)-1])))
+}
+
+// prices lists the sum of money in each entry of the page's list, provided that each has just one.
+func (v View) prices() []*Node {
+	list, miss := v.list(action.Target{Kind: action.List}, nil)
+	if miss != nil || list.isTable() {
+		return nil
+	}
+	var prices []*Node
+	for _, entry := range list.entries() {
+		sums := innermost(entry.All(func(n *Node) bool {
+			words := v.wordsIn(n)
+			return isAmount(words) && slices.ContainsFunc(words, func(w word) bool { return isCurrency(w.key) })
+		}))
+		if len(sums) != 1 {
+			return nil
+		}
+		prices = append(prices, sums[0])
+	}
+	return prices
 }
 
 // comparison picks how texts are ordered: as days, as amounts or as words.
