@@ -10,7 +10,6 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
-	"time"
 	"unicode"
 
 	"testhand/agent/secret"
@@ -55,14 +54,10 @@ func (c checkCommand) Run(ctx context.Context, file *settings) error {
 
 func lookUpField(ctx context.Context, source *secret.Variables, p testcase.Placeholder) error {
 	credential, err := source.Lookup(ctx, p.Name)
-	switch {
-	case err != nil:
-	case p.Field != testcase.Username:
-		_, err = credential.Field(cmp.Or(p.Field, testcase.Password), time.Now())
-	case credential.Username == "":
-		err = fmt.Errorf("set %s", secret.Variable(p.Name, p.Field))
+	if err != nil {
+		return err
 	}
-	return err
+	return credential.Has(p.Field)
 }
 
 // hasAttachment refuses, as a run does, paths and links that lead out of the case file's folder.

@@ -97,6 +97,10 @@ func (v View) icons(name string) []*Node {
 	if len(byName) > 0 {
 		return byName
 	}
+	// Where a control spells the name out, a picture that only suggests it is another thing.
+	if len(named(v.Root.All(func(n *Node) bool { return seen(n) && n.isPressable() && n.hasText() }), name)) > 0 {
+		return nil
+	}
 	drawn := func(n *Node) bool {
 		return !slices.ContainsFunc(words, func(w string) bool { return !n.mentions(append(pictureNames(w), w)...) })
 	}
@@ -122,6 +126,9 @@ func (v View) headings(name string) []*Node {
 	text := v.labelled(name)
 	marked := each(text, func(n *Node) *Node { return n.Closest((*Node).isHeading) })
 	marked = inOrder(append(marked, named(v.Root.All(func(n *Node) bool { return n.isHeading() && n.hasText() }), name)...))
+	if len(marked) == 0 {
+		marked = v.Root.All(func(n *Node) bool { return n.isHeading() && n.hasText() && Key(n.unnumbered()) == Key(name) })
+	}
 	if len(marked) > 0 {
 		return marked
 	}
@@ -129,6 +136,16 @@ func (v View) headings(name string) []*Node {
 		return n.Closest(func(above *Node) bool { return above.looksLikeHeading() || above.isColumnHeading() }) != nil &&
 			n.Closest(func(above *Node) bool { return above.isPressable() && above.inChrome() }) == nil
 	})
+}
+
+var badge = regexp.MustCompile(`^[#(]\d+\)?$`)
+
+// unnumbered is a heading's text without the number that its last element appends, as in "Slow start #6".
+func (n *Node) unnumbered() string {
+	if inner := n.childElements(); len(inner) > 0 && badge.MatchString(inner[len(inner)-1].Text()) {
+		return strings.TrimSuffix(n.Text(), inner[len(inner)-1].Text())
+	}
+	return n.Text()
 }
 
 // pageHeadings lists the headings that say what page this is: the highest ones outside the site's frame.

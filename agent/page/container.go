@@ -64,7 +64,14 @@ func (v View) containerTiers(t action.Target) []tier {
 			return prefer(all(isKind)(), func(n *Node) bool { return n.Holds(v.Node(v.LastField)) })
 		}}
 	case t.Name == "":
-		return []tier{all(func(n *Node) bool { return n.hasRole(nounRoles[t.Noun]...) }), func() []*Node { return v.byHint(t) }}
+		byRole := all(func(n *Node) bool { return n.hasRole(nounRoles[t.Noun]...) })
+		if t.Edge == "left" || t.Edge == "right" {
+			// A bar across the page reaches both sides, and is at neither.
+			return []tier{func() []*Node {
+				return filter(inOrder(append(byRole(), v.byHint(t)...)), func(n *Node) bool { return !n.isWide() && v.onEdge(n, t.Edge) })
+			}}
+		}
+		return []tier{byRole, func() []*Node { return v.byHint(t) }}
 	case isKind == nil:
 		isKind = func(n *Node) bool { return n.Is(Block) && !n.IsControl() }
 	}
@@ -130,6 +137,9 @@ func (v View) byHint(t action.Target) []*Node {
 		}
 		if n.Label != "" && !n.IsControl() && name != "" && Key(n.Label) == name+nouns[0] {
 			return true
+		}
+		if t.Noun == "sidebar" && n.isWide() {
+			return false
 		}
 		if name == "" {
 			return n.hinted(nouns...)

@@ -48,6 +48,21 @@ func (v View) labelledValues(t action.Target, name string, placed func([]*Node) 
 	return readings
 }
 
+// cellsOf reads "the Email of Ann" as a column of a row.
+func (v View) cellsOf(t action.Target) (readings []reading) {
+	column, row, found := strings.Cut(t.Name, " of ")
+	if !found || t.Quoted || len(t.Where) > 0 {
+		return nil
+	}
+	cells, _ := v.scopes(action.Target{Kind: action.Column, Name: column})
+	for _, cell := range within(each(v.labelled(row), entryOf))(cells) {
+		r := readingOf(cell)
+		r.where = action.Quote(column)
+		readings = append(readings, r)
+	}
+	return readings
+}
+
 func (v View) narrowAll(nodes []*Node) []*Node {
 	if len(nodes) == 0 {
 		return nil

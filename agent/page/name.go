@@ -184,6 +184,9 @@ func (n *Node) nearLabel() string {
 		if !seen(other) || strings.TrimFunc(other.data, func(r rune) bool { return !isWordRune(r) }) == "" {
 			continue
 		}
+		if field := other.Closest((*Node).IsField); field != nil && !field.Holds(n) {
+			return ""
+		}
 		if holder := other.Parent; holder.Closest((*Node).isPressable) == nil {
 			text := other.data
 			if !holder.Holds(n) {

@@ -13,7 +13,7 @@ var tagRoles = map[string]string{
 	"table": "table", "tr": "row", "td": "cell", "th": "columnheader", "ul": "list", "ol": "list", "menu": "list",
 	"li": "listitem", "dialog": "dialog", "form": "form", "nav": "navigation", "main": "main", "header": "banner",
 	"footer": "contentinfo", "aside": "complementary", "fieldset": "group", "details": "group", "section": "region",
-	"article": "article", "output": "status", "progress": "progressbar",
+	"article": "article", "option": "option", "output": "status", "progress": "progressbar",
 }
 
 var inputRoles = map[string]string{
@@ -92,8 +92,11 @@ func (n *Node) isChrome() bool {
 		return n.Parent.Closest(func(above *Node) bool { return above.hasRole("main", "article", "region", "dialog") }) == nil
 	}
 	return n.hasRole("navigation", "complementary", "menubar", "tablist") ||
-		n.Hint != "" && n.hinted("nav", "navbar", "sidebar", "breadcrumb", "breadcrumbs", "footer", "pagination", "toc")
+		n.Hint != "" && (n.hinted("nav", "navbar", "breadcrumb", "breadcrumbs", "footer", "pagination", "toc") || n.hinted("sidebar") && !n.isWide())
 }
+
+// isWide reports whether the node is too wide to stand at a side. Layouts are often named after their sidebars.
+func (n *Node) isWide() bool { return n.Box.Width > max(480, n.snapshot.Viewport.Width/2) }
 
 func (n *Node) inChrome() bool { return n.Closest((*Node).isChrome) != nil }
 

@@ -82,10 +82,15 @@ func entryOf(n *Node) *Node {
 }
 
 func (n *Node) isList() bool {
-	if n.hasRole("list", "table", "listbox", "tree") {
+	if n.hasRole("list", "table", "listbox", "tree") || n.isListBox() {
 		return true
 	}
 	return n.Hint != "" && n.hinted("list", "results", "grid", "items") && !n.IsControl()
+}
+
+// isListBox reports whether the node is a select that shows its options without being opened.
+func (n *Node) isListBox() bool {
+	return n.Tag == "select" && (len(n.Children) > 0 || n.Type == "select-multiple" && len(n.Options) == 0)
 }
 
 // entries lists what a list or table holds.
@@ -98,7 +103,7 @@ func (n *Node) entries() []*Node {
 		}
 		return rows
 	}
-	if n.hasRole("list", "listbox", "tree") {
+	if n.hasRole("list", "listbox", "tree") || n.isListBox() {
 		return outermost(n.All(func(inner *Node) bool {
 			return inner != n && inner.hasRole("listitem", "option", "treeitem") && inner.hasText()
 		}))

@@ -216,7 +216,9 @@ func (v View) sightAmong(c action.Check, placed func([]*Node) []*Node, entry, sc
 			// Absence from a list is not undone by a message or a menu that has the words.
 			// A page that has them and no list at all may be asking "Delete Bob?".
 			aside := m.node.inChrome() || m.node.Closest((*Node).isMessageBox) != nil
-			if !aside && (m.whole || c.Not && len(v.mainLists()) == 0) {
+			// But a whole entry of a menu or sidebar may be of the very list that is meant.
+			inMenu := c.Not && m.whole && m.node.inEntry(true)
+			if inMenu || !aside && (m.whole || c.Not && len(v.mainLists()) == 0) {
 				result.doubtful = &m
 			}
 		case v.convinces(c, m, entry, scoped):

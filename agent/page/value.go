@@ -43,6 +43,9 @@ func (v View) compare(c action.Check) Finding {
 	if v.lastUsed(c.Subject) == nil {
 		c.Subject = v.recall(c.Subject)
 	}
+	if c.That == action.Contains && v.headsSection(c.Subject) {
+		c.Subject.Kind = action.Region
+	}
 	switch t := c.Subject; {
 	case t.Kind == action.URL:
 		return v.address(c)
@@ -76,6 +79,15 @@ func (v View) compare(c action.Check) Finding {
 		return evaluate(readings[0])
 	}
 	return agree(c.Subject, readings, evaluate)
+}
+
+// headsSection reports whether a bare name is a heading and labels no value: "Monday says" is then about what follows it.
+func (v View) headsSection(t action.Target) bool {
+	if t.Kind != action.Anything || t.Name == "" || t.Noun != "" || len(t.Where) > 0 || !slices.ContainsFunc(v.headings(t.Name), (*Node).isHeading) {
+		return false
+	}
+	_, miss := v.readings(t)
+	return miss != nil
 }
 
 func (r reading) compare(c action.Check) Finding {
@@ -170,8 +182,12 @@ func (v View) readings(t action.Target) ([]reading, *Miss) {
 		}
 		if t.Kind == action.Anything || t.Kind == action.Column {
 			t.Kind = action.Line
-			if nodes := placed(v.byHint(action.Target{Kind: action.Line, Noun: strings.ToLower(t.Name)})); len(nodes) == 1 && !t.Quoted && len(nodes[0].lines()) == 1 {
+			nodes := placed(v.byHint(action.Target{Kind: action.Line, Noun: strings.ToLower(t.Name)}))
+			if len(nodes) == 1 && !t.Quoted && len(nodes[0].lines()) == 1 && Key(nodes[0].Text()) != Key(t.Name) {
 				return []reading{readingOf(nodes[0])}, nil
+			}
+			if readings := v.cellsOf(t); len(readings) > 0 {
+				return readings, nil
 			}
 			if t.Noun == "" {
 				return nil, &Miss{Target: t, reason: "could not find a value labelled " + action.Quote(t.Name)}

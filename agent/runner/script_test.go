@@ -33,7 +33,9 @@ func (a asked) ref(pattern, within string) int {
 	return 0
 }
 
-func (a asked) todo(words string) bool { return regexp.MustCompile(`TO DO: ".*` + words).MatchString(a.Text) }
+func (a asked) todo(words string) bool {
+	return regexp.MustCompile(`TO DO: ".*` + words).MatchString(a.Text)
+}
 
 func encode(reply obj) string {
 	data, _ := json.Marshal(reply)

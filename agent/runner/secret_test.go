@@ -74,6 +74,8 @@ func TestSignIn(t *testing.T) {
 		{name: "two screens", html: form("/who", user, "Next"), site: site{"/who": gate(form("/in", word, "Sign in"), isAnn), "/in": gate(home, knowsWord)}, steps: signIn},
 		{name: "a one-time code", html: form("/in", user+word, "Sign in"), steps: signIn,
 			site: site{"/in": gate(form("/code", `<label>Code <input name="otp"></label>`, "Verify"), both), "/code": gate(home, knowsCode)}},
+		{name: "a form that the case filled in is only sent", site: oneScreen,
+			steps: steps{`Enter "ann@example.test" in Email`, `Enter "guess" in Password`, `Login => "Wrong account" is shown`}},
 		{name: "refused", site: oneScreen, steps: steps{`Sign in as "ann@example.test" with password "guess"`}, verdict: run.Failed, says: "Wrong account"},
 		{name: "a refused code", html: form("/in", user+word, "Sign in"), steps: steps{`Sign in as <<credential:ann>>`}, verdict: run.Failed,
 			site: site{"/in": gate(form("/code", `<label>Code <input name="otp"></label>`, "Verify"), both),

@@ -21,8 +21,8 @@ func (s *stepRun) accountFor(a action.Action) (account, error) {
 	name := s.config.DefaultCredential
 	if named := testcase.Placeholders(a.Value + " " + s.step.Data); len(named) > 0 && named[0].Credential {
 		name = named[0].Name
-	} else if typed := s.accountInData(); typed.password != "" {
-		return typed, nil
+	} else if username, password := interpret.AccountIn(testcase.ParseData(s.step.Data), testcase.ParseData(s.Data)); password != "" {
+		return account{username: username, password: password}, nil
 	}
 	if name == "" {
 		return account{}, blocked(run.MissingValue, "The step does not say whom to sign in as. Write \"as <<credential:name>>\", or set --credential.")
@@ -37,22 +37,14 @@ func (s *stepRun) accountFor(a action.Action) (account, error) {
 	return who, nil
 }
 
-func (s *stepRun) accountInData() (who account) {
-	find := func(keys ...string) string {
-		own, whole := testcase.ParseData(s.step.Data), testcase.ParseData(s.Data)
-		own.Bare = ""
-		for _, key := range keys {
-			if value, found := interpret.DataFor(action.Action{FromData: key}, own, whole); found {
-				return value
-			}
-		}
-		return ""
-	}
-	return account{username: find("username", "email", "user", "login"), password: find("password")}
-}
-
 // signIn fills in an ordinary sign-in form, screen by screen. Each field is filled in once at most.
 func (s *stepRun) signIn(ctx context.Context, a action.Action) error {
+	if a.Value == "" && a.Password == "" && s.step.Data == "" && s.awaitsSending() {
+		if err := s.submitSignIn(ctx); err != nil {
+			return err
+		}
+		return s.signedIn(account{}, false)
+	}
 	who, err := s.accountFor(a)
 	if err != nil {
 		return err
@@ -87,6 +79,15 @@ func (s *stepRun) signIn(ctx context.Context, a action.Action) error {
 			return err
 		}
 	}
+}
+
+// awaitsSending reports whether the case has just filled in the sign-in form itself, so that "Log in" only sends it.
+func (s *stepRun) awaitsSending() bool {
+	if s.snapshot == nil {
+		return false
+	}
+	password := s.view().SignInForm().Password
+	return password != nil && password.Ref == s.history.LastUsed && s.view().Complaint() == ""
 }
 
 func signInPart(part func(page.SignInForm) *page.Node) finder {

@@ -7,11 +7,9 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"time"
 
-	"testhand/agent/page"
 	"testhand/agent/secret"
 	"testhand/shared/action"
 	"testhand/shared/interpret"
@@ -63,10 +61,8 @@ func (c *caseRun) credential(ctx context.Context, use interpret.Use) (secret.Cre
 		return secret.Credential{}, errors.New("there is no source of credentials for " + use.String())
 	}
 	credential, err := c.config.Credentials.Lookup(ctx, use.Name)
-	if err == nil && use.Field == testcase.Username && credential.Username == "" {
-		err = errors.New(use.String() + " has no value: set " + secret.Variable(use.Name, use.Field))
-	} else if err == nil && use.Field != testcase.Username {
-		_, err = credential.Field(cmp.Or(use.Field, testcase.Password), time.Now())
+	if err == nil {
+		err = credential.Has(use.Field)
 	}
 	if home, ok := origin.Of(c.home()); err == nil && credential.Origins.Empty() && ok {
 		credential.Origins, err = origin.Parse(home)
@@ -173,10 +169,8 @@ func (c *caseRun) today() time.Time {
 
 // attachment returns the path of one of the case's attachments. With no name, the case must have just one.
 func (c *caseRun) attachment(name string) (string, error) {
-	at := slices.IndexFunc(c.Attachments, func(listed string) bool {
-		return strings.EqualFold(listed, name) || strings.EqualFold(filepath.Base(listed), name) || name == "" && len(c.Attachments) == 1
-	})
-	if at < 0 {
+	listed, found := c.Attachment(name)
+	if !found {
 		return "", blocked(run.NotAllowed, "%s is not among the case's attachments. Name it in the Attachments column, and put it beside the case file.", action.Quote(name))
 	}
 	folder, err := filepath.Abs(filepath.Dir(c.Source.File))
@@ -184,29 +178,19 @@ func (c *caseRun) attachment(name string) (string, error) {
 		return "", err
 	}
 	// A root refuses paths and links that lead out of the folder.
-	file, err := os.OpenInRoot(folder, c.Attachments[at])
+	file, err := os.OpenInRoot(folder, listed)
 	if err != nil {
-		return "", blocked(run.MissingValue, "%s: the attachment %s is not a file beside the case file.", c.Source, action.Quote(c.Attachments[at]))
+		return "", blocked(run.MissingValue, "%s: the attachment %s is not a file beside the case file.", c.Source, action.Quote(listed))
 	}
-	return filepath.Join(folder, c.Attachments[at]), file.Close()
+	return filepath.Join(folder, listed), file.Close()
 }
 
 // fromData finds the value that a step leaves to its Test Data, or to the default credential.
 func (s *stepRun) fromData(a action.Action) (string, error) {
-	own := testcase.ParseData(s.step.Data)
-	// One bare value cannot be meant for two fields.
-	if slices.ContainsFunc(s.reading.Actions, func(other action.Action) bool { return other.FromData != "" && other.FromData != a.FromData }) {
-		own.Bare = ""
-	}
-	if value, found := interpret.DataFor(a, own, testcase.ParseData(s.Data)); found {
+	if value, found := interpret.DataFor(a, s.reading.Actions, testcase.ParseData(s.step.Data), testcase.ParseData(s.Data)); found {
 		return value, nil
 	}
-	what := page.Key(a.FromData)
-	for _, qualifier := range []string{"valid", "correct", "registered", "your"} {
-		what = strings.TrimPrefix(what, qualifier)
-	}
-	field := map[string]string{"username": testcase.Username, "email": testcase.Username, "emailaddress": testcase.Username, "password": testcase.Password}[what]
-	if s.config.DefaultCredential != "" && field != "" && s.view().SignInForm().Form != nil {
+	if field := interpret.OwnField(a.FromData); s.config.DefaultCredential != "" && field != "" && s.view().SignInForm().Form != nil {
 		return testcase.Placeholder{Name: s.config.DefaultCredential, Credential: true, Field: field}.String(), nil
 	}
 	return "", unsure("The step gives no value for %s. Write one in the step or in its Test Data.", action.Quote(a.FromData))

@@ -1,6 +1,7 @@
 package secret
 
 import (
+	"cmp"
 	"fmt"
 	"time"
 
@@ -34,6 +35,17 @@ func (c Credential) Field(field string, now time.Time) (Value, error) {
 		return Value{}, fmt.Errorf("the credential %q has no %s: set %s", c.Name, field, Variable(c.Name, field))
 	}
 	return Value{}, fmt.Errorf("%q is not a secret field of a credential: use %s or %s", field, testcase.Password, testcase.TOTP)
+}
+
+// Has returns an error that says what to set if the credential lacks a field. No field means the password.
+func (c Credential) Has(field string) (err error) {
+	switch {
+	case field != testcase.Username:
+		_, err = c.Field(cmp.Or(field, testcase.Password), time.Now())
+	case c.Username == "":
+		err = fmt.Errorf("the credential %q has no %s: set %s", c.Name, field, Variable(c.Name, field))
+	}
+	return err
 }
 
 func fieldValue(name, field, value string) Value {

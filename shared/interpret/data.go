@@ -10,7 +10,12 @@ import (
 )
 
 // DataFor finds the value of a Fill action that takes it from Test Data: the step's own, and then the case's.
-func DataFor(a action.Action, step, whole testcase.Data) (string, bool) {
+// All are the actions of its step.
+func DataFor(a action.Action, all []action.Action, step, whole testcase.Data) (string, bool) {
+	// One bare value cannot be meant for two fields.
+	if slices.ContainsFunc(all, func(other action.Action) bool { return other.FromData != "" && other.FromData != a.FromData }) {
+		step.Bare = ""
+	}
 	wanted := []string{a.FromData}
 	if a.Target != nil {
 		wanted = append(wanted, a.Target.Name)
@@ -33,6 +38,35 @@ func DataFor(a action.Action, step, whole testcase.Data) (string, bool) {
 		}
 	}
 	return "", step.Blank
+}
+
+// AccountIn finds the username and password that Test Data gives a sign-in.
+func AccountIn(step, whole testcase.Data) (username, password string) {
+	step.Bare = ""
+	find := func(keys ...string) string {
+		for _, key := range keys {
+			if value, found := DataFor(action.Action{FromData: key}, nil, step, whole); found {
+				return value
+			}
+		}
+		return ""
+	}
+	return find("username", "email", "user", "login"), find("password")
+}
+
+// OwnField names the field of the default credential that words such as "valid password" ask for, if any.
+func OwnField(what string) string {
+	what = strings.Join(keyWords(what), "")
+	for _, qualifier := range []string{"valid", "correct", "registered", "your"} {
+		what = strings.TrimPrefix(what, qualifier)
+	}
+	switch what {
+	case "username", "email", "emailaddress":
+		return testcase.Username
+	case "password":
+		return testcase.Password
+	}
+	return ""
 }
 
 var keySeparator = regexp.MustCompile(`[^\pL\pN]+`)

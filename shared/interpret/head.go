@@ -24,7 +24,6 @@ func headRules() []rule[action.Target] {
 		newRule(article+noun+" [@saying:$saying] [@sign::|-] {name}", nounThenName),
 		newRule(article+"{name} @region:header|footer|sidebar|toolbar @noun:link|option|button|icon", nameInRegion),
 		newRule(article+"{name} "+noun+" [{alias}]", nameThenNoun),
-		newRule("[the] {name} {sort} "+noun, nameSortNoun),
 		newRule(article+"{name} [{word}]", nameAlone),
 	}
 }
@@ -97,25 +96,6 @@ func nameInRegion(m *match) (action.Target, bool) {
 	t, ok := m.name(m.slot("name"))
 	t.Where = within(nil, action.In, action.Target{Kind: action.Region, Noun: m.word("region"), Same: true})
 	return m.typed(t), ok && t.Quoted
-}
-
-// nameSortNoun reads `the "main" branch button`, where a word or two say what sort of control it is.
-func nameSortNoun(m *match) (action.Target, bool) {
-	name, sort := m.slot("name"), m.slot("sort")
-	if !m.acting || m.looking || !name.isQuote() || len(sort) > 2 || sort.has(func(t token) bool { return !t.mayBeSort() }) {
-		return action.Target{}, false
-	}
-	t, ok := m.name(name)
-	t = m.typed(t)
-	// The quotation may be only a part of the caption, so its absence contradicts nothing.
-	t.Quoted, t.Phrase = false, t.Name+" "+sort.String()
-	return t, ok && (isControl(t) || t.Kind.IsField() || t.Kind == action.Tab || t.Kind == action.Option) && t.Noun != "toggle"
-}
-
-// mayBeSort refuses the words that point to another control than the quoted one, as in `the "Ann" delete button`.
-func (t token) mayBeSort() bool {
-	return t.lowerCase() && t.mayBeNoun() && strings.Trim(t.word, "abcdefghijklmnopqrstuvwxyz") == "" && !t.isNoun() && !t.isInflected() &&
-		!t.isCommand() && !t.is(negations...) && !selectors[t.word] && !neighbours[t.word] && ordinal(t) == 0
 }
 
 // nameAlone reads a name that no known noun follows.

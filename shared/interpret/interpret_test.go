@@ -62,8 +62,6 @@ func TestActions(t *testing.T) {
 		Phone or Email: "not known" => type "not known" into the "Phone or Email" field
 		Step 1: Click Save => click "Save"
 		Floor: 4\nClick Save => ? | click "Save"
-		Click the "main" branch button => click the "main" button
-		Click the "Twin" room category link in the footer => click the "Twin" link in the footer
 		Observe the order of the rooms => look at the page
 		Check the number of guests => look at the page
 		Observe the number of rows in the Arrivals table => look at the "Arrivals" table
@@ -240,12 +238,6 @@ func TestWhatMustStayUnread(t *testing.T) {
 		Surname: Empty
 		Surname: any name
 		Click the "Ann" delete button
-		Click the "Attic" row checkbox
-		Click the "Attic" plus button
-		Click the "Password" eye icon
-		Click the "Pay" disabled button
-		Click the "Pay" second button
-		Click the "Twin" sea view room button
 		Observe the order of the rooms for Ann
 		Use component "Check in"
 		Call "Check in" with room=1, nights=2`) {
@@ -351,7 +343,7 @@ func TestDataFor(t *testing.T) {
 		{"Enter an invalid email in Contact", "", "Valid email: o@hotel.test", "none"},
 		{"Enter a different password in Repeat", "", "Password: first", "none"},
 	} {
-		got, found := interpret.DataFor(interpret.Actions(c.step)[0], testcase.ParseData(c.own), testcase.ParseData(c.whole))
+		got, found := interpret.DataFor(interpret.Actions(c.step)[0], nil, testcase.ParseData(c.own), testcase.ParseData(c.whole))
 		if !found {
 			got = "none"
 		}

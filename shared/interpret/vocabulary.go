@@ -112,10 +112,6 @@ var (
 		approve reject decline assign invite share download export import print reset restore archive enable disable activate deactivate
 		block unblock lock unlock follow unfollow subscribe unsubscribe buy pay book start stop play pause run execute call use repeat retry
 		try test make do get see expect assert validate register sort toggle increase decrease manage publish merge reply undo redo`)
-	// neighbours are words for a place, or for a small control that stands beside a named thing.
-	neighbours = wordSet(`left right top bottom upper lower up down next back forward near beside inside within beneath over onto off out
-		arrow caret chevron plus minus cross x trash bin pencil gear cog eye star heart info help action overflow kebab ellipsis
-		parent child sibling adjacent ok yes`)
 	// fieldWords are what fields are called, and so are no values.
 	fieldWords = strings.Fields(`username password email e-mail name text value values data details credentials number address
 		code date keyword term query message comment description title id phone characters spaces amount quantity information

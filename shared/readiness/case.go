@@ -16,8 +16,10 @@ type review struct {
 	data   testcase.Data
 	// opened says that an earlier action has opened a page, and checked that a step expects something.
 	opened, checked bool
-	needsAddress    bool
-	passwords       passwords
+	// typedPassword says that the last action typed one, which a bare "Log in" then sends.
+	typedPassword bool
+	needsAddress  bool
+	passwords     passwords
 }
 
 func checkCase(c testcase.Case, config Config) Case {

@@ -2,7 +2,6 @@ package readiness
 
 import (
 	"fmt"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -59,6 +58,7 @@ func (r *review) missingFor(a action.Action, all []action.Action, cell string, d
 	relative := a.Do == action.Open && (a.Value == "" || strings.HasPrefix(a.Value, "/"))
 	r.needsAddress = r.needsAddress || relative || !r.opened && a.Do != action.Open
 	r.opened = true
+	defer func() { r.typedPassword = a.Do == action.Fill && a.Target != nil && testcase.SecretName(a.Target.Name) }()
 	switch {
 	case a.Do == action.SignIn && !r.hasAccount(a, cell, data):
 		return []Finding{{MissingCredential, "The step does not say whom to sign in as.", "Set --credential, or write \"as <<credential:name>>\""}}
@@ -72,35 +72,17 @@ func (r *review) missingFor(a action.Action, all []action.Action, cell string, d
 
 func (r *review) hasAccount(a action.Action, cell string, data testcase.Data) bool {
 	named := testcase.Placeholders(a.Value + " " + cell)
-	data.Bare = ""
-	password, _ := interpret.DataFor(action.Action{FromData: testcase.Password}, data, r.data)
-	return a.Password != "" || password != "" || r.config.DefaultCredential != "" || len(named) > 0 && named[0].Credential
+	_, password := interpret.AccountIn(data, r.data)
+	return r.typedPassword && a.Value == "" || a.Password != "" || password != "" || r.config.DefaultCredential != "" || len(named) > 0 && named[0].Credential
 }
 
 func (r *review) attaches(name string) bool {
-	if name == "" {
-		return len(r.Attachments) == 1
-	}
+	_, found := r.Attachment(name)
 	// Which file a placeholder stands for may be known only when the step runs.
-	return slices.ContainsFunc(r.Attachments, func(listed string) bool {
-		return strings.EqualFold(listed, name) || strings.EqualFold(filepath.Base(listed), name) || len(testcase.Placeholders(name)) > 0
-	})
+	return found || len(r.Attachments) > 0 && len(testcase.Placeholders(name)) > 0
 }
 
 func (r *review) hasValue(a action.Action, all []action.Action, data testcase.Data) bool {
-	// One bare value cannot be meant for two fields.
-	if slices.ContainsFunc(all, func(other action.Action) bool { return other.FromData != "" && other.FromData != a.FromData }) {
-		data.Bare = ""
-	}
-	_, found := interpret.DataFor(a, data, r.data)
-	return found || r.config.DefaultCredential != "" && isOwnAccount(a.FromData)
-}
-
-// isOwnAccount reports whether words such as "valid password" ask for a part of the default credential.
-func isOwnAccount(what string) bool {
-	what = testcase.NameKey(what)
-	for _, qualifier := range []string{"valid", "correct", "registered", "your"} {
-		what = strings.TrimPrefix(what, qualifier)
-	}
-	return slices.Contains([]string{"username", "email", "emailaddress", "password"}, what)
+	_, found := interpret.DataFor(a, all, data, r.data)
+	return found || r.config.DefaultCredential != "" && interpret.OwnField(a.FromData) != ""
 }

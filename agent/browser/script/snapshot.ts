@@ -72,7 +72,7 @@ class Walk {
     const ref = refOf(element);
     if (!this.only) reachable.set(ref, element);
     const line = this.lines.push("") - 1;
-    if (!LEAVES.has(tag) && style.contentVisibility !== "hidden") {
+    if ((!LEAVES.has(tag) || isListBox(element)) && style.contentVisibility !== "hidden") {
       // Text that spills out of a box with no size is still drawn.
       const spills = !seen && !sight.lost && sight.flow === outer.flow && !(box.width > 1 && box.height > 1);
       let readable: boolean | undefined;
@@ -140,6 +140,10 @@ function drawn(node: Text, parent: Element, style: CSSStyleDeclaration, outer: S
   const range = new Range();
   range.selectNode(node);
   return look(parent, style, range.getBoundingClientRect(), outer)[0];
+}
+
+function isListBox(element: Element): boolean {
+  return element instanceof HTMLSelectElement && (element.size > 1 || (element.multiple && element.size !== 1));
 }
 
 function isInert(style: CSSStyleDeclaration): boolean {

@@ -1,0 +1,49 @@
+package page_test
+
+import "testing"
+
+func TestAPartOfThePageIsNotTakenForItsNeighbour(t *testing.T) {
+	judge(t, []sample{{
+		name:  "dropdowns that go by their captions",
+		html:  `<div role="combobox">Label</div><div role="combobox">Milestone</div>`,
+		pass:  say{`The Label dropdown shows "Label"`},
+		never: say{`The Label dropdown shows "Milestone"`},
+	}, {
+		name: "a layout that is named after its sidebar",
+		html: `<main><div class="grid-files-sidebar"><ul><li>develop<li>hotfix</ul><div class="sidebar" style="width: 200px">About</div></div></main>`,
+		pass: say{`"develop" is listed`, `"About" is shown in the sidebar`},
+		fail: say{`"develop" is not listed`, `"develop" is shown in the sidebar`},
+	}, {
+		name:  "a list in a sidebar",
+		html:  `<aside><ul><li>Apollo<li>Gemini</ul></aside><main><ul><li>Budget<li>Plan</ul></main>`,
+		pass:  say{`"Mercury" is not listed`},
+		never: say{`"Apollo" is not listed`},
+	}, {
+		name: "a menu at a side",
+		html: `<nav><a href="/a">Explore</a></nav><div class="vertical menu" style="width: 200px; margin-left: 90px"><a href="/b">Account</a></div>`,
+		pass: say{`"Account" is shown in the left menu`},
+		fail: say{`"Explore" is shown in the left menu`}, never: say{`"Account" is shown in the right menu`},
+	}, {
+		name:  "an icon and a control that spells its name",
+		html:  `<header><button class="avatar" style="width: 20px; height: 20px"></button></header><main><button>Account</button></main>`,
+		never: say{`The "Account" button is shown in the header`},
+	}, {
+		name: "a numbered heading",
+		html: `<h1>Slow start <span>#6</span></h1><h2>Order <span>not found</span></h2>`,
+		pass: say{`The heading "Slow start" is shown`}, never: say{`The heading "Order" is shown`},
+	}, {
+		name: "sections",
+		html: `<h2 id="monday">Monday</h2><div><p>Ann cooks.</div><h2 id="tuesday">Tuesday</h2><div><p>Bob cooks.</div>`,
+		pass: say{`Monday contains "Ann cooks"`}, fail: say{`Monday contains "Bob cooks"`},
+	}, {
+		name: "a column of a row",
+		html: `<table><tr><th>Name<th>Town<tr><td>Ann<td>Leeds<tr><td>Bob<td>York</table>`,
+		pass: say{`The Town of Bob is "York"`}, fail: say{`The Town of Bob is "Leeds"`}, never: say{`The Town of Cy is "York"`},
+	}, {
+		name: "list boxes",
+		html: `<label for="a">Free</label><select id="a" multiple><option>Read<option>Write</select>
+			<label for="b">Chosen</label><select id="b" size="4"><option>Delete</select>`,
+		pass: say{`"Delete" is in the Chosen list`, `"Write" is shown`},
+		fail: say{`"Read" is in the Chosen list`, `"Write" is not shown`},
+	}})
+}
