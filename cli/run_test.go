@@ -312,3 +312,20 @@ func TestEachBugOfTheDemoFailsItsCase(t *testing.T) {
 		})
 	}
 }
+
+// A model learned the recipes in testdata on the healthy shop. These runs have no model.
+func TestTheDemosRecipesOutlastARestyleAndCatchEachBug(t *testing.T) {
+	recipes, err := filepath.Abs("testdata/recipes")
+	if err != nil {
+		t.Fatal(err)
+	}
+	w := newWorkplace(t, "")
+	w.run(0, "demo", "--goals", "--memory", recipes)
+	w.run(0, "demo", "--goals", "--memory", recipes, "--restyle")
+	for _, bug := range demo.Bugs() {
+		t.Run(string(bug.Bug), func(t *testing.T) {
+			t.Parallel()
+			newWorkplace(t, "").run(1, "demo", "--goals", "--memory", recipes, "--bug", string(bug.Bug), "--only", bug.Goal, "--step-timeout", "2s")
+		})
+	}
+}

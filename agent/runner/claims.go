@@ -83,13 +83,32 @@ func (s *stepRun) claimsOf(ctx context.Context, checks []action.Check) ([]*claim
 			if _, err := s.observe(ctx, browser.Settled, s.deadline()); err != nil {
 				return nil, err
 			}
-			if r, found := s.recall(known); found && len(r.Checks) > 0 && !s.decidesAlone(check) {
+			r, found := s.recall(known)
+			if !found {
+				r, found = s.refutedHere(known)
+			}
+			if found && len(r.Checks) > 0 && !s.decidesAlone(check) {
 				c.adopt(r.Checks, run.ByRecipe, r.Page)
 				s.usedRecipe()
 			}
 		}
 	}
 	return claims, nil
+}
+
+// refutedHere finds checks that were learned on another page, and that this one contradicts. A step that ends up
+// elsewhere must not have its expected result worked out anew. Nor may it pass by them: an absence holds on any page.
+func (s *stepRun) refutedHere(recipes []recipe.Recipe) (recipe.Recipe, bool) {
+	var err error
+	for _, r := range recipes {
+		refuted := slices.ContainsFunc(r.Checks, func(c action.Check) bool {
+			return s.view().Check(c.Map(s.expanding(&err))).Verdict == run.Failed
+		})
+		if refuted && r.Row == s.DataRow {
+			return r, true
+		}
+	}
+	return recipe.Recipe{}, false
 }
 
 // decidesAlone reports whether the interpreter's own check can be decided today. Then no recipe may stand in for it.
