@@ -110,7 +110,7 @@ func (f runFlags) runnerConfig() (config runner.Config, err error) {
 		return config, errors.New("--step-timeout must be more than zero")
 	}
 	config = runner.Config{DefaultCredential: f.Credential, StepTimeout: f.StepTimeout, ContinueOnFailure: f.ContinueOnFailure}
-	if err := f.ladderFlags.apply(&config); err != nil {
+	if err := f.apply(&config); err != nil {
 		return config, err
 	}
 	if config.Browser, err = f.config(); err != nil {

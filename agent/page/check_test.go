@@ -31,7 +31,7 @@ func TestTextIsReadAsACarefulPersonReadsIt(t *testing.T) {
 		name: "text that nobody sees",
 		html: `<body style="overflow-x: hidden"><h1>Report</h1><p hidden>Alpha<p style="visibility: hidden">Bravo<p style="opacity: 0">Charlie
 			<p style="position: absolute; left: -9999px">Delta<p style="height: 0; overflow: hidden">Echo<p style="font-size: 0">Foxtrot
-			<p style="-webkit-text-fill-color: transparent">Uniform<p style="color: transparent">Golf<details><summary>More</summary>Hotel</details><p style="transform: scale(0)">India
+			<p style="-webkit-text-fill-color: transparent">Uniform<p style="color: transparent">Golf<details><summary>More</summary>Hotel</details><p style="transform: scale(0)">India<p style="filter: opacity(0)">Victor
 			<p style="position: absolute; clip: rect(0 0 0 0)">Juliet<p style="clip-path: inset(100%)">Kilo<p style="clip-path: circle(0)">Lima
 			<p style="position: fixed; right: 0; top: 0; transform: translateX(100%)">Mike<p style="position: absolute; left: 100%; top: 0">November</p>
 			<select><option>First<option>Oscar</select><p title="Papa" aria-label="Papa">Tip<input type="hidden" value="Quebec">
@@ -40,7 +40,7 @@ func TestTextIsReadAsACarefulPersonReadsIt(t *testing.T) {
 		pass: say{`"Far below" is shown`, `"Alpha" is not shown`, `"Charlie" is not shown`, `"Hotel" is not shown`},
 		fail: say{`"Alpha" is shown`, `"Bravo" is shown`, `"Charlie" is shown`, `"Delta" is shown`, `"Echo" is shown`, `"Foxtrot" is shown`, `"Golf" is shown`,
 			`"Hotel" is shown`, `"India" is shown`, `"Juliet" is shown`, `"Kilo" is shown`, `"Lima" is shown`, `"Mike" is shown`, `"November" is shown`,
-			`"Oscar" is shown`, `"Papa" is shown`, `"Quebec" is shown`, `"Romeo" is shown`, `"Sierra" is shown`, `"Tango" is shown`, `"Uniform" is shown`,
+			`"Oscar" is shown`, `"Papa" is shown`, `"Quebec" is shown`, `"Romeo" is shown`, `"Sierra" is shown`, `"Tango" is shown`, `"Uniform" is shown`, `"Victor" is shown`,
 			`"Far below" is not shown`},
 	}, {
 		name: "text that is drawn in unusual ways",

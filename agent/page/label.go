@@ -1,6 +1,7 @@
 package page
 
 import (
+	"slices"
 	"strings"
 
 	"testhand/shared/action"
@@ -112,6 +113,10 @@ func (v View) restOfLine(label match, rest span, colon bool) (reading, bool) {
 	}
 	// An amount that another follows may be the old price.
 	if first.sign || end < rest.end && startsAmount(first) && startsAmount(words[end]) {
+		end = rest.end
+	}
+	// Words after an emphasis go on with its sentence, as in "Paid in part", unless they are the next label.
+	if holder.isEmphasis() && end < rest.end && !words[end].sign && !slices.ContainsFunc(words[end:rest.end], func(w word) bool { return w.key == ":" }) {
 		end = rest.end
 	}
 	return reading{node: holder, text: v.textOf(span{rest.start, end})}, true

@@ -40,6 +40,10 @@ func TestAPartOfThePageIsNotTakenForItsNeighbour(t *testing.T) {
 		html: `<table><tr><th>Name<th>Town<tr><td>Ann<td>Leeds<tr><td>Bob<td>York</table>`,
 		pass: say{`The Town of Bob is "York"`}, fail: say{`The Town of Bob is "Leeds"`}, never: say{`The Town of Cy is "York"`},
 	}, {
+		name: "a value and what goes on from it",
+		html: `<p>Status: <b>Paid</b> in part<p>Balance: (25.00)<p>Seat: <b>Aisle</b> Meal: <b>Fish</b>`,
+		pass: say{`Status is "Paid in part"`, `Seat is "Aisle"`}, never: say{`Status is "Paid"`, `Balance is 25`},
+	}, {
 		name: "list boxes",
 		html: `<label for="a">Free</label><select id="a" multiple><option>Read<option>Write</select>
 			<label for="b">Chosen</label><select id="b" size="4"><option>Delete</select>`,

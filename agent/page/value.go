@@ -2,6 +2,7 @@ package page
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -90,6 +91,9 @@ func (v View) headsSection(t action.Target) bool {
 	return miss != nil
 }
 
+// bracketedAmount is how accountants write a negative sum.
+var bracketedAmount = regexp.MustCompile(`^\pS?\(.*(\p{Sc}|\d[.,]\d).*\)$`)
+
 func (r reading) compare(c action.Check) Finding {
 	if r.node != nil && r.node.Is(Secret) {
 		return undecided(r.node, "a password field is never read")
@@ -100,6 +104,9 @@ func (r reading) compare(c action.Check) Finding {
 	var holds bool
 	switch c.That {
 	case action.Equals:
+		if isAmount(want) && bracketedAmount.MatchString(r.text) && !bracketedAmount.MatchString(c.Value) {
+			return undecided(r.node, observed)
+		}
 		holds = SameText(r.text, c.Value) || sameDay(r, c.Value)
 		if !holds && len(found) == 1 && isAmount(want) && numbers(have) == 1 {
 			if slices.ContainsFunc(slices.Concat(have[:found[0].start], have[found[0].end:]), qualifies) {

@@ -84,7 +84,7 @@ func (r reading) check(p plannedCheck, claim action.Check) (c action.Check, err 
 	c.Judged = p.That != "state" && !slices.ContainsFunc(texts, fromCase) || p.That == "state" && !fromCase(c.Subject.Name)
 	// Words that are neither the case's nor the page's prove nothing, be they there or not.
 	if invented := c.Judged && (p.That == "shows" || p.That == "equals" || p.That == "listed" || p.That == "url"); err == nil && invented {
-		if before := (page.View{Snapshot: r.View.Before, History: &page.History{}}); !r.holds(r.View, c) && !(c.Not && before.Snapshot != nil && r.holds(before, c)) {
+		if before := (page.View{Snapshot: r.View.Before, History: &page.History{}}); !r.holds(r.View, c) && (!c.Not || before.Snapshot == nil || !r.holds(before, c)) {
 			err = fmt.Errorf("%q is neither in the case nor there on the page: use judge", value)
 		}
 	}

@@ -33,10 +33,6 @@ func (a asked) ref(pattern, within string) int {
 	return 0
 }
 
-func (a asked) todo(words string) bool {
-	return regexp.MustCompile(`TO DO: ".*` + words).MatchString(a.Text)
-}
-
 func encode(reply obj) string {
 	data, _ := json.Marshal(reply)
 	return string(data)
@@ -82,7 +78,7 @@ func withMemory(dir string) func(*runner.Config) {
 }
 
 // learner returns a bench with a model and one without, which share their recipes.
-func learner(t *testing.T, script func(asked) string, options ...func(*runner.Config)) (first, later *bench) {
-	options = append(options, withMemory(t.TempDir()))
-	return newBench(t, append(options, withModel(scripted(script)))...), newBench(t, options...)
+func learner(t *testing.T, script func(asked) string) (first, later *bench) {
+	memory := withMemory(t.TempDir())
+	return newBench(t, memory, withModel(scripted(script))), newBench(t, memory)
 }

@@ -150,8 +150,11 @@ func TestScreenshotsDoNotDependOnThePassword(t *testing.T) {
 			"an echo in a text area":     form(`out.innerHTML = '<textarea>was ' + typed + '</textarea>'`),
 			"an echo in a shadow root":   form(`out.attachShadow({mode: 'closed'}).innerHTML = '<p>' + typed`),
 			"an echo in a new frame":     form(`out.append(Object.assign(document.createElement('iframe'), {srcdoc: '<tt>' + typed}))`),
-			"an echo by the server":      form(`location = '/echo?p=' + encodeURIComponent(typed)`),
-			"frames of other origins":    inFrames,
+			"an echo by a style sheet":   `<style>[data-tip]::after { content: attr(data-tip) }</style>` + form(`out.dataset.tip = typed`),
+			"an echo by a later rule": `<style>.on::before { content: attr(title) }</style>` +
+				form(`out.innerHTML = '<p title=' + typed + '>Tip'; setTimeout(() => out.firstChild.className = 'on', 80)`),
+			"an echo by the server":   form(`location = '/echo?p=' + encodeURIComponent(typed)`),
+			"frames of other origins": inFrames,
 		} {
 			t.Run(name, func(t *testing.T) {
 				if count := differences(t, page, `<<credential:a.password>>`, `<<credential:b.password>>`); count > 0 {

@@ -54,7 +54,7 @@ func (s *stepRun) record(ctx context.Context) error {
 	if s.shot != nil {
 		id := unsafeInName.ReplaceAllString(s.clean(s.ID), "_")
 		kind := map[bool]string{true: "pre", false: "step"}[s.precondition]
-		s.picture = fmt.Sprintf("%s/case%d-%.40s-%s%d.jpg", PictureFolder, s.caseRun.number, id, kind, s.trace.Number)
+		s.picture = fmt.Sprintf("%s/case%d-%.40s-%s%d.jpg", PictureFolder, s.number, id, kind, s.trace.Number)
 		if err := s.config.SavePicture(s.picture, s.shot); err != nil {
 			return fmt.Errorf("saving a screenshot: %w", err)
 		}

@@ -263,7 +263,7 @@ func (s *stepRun) sweepFor(ctx context.Context, h *hearing) (bool, error) {
 
 // testify records a decided check.
 func (s *stepRun) testify(t *trial) {
-	evidence := run.Evidence{Check: t.Clause, Verdict: t.Verdict, Expected: t.Check.String(), Observed: t.Observed, URL: s.snapshot.URL, Judged: t.Judged}
+	evidence := run.Evidence{Check: t.Clause, Verdict: t.Verdict, Expected: t.String(), Observed: t.Observed, URL: s.snapshot.URL, Judged: t.Judged}
 	s.trace.Judged = s.trace.Judged || t.Judged
 	if t.Node != nil {
 		evidence.Element = page.Describe(t.Node)

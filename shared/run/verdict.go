@@ -96,7 +96,7 @@ func (r *Run) Conclude() {
 	for _, step := range r.AllSteps() {
 		r.Adapted = r.Adapted || step.Adapted
 		r.Judged = r.Judged || step.Judged
-		r.Usage.Add(step.Usage)
+		r.Add(step.Usage)
 	}
 	switch {
 	case outcome.Verdict == Passed && !checked:

@@ -15,6 +15,8 @@ let textChanged = true;
 let ranges: Range[] = [];
 let sheet: CSSStyleSheet | undefined;
 const passwords = new WeakSet<Element>();
+let inspected = new WeakSet<Node>();
+const carriers = new Map<Element, Animation[]>();
 const covers = new Map<Element, Animation>();
 
 export function wasPassword(field: HTMLInputElement): boolean {
@@ -50,9 +52,31 @@ function unfold(data: string, n: number): number {
   return data.length;
 }
 
+/** A style sheet can draw an attribute as generated text, as tooltips do. No highlight reaches that. */
+function inspectAttributes(node: Node): void {
+  if (inspected.has(node) || node.nodeType !== Node.ELEMENT_NODE) return;
+  inspected.add(node);
+  const element = node as Element;
+  const names = element
+    .getAttributeNames()
+    .filter((name) => name.startsWith("data-") || name === "title" || name === "aria-label");
+  const carries = names.some((name) => occurrences(fold(element.getAttribute(name) ?? "")).length);
+  if (carries && !carriers.has(element)) carriers.set(element, []);
+}
+
+/** An animation takes only to generated text that is there already, so these are made anew each time. */
+function hideGeneratedText(): void {
+  for (const [element, old] of carriers) {
+    for (const animation of old) animation.cancel();
+    const blank = (pseudoElement: string) => element.animate({ opacity: [0, 0] }, { fill: "forwards", pseudoElement });
+    carriers.set(element, ["::before", "::after"].map(blank));
+  }
+}
+
 /** Scripts and styles can be most of a page's text, and are never drawn. */
 function drawnTexts(root: Node, texts: Text[] = []): Text[] {
   for (let node = root.firstChild; node; node = node.nextSibling) {
+    inspectAttributes(node);
     if (node.nodeType === Node.TEXT_NODE) texts.push(node as Text);
     else if (node.nodeName !== "SCRIPT" && node.nodeName !== "STYLE") drawnTexts(node, texts);
   }
@@ -109,6 +133,7 @@ function selectedSecrets(): Element[] {
 export function applyMasks(): void {
   scheduled = false;
   if (fingerprints.length) highlight();
+  hideGeneratedText();
   const exposed = new Set<Element>([...fields().filter(showsSecret), ...selectedSecrets()]);
   for (const [element, cover] of covers) {
     if (exposed.delete(element) && cover.playState !== "idle") continue;
@@ -125,6 +150,9 @@ onChange((records) => {
   let revealed = covers.size > 0;
   for (const { type, attributeName, target } of records) {
     textChanged ||= type !== "attributes";
+    if (type === "attributes" && attributeName !== "class" && attributeName !== "style" && inspected.delete(target)) {
+      inspectAttributes(target);
+    }
     revealed ||= attributeName === "type" && passwords.has(target as Element);
   }
   if (scheduled || !(revealed || fingerprints.length)) return;
@@ -134,5 +162,6 @@ onChange((records) => {
 
 export function hide(more: Fingerprint[]): void {
   fingerprints = [...fingerprints, ...more];
+  inspected = new WeakSet();
   textChanged = true;
 }

@@ -58,7 +58,7 @@ export function look(element: Element, style: CSSStyleDeclaration, box: DOMRect,
   if (outer.lost) return [false, outer];
   const position = style.position;
   let area = outer.flow;
-  let lost = Number(style.opacity) < 0.05 || CLIPPED_AWAY.test(style.clipPath);
+  let lost = Number(style.opacity) < 0.05 || CLIPPED_AWAY.test(style.clipPath) || style.filter.includes("opacity(0)");
   if (position === "absolute" || position === "fixed") {
     area = position === "fixed" ? { left: 0, top: 0, right: innerWidth, bottom: innerHeight } : outer.absolute;
     lost ||= /^rect\([01]px, [01]px/.test(style.clip);
