@@ -72,6 +72,8 @@ func (v View) containerTiers(t action.Target) []tier {
 			}}
 		}
 		return []tier{byRole, func() []*Node { return v.byHint(t) }}
+	case t.Noun == "menu" && !t.Quoted && strings.EqualFold(t.Name, "open"):
+		return []tier{all(func(n *Node) bool { return n.Role == "listbox" }), all(func(n *Node) bool { return n.Role == "menu" })}
 	case isKind == nil:
 		isKind = func(n *Node) bool { return n.Is(Block) && !n.IsControl() }
 	}

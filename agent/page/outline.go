@@ -135,7 +135,7 @@ func (w *outliner) visit(n *Node, depth int, inRow bool) {
 		return
 	}
 	inner, oneRow := depth, n.isRow() && n.end-n.index < 150 || (n.Role == "listitem" || n.isRepeated() && n.any((*Node).isPressable) && !n.isList() && !n.isTable()) && n.end-n.index < 40 && len(n.All((*Node).hasOwnText)) > 1
-	switch part := slices.Contains(outlinedParts, n.Role) || n.Tag == "iframe" || n.isDialog() || n.isDrawing(); {
+	switch part := slices.Contains(outlinedParts, n.Role) || n.Tag == "iframe" || n.isDialog() || n.isDrawing() || n.isListBox(); {
 	case !n.hasText() && !n.isDrawing() && !n.any(func(m *Node) bool { return m.IsControl() || m.Role == "img" || m.Tag == "canvas" }):
 		return
 	case oneRow && !inRow:
@@ -145,7 +145,7 @@ func (w *outliner) visit(n *Node, depth int, inRow bool) {
 		inRow = true
 	case part && !inRow:
 		w.flush(depth)
-		head := w.number(n, cmp.Or(map[string]string{"iframe": "frame", "svg": "canvas"}[n.Tag], roleNouns[n.Role], n.Role, "dialog"))
+		head := w.number(n, cmp.Or(map[string]string{"iframe": "frame", "svg": "canvas", "select": "listbox"}[n.Tag], roleNouns[n.Role], n.Role, "dialog"))
 		if name := cmp.Or(n.Label, n.Title); name != "" {
 			head += " " + w.quote(name)
 		}

@@ -44,6 +44,14 @@ func TestAPartOfThePageIsNotTakenForItsNeighbour(t *testing.T) {
 		html: `<p>Status: <b>Paid</b> in part<p>Balance: (25.00)<p>Seat: <b>Aisle</b> Meal: <b>Fish</b>`,
 		pass: say{`Status is "Paid in part"`, `Seat is "Aisle"`}, never: say{`Status is "Paid"`, `Balance is 25`},
 	}, {
+		name: "rows whose only text is their heading",
+		html: `<table><thead><tr><th><th>Team</thead><tbody><tr><td><input type="checkbox"><th><a href="/1">Porters</a></tbody></table>`,
+		pass: say{`"Porters" is listed`, `The table has 1 row`}, fail: say{`The table is empty`, `"Porters" is not listed`},
+	}, {
+		name: "the open menu",
+		html: `<p>Tea<div role="listbox"><div role="option">Milk</div></div>`,
+		pass: say{`"Milk" is shown in the open menu`}, fail: say{`"Tea" is shown in the open menu`},
+	}, {
 		name: "list boxes",
 		html: `<label for="a">Free</label><select id="a" multiple><option>Read<option>Write</select>
 			<label for="b">Chosen</label><select id="b" size="4"><option>Delete</select>`,

@@ -14,12 +14,16 @@ func (n *Node) isHeaderRow() bool {
 	if n.Parent.Tag == "thead" {
 		return true
 	}
-	heads := false
+	var heads, band bool
 	for inner := range n.Elements() {
 		if inner.hasRole("cell", "rowheader") && inner.hasText() {
 			return false
 		}
-		heads = heads || inner.Role == "columnheader"
+		heads, band = heads || inner.Role == "columnheader", band || inner.Span > 1
+	}
+	if table := n.Closest((*Node).isTable); heads && !band && table != nil && len(filter(n.cells(), (*Node).hasText)) == 1 {
+		// Under the table's own head, a row that has only a heading for text is an entry with a name.
+		return !slices.ContainsFunc(table.Children, func(part *Node) bool { return part.Tag == "thead" })
 	}
 	return heads
 }

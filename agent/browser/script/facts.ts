@@ -138,7 +138,7 @@ function readField(field: Field, into: Description, facts: Facts, labels: Map<El
   }
 }
 
-const NATIVE = new Set(["a", "button", "input", "textarea", "select", "dialog", "summary", "svg"]);
+const NATIVE = new Set(["a", "button", "input", "textarea", "select", "option", "dialog", "summary", "svg"]);
 
 export function describe(element: Element, tag: string, labels: Map<Element, Element[]>): Description {
   const description: Description = { flags: 0, hint: "" };
@@ -155,6 +155,7 @@ export function describe(element: Element, tag: string, labels: Map<Element, Ele
   else if (tag === "summary") description.flags |= element.matches("[open] > *") ? Flag.expanded : Flag.collapsed;
   else if (element instanceof HTMLImageElement && element.complete && !element.naturalWidth)
     description.flags |= Flag.invalid;
+  else if (tag === "option" && (element as HTMLOptionElement).selected) description.flags |= Flag.selected;
   else if (tag === "svg") facts.title ||= element.querySelector(":scope > title")?.textContent ?? undefined;
   if (NATIVE.has(tag) && element.matches(":disabled")) description.flags |= Flag.disabled;
   for (const _ in facts) description.facts = facts;
