@@ -86,7 +86,8 @@ func (s *Session) Hover(ctx context.Context, n *page.Node) error {
 
 // Drag drags an element onto another, or to its upper or lower edge.
 func (s *Session) Drag(ctx context.Context, from, to *page.Node, place action.Place) error {
-	if _, err := s.aim(ctx, to, toPoint); err != nil {
+	goal, err := s.aim(ctx, to, toPoint)
+	if err != nil {
 		return err
 	}
 	start, err := s.aim(ctx, from, toPoint)
@@ -122,6 +123,10 @@ func (s *Session) Drag(ctx context.Context, from, to *page.Node, place action.Pl
 	endX := start.X + float64(to.Box.X+to.Box.Width/2-from.Box.X-from.Box.Width/2)
 	share := map[action.Place]float64{action.Above: 0.15, action.Below: 0.85, action.In: 0.5, action.Near: 0.5}[place]
 	endY := start.Y + float64(to.Box.Y-from.Box.Y-from.Box.Height/2) + share*float64(to.Box.Height)
+	if (place == action.In || place == action.Near) && !start.Scrolled {
+		// The middle of a large canvas may be far out of view.
+		endX, endY = goal.X, goal.Y
+	}
 	for _, at := range [][2]float64{{start.X + 6, start.Y + 6}, {start.X + 12, start.Y}, {endX + 2, endY}, {endX + 1, endY}, {endX, endY}} {
 		if err := move(at[0], at[1]); err != nil {
 			return delivered(err)

@@ -147,7 +147,7 @@ func (v View) placesAround(n *Node) []action.Target {
 		kind := roleKinds[above.Role]
 		if above.isDialog() {
 			kind = action.Dialog
-		} else if kind == action.Anything && above.isList() {
+		} else if kind == action.Anything && above.isList() || above.isListBox() {
 			kind = action.List
 		}
 		if kind.Container() {
@@ -193,10 +193,11 @@ func (n *Node) headingBefore() *Node {
 
 // IdentifyValue returns a target whose value is the node's, and that is found whatever that value is.
 func (v View) IdentifyValue(n *Node, about string) (action.Target, bool) {
-	if n.IsField() {
+	// What a list box shows is its entries, and not just the chosen one.
+	if n.IsField() && !n.isListBox() {
 		return v.Identify(n, about)
 	}
-	if len(n.lines()) > 1 && !n.isCell() {
+	if len(n.lines()) > 1 && !n.isCell() || n.isListBox() {
 		return action.Target{}, false
 	}
 	v = View{v.Snapshot, &History{}}

@@ -55,7 +55,8 @@ func TestAPartOfThePageIsNotTakenForItsNeighbour(t *testing.T) {
 		name: "list boxes",
 		html: `<label for="a">Free</label><select id="a" multiple><option>Read<option>Write</select>
 			<label for="b">Chosen</label><select id="b" size="4"><option>Delete</select>`,
-		pass: say{`"Delete" is in the Chosen list`, `"Write" is shown`},
-		fail: say{`"Read" is in the Chosen list`, `"Write" is not shown`},
+		pass:  say{`"Delete" is in the Chosen list`, `"Write" is shown`},
+		fail:  say{`"Read" is in the Chosen list`, `"Write" is not shown`},
+		never: say{`The Chosen dropdown shows "Delete"`, `The Chosen field does not contain "Delete"`},
 	}})
 }

@@ -124,6 +124,9 @@ func (r reading) compare(c action.Check) Finding {
 			return undecided(r.node, observed)
 		}
 	}
+	if !holds && r.node != nil && r.node.isListBox() && Says(r.node.Text(), c.Value) {
+		return undecided(r.node, action.Quote(c.Value)+" is an entry, but is not selected")
+	}
 	if holds && c.MatchCase {
 		holds = strings.Contains(r.text, oneLine(c.Value))
 	}

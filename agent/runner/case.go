@@ -3,6 +3,7 @@ package runner
 import (
 	"context"
 	"crypto/rand"
+	"errors"
 	"slices"
 	"time"
 
@@ -92,7 +93,11 @@ func (c *caseRun) begin(ctx context.Context) error {
 	if err := c.loadRecipes(); err != nil {
 		return err
 	}
-	if c.session, err = c.Runner.session(ctx); err != nil {
+	// Chromium now and then dies as it starts. Nothing has been done yet, so another try is safe.
+	if c.session, err = c.Runner.session(ctx); errors.Is(err, browser.ErrCrashed) {
+		c.session, err = c.Runner.session(ctx)
+	}
+	if err != nil {
 		return err
 	}
 	for _, value := range slices.Concat(c.config.Secrets, secrets) {

@@ -58,6 +58,9 @@ func TestPointerInput(t *testing.T) {
 		{name: "a native drag", html: out + `<p draggable="true" ondragstart="event.dataTransfer.setData('text', 'card')">Card</p>
 			<div style="height: 99px" ondragover="return false" ondrop="tell('got ' + event.dataTransfer.getData('text')); return false">Done</div>`,
 			steps: steps{`Drag "Card" to "Done" => "got card;" is shown`}},
+		{name: "a drag onto a board that is larger than the view", html: out + `<p style="user-select: none">Card</p>
+			<div style="width: 5000px; height: 5000px" onpointerup="tell(event.clientX < innerWidth && event.clientY < innerHeight ? 'dropped' : 'lost')">Board</div>`,
+			steps: steps{`Drag "Card" to "Board" => "dropped;" is shown`}},
 		{name: "a pointer drag", html: out + `<p style="user-select: none" onpointerdown="window.held = 1">Card</p>
 			<div style="height: 99px" onpointermove="window.held &&= 2" onpointerup="held == 2 && tell('dropped')">Done</div>`,
 			steps: steps{`Drag "Card" to "Done" => "dropped;" is shown`}},

@@ -128,7 +128,9 @@ func (s *stepRun) evidenceFor(ctx context.Context, t *trial) (evidence planner.E
 		return s.situation().ListEvidence(lines), nil, err
 	}
 	parts := s.partsOf(t)
-	if box := parts[0].Box; t.Question.Picture && parts[0] != s.snapshot.Root && (box.Y+box.Height < 0 || box.Y > s.snapshot.Viewport.Height) {
+	box, height := parts[0].Box, s.snapshot.Viewport.Height
+	inView := min(box.Y+box.Height, height) - max(box.Y, 0)
+	if t.Question.Picture && parts[0] != s.snapshot.Root && inView < min(box.Height, height/2) {
 		limited, cancel := s.limited(ctx, s.deadline())
 		defer cancel()
 		if err := s.session.Reveal(limited, parts[0]); err != nil {
