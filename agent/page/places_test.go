@@ -48,6 +48,11 @@ func TestAPartOfThePageIsNotTakenForItsNeighbour(t *testing.T) {
 		html: `<table><thead><tr><th><th>Team</thead><tbody><tr><td><input type="checkbox"><th><a href="/1">Porters</a></tbody></table>`,
 		pass: say{`"Porters" is listed`, `The table has 1 row`}, fail: say{`The table is empty`, `"Porters" is not listed`},
 	}, {
+		name: "a drawing's grid is no list",
+		html: `<h1>Plan</h1><section><h2>Floor</h2><svg width="300" height="300"><g class="chart-grid"><rect width="300" height="300" fill="none"/></g>
+			<text y="20">Desk</text></svg></section>`,
+		never: say{`The Floor section has 0 items`},
+	}, {
 		name: "the open menu",
 		html: `<p>Tea<div role="listbox"><div role="option">Milk</div></div>`,
 		pass: say{`"Milk" is shown in the open menu`}, fail: say{`"Tea" is shown in the open menu`},

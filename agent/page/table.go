@@ -89,7 +89,7 @@ func (n *Node) isList() bool {
 	if n.hasRole("list", "table", "listbox", "tree") || n.isListBox() {
 		return true
 	}
-	return n.Hint != "" && n.hinted("list", "results", "grid", "items") && !n.IsControl()
+	return n.Hint != "" && n.hinted("list", "results", "grid", "items") && !n.IsControl() && n.Closest((*Node).isDrawing) == nil
 }
 
 // isListBox reports whether the node is a select that shows its options without being opened.
