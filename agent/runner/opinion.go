@@ -186,13 +186,22 @@ func crop(shot []byte, snapshot *page.Snapshot, parts []*page.Node) (picture, pi
 		return nil, nil, fmt.Errorf("reading a screenshot: %w", err)
 	}
 	scale := func(length int) int { return length * whole.Bounds().Dx() / max(snapshot.Viewport.Width, 1) }
+	rectangle := func(n *page.Node) image.Rectangle {
+		return image.Rect(scale(n.Box.X), scale(n.Box.Y), scale(n.Box.X+n.Box.Width), scale(n.Box.Y+n.Box.Height))
+	}
 	var area image.Rectangle
 	for _, part := range parts {
+		var drawn image.Rectangle
 		for n := range part.Elements() {
-			if b := n.Box; !n.Is(page.Unseen) {
-				area = area.Union(image.Rect(scale(b.X), scale(b.Y), scale(b.X+b.Width), scale(b.Y+b.Height)))
+			if !n.Is(page.Unseen) {
+				drawn = drawn.Union(rectangle(n))
 			}
 		}
+		// What lies beyond a scrolling panel belongs to its neighbours, and may change for its own reasons.
+		if panel := part.Closest(func(n *page.Node) bool { return n.ScrollHeight > 0 && n.Tag != "html" }); panel != nil {
+			drawn = drawn.Intersect(rectangle(panel))
+		}
+		area = area.Union(drawn)
 	}
 	if area = area.Inset(-cropMargin).Intersect(whole.Bounds()); area.Empty() || parts[0] == snapshot.Root {
 		area = whole.Bounds()
