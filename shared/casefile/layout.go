@@ -36,7 +36,7 @@ func missingColumn(at testcase.Source, header row, what, roleName string) error 
 			names = append(names, fmt.Sprintf("%.*q", runesShown, name))
 		}
 	}
-	return &missingColumns{at, fmt.Sprintf("no column for %s among %s. Rename the header, or map it with --column \"HEADER=%s\"",
+	return &missingColumns{at, fmt.Sprintf("no column for %s among %s. Add a header row or rename the header, or map it with --column \"HEADER=%s\"",
 		what, strings.Join(names, ", "), roleName)}
 }
 

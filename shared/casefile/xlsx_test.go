@@ -59,7 +59,7 @@ S1: Find
  folder Search
  - Type mug
    => Found
-! row 1: the sheet is left out: no column for the steps and the expected results among "Version", "Date". Rename the header, or map it with --column "HEADER=step"
+! row 1: the sheet is left out: no column for the steps and the expected results among "Version", "Date". Add a header row or rename the header, or map it with --column "HEADER=step"
 ! row 1: column 4 has no header, and is read as "Expected" like the table before
 ! row 1: the table is left out: it holds bug reports`)
 	if got := file.Cases[0].Source.String(); got != `a.xlsx, sheet "Cart", row 5` {
