@@ -2,11 +2,13 @@ package cli
 
 import (
 	"fmt"
+	"os"
 	"path/filepath"
 	"runtime/debug"
 	"strings"
 
 	"testhand/shared/casefile"
+	"testhand/shared/report"
 )
 
 // caseOptions say how to read case files.
@@ -50,4 +52,10 @@ func (f caseFiles) read() (casefile.File, error) {
 		return casefile.File{}, fmt.Errorf("%s: no case without rows of its own uses any of <<%s>>", f.DataRows, strings.Join(table.Columns, ">>, <<"))
 	}
 	return all, nil
+}
+
+func printProblems(read casefile.File) {
+	for _, problem := range read.Problems {
+		fmt.Fprintln(os.Stderr, "testhand:", report.Line(problem.String()))
+	}
 }

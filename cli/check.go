@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"path/filepath"
 	"strings"
 	"unicode"
 
@@ -31,9 +30,7 @@ func (c checkCommand) Run(ctx context.Context, file *settings) error {
 	if err != nil {
 		return err
 	}
-	for _, problem := range read.Problems {
-		fmt.Fprintln(os.Stderr, "testhand:", report.Line(problem.String()))
-	}
+	printProblems(read)
 	runs, err := c.runs(read.Cases)
 	if err != nil {
 		return err
@@ -60,10 +57,9 @@ func lookUpField(ctx context.Context, source *secret.Variables, p testcase.Place
 	return credential.Has(p.Field)
 }
 
-// hasAttachment refuses, as a run does, paths and links that lead out of the case file's folder.
 func hasAttachment(c testcase.Case, name string) bool {
-	file, err := os.OpenInRoot(filepath.Dir(c.Source.File), name)
-	return err == nil && file.Close() == nil
+	_, err := c.AttachmentPath(name)
+	return err == nil
 }
 
 func writeReadinessJSON(out *bufio.Writer, checked readiness.Report) error {

@@ -45,9 +45,7 @@ func (c runCommand) Run(ctx context.Context, file *settings) error {
 	if err != nil {
 		return err
 	}
-	for _, problem := range read.Problems {
-		fmt.Fprintln(os.Stderr, "testhand:", report.Line(problem.String()))
-	}
+	printProblems(read)
 	return c.execute(ctx, read.Cases, c.parameters(*file), os.Environ())
 }
 

@@ -52,7 +52,8 @@ type caseRun struct {
 
 // Run carries out a case. Whatever goes wrong is in the result.
 func (r *Runner) Run(ctx context.Context, c testcase.Case) run.Run {
-	cr := &caseRun{Runner: r, Case: c.Flat(), number: r.number(), values: c.Flat().Values(r.config.Parameters), seed: rand.Text()}
+	flat := c.Flat()
+	cr := &caseRun{Runner: r, Case: flat, number: r.number(), values: flat.Values(r.config.Parameters), seed: rand.Text()}
 	cr.result = run.Run{
 		ID: c.ID, Title: c.Title, DataRow: c.DataRow, Folder: c.Folder, Tags: c.Tags, References: c.References,
 		Source: c.Source.String(), Started: time.Now(), Steps: []run.Step{},

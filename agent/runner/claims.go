@@ -69,10 +69,8 @@ func trialsOf(claims []*claim) (trials []*trial) {
 
 // claimsOf gives each check its recipe, if it has one for this page.
 func (s *stepRun) claimsOf(ctx context.Context, checks []action.Check) ([]*claim, error) {
-	if !s.opened {
-		if err := s.open(ctx, ""); err != nil {
-			return nil, err
-		}
+	if err := s.ensureOpen(ctx); err != nil {
+		return nil, err
 	}
 	var claims []*claim
 	for _, check := range checks {

@@ -87,10 +87,8 @@ func (s *stepRun) adapted(old, now action.Action) {
 
 // lookFirst takes the snapshot from which a higher rung starts.
 func (s *stepRun) lookFirst(ctx context.Context) error {
-	if !s.opened {
-		if err := s.open(ctx, ""); err != nil {
-			return err
-		}
+	if err := s.ensureOpen(ctx); err != nil {
+		return err
 	}
 	_, err := s.observe(ctx, browser.Ready, s.deadline())
 	return err

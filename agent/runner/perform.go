@@ -26,9 +26,8 @@ func (s *stepRun) perform(ctx context.Context, written action.Action) (err error
 	if a.Do == action.Unread {
 		return unsure("Testhand cannot tell what to do for %s. Name the control and the value, as in: Click the \"Save\" button.", action.Quote(a.Clause))
 	}
-	// Most cases take it for granted that the app is open.
-	if !s.opened && a.Do != action.Open {
-		if err := s.open(ctx, ""); err != nil {
+	if a.Do != action.Open {
+		if err := s.ensureOpen(ctx); err != nil {
 			return err
 		}
 	}
@@ -102,6 +101,14 @@ func (s *stepRun) onPage(ctx context.Context, send func(context.Context) error) 
 		s.acting()
 		return send(ctx)
 	})
+}
+
+// ensureOpen opens the app if nothing has been opened yet. Most cases take that for granted.
+func (s *stepRun) ensureOpen(ctx context.Context) error {
+	if s.opened {
+		return nil
+	}
+	return s.open(ctx, "")
 }
 
 func (s *stepRun) open(ctx context.Context, text string) error {

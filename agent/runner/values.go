@@ -5,8 +5,6 @@ import (
 	"context"
 	"errors"
 	"net/url"
-	"os"
-	"path/filepath"
 	"strings"
 	"time"
 
@@ -173,16 +171,11 @@ func (c *caseRun) attachment(name string) (string, error) {
 	if !found {
 		return "", blocked(run.NotAllowed, "%s is not among the case's attachments. Name it in the Attachments column, and put it beside the case file.", action.Quote(name))
 	}
-	folder, err := filepath.Abs(filepath.Dir(c.Source.File))
-	if err != nil {
-		return "", err
-	}
-	// A root refuses paths and links that lead out of the folder.
-	file, err := os.OpenInRoot(folder, listed)
+	path, err := c.AttachmentPath(listed)
 	if err != nil {
 		return "", blocked(run.MissingValue, "%s: the attachment %s is not a file beside the case file.", c.Source, action.Quote(listed))
 	}
-	return filepath.Join(folder, listed), file.Close()
+	return path, nil
 }
 
 // fromData finds the value that a step leaves to its Test Data, or to the default credential.

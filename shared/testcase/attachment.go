@@ -1,6 +1,7 @@
 package testcase
 
 import (
+	"os"
 	"path/filepath"
 	"strings"
 )
@@ -13,4 +14,18 @@ func (c Case) Attachment(name string) (listed string, found bool) {
 		}
 	}
 	return "", false
+}
+
+// AttachmentPath returns the absolute path of a listed attachment, if it can be opened inside the case file's folder.
+func (c Case) AttachmentPath(listed string) (string, error) {
+	folder, err := filepath.Abs(filepath.Dir(c.Source.File))
+	if err != nil {
+		return "", err
+	}
+	// A root refuses paths and links that lead out of the folder.
+	file, err := os.OpenInRoot(folder, listed)
+	if err != nil {
+		return "", err
+	}
+	return filepath.Join(folder, listed), file.Close()
 }
