@@ -23,9 +23,7 @@ func (c convertCommand) Run() error {
 	if err != nil {
 		return err
 	}
-	for _, problem := range file.Problems {
-		fmt.Fprintln(os.Stderr, problem)
-	}
+	printProblems(file)
 	var content bytes.Buffer
 	if err := casefile.Write(&content, c.Out, file.Cases); err != nil {
 		return err
