@@ -1,7 +1,7 @@
 .PHONY: build run test lint scripts bench browser
 
 build:
-	CGO_ENABLED=0 go build -trimpath -o bin/testhand .
+	CGO_ENABLED=0 go build -trimpath -tags nomsgpack -o bin/testhand .
 
 run: build browser
 	bin/testhand demo

@@ -6,9 +6,9 @@ import (
 	"maps"
 	"slices"
 
-	"testhand/agent/recipe"
 	"testhand/agent/runner"
 	"testhand/shared/action"
+	"testhand/shared/recipe"
 )
 
 // ladderFlags say how a model and its recipes are used.

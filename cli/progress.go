@@ -52,7 +52,7 @@ func newProgress(out *os.File, total int) *progress {
 }
 
 // step notes that a step of r has ended.
-func (p *progress) step(r *run.Run, s run.Step) {
+func (p *progress) step(r *run.Run, s run.Step, _ bool) {
 	if p.live != nil {
 		p.latest.Store(new(report.Name(r) + " › " + report.Line(s.Action)))
 	}

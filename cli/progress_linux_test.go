@@ -59,7 +59,7 @@ func TestTheBarShowsTheCountAndTheLatestStep(t *testing.T) {
 	runs, p := progressRuns(), newProgress(out, 2)
 	defer p.close(run.Execution{}, "out")
 	p.finished(runs[0])
-	p.step(&runs[1], runs[1].Steps[0])
+	p.step(&runs[1], runs[1].Steps[0], false)
 	for lines := bufio.NewScanner(screen); lines.Scan(); {
 		if strings.Contains(lines.Text(), "1/2") && strings.HasSuffix(lines.Text(), "B Pay�[2J�� › Click� Pay") {
 			return

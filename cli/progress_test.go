@@ -40,7 +40,7 @@ func showProgress(screen, out *os.File, runs []run.Run) string {
 	for _, r := range runs {
 		runners.Go(func() {
 			for _, s := range r.Steps {
-				p.step(&r, s)
+				p.step(&r, s, false)
 			}
 			p.finished(r)
 		})

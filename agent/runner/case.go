@@ -51,7 +51,9 @@ type caseRun struct {
 }
 
 // Run carries out a case. Whatever goes wrong is in the result.
-func (r *Runner) Run(ctx context.Context, c testcase.Case) run.Run {
+func (r *Runner) Run(ctx context.Context, c testcase.Case) run.Run { return *r.run(ctx, c) }
+
+func (r *Runner) run(ctx context.Context, c testcase.Case) *run.Run {
 	flat := c.Flat()
 	cr := &caseRun{Runner: r, Case: flat, number: r.number(), values: flat.Values(r.config.Parameters), seed: rand.Text()}
 	cr.result = run.Run{
@@ -62,6 +64,10 @@ func (r *Runner) Run(ctx context.Context, c testcase.Case) run.Run {
 	cr.result.Title, cr.result.DataRow = cr.clean(c.Title), cr.clean(c.DataRow)
 	if err == nil {
 		defer func() { r.release(ctx, cr.session, cr.result.Code != run.PageHung && cr.result.Verdict != run.Error) }()
+		if r.config.Watch != nil {
+			stop := r.config.Watch(cr.session, &cr.result)
+			defer stop()
+		}
 	}
 	going := err == nil
 	for i, text := range c.Preconditions {
@@ -77,7 +83,7 @@ func (r *Runner) Run(ctx context.Context, c testcase.Case) run.Run {
 	cr.result.Outcome = cr.result.Worse(outcomeOf(ctx, cr.storeRecipes()))
 	cr.result.Reason = cr.clean(cr.result.Reason)
 	cr.result.DurationMS = time.Since(cr.result.Started).Milliseconds()
-	return cr.result
+	return &cr.result
 }
 
 // begin gets all that the case needs, and only then a browser.
@@ -113,6 +119,7 @@ func (c *caseRun) carryOut(ctx context.Context, number int, step testcase.Step, 
 	if !*going {
 		return c.redacted(trace)
 	}
+	trace.AtMS = time.Since(c.result.Started).Milliseconds()
 	for _, part := range step.Parts() {
 		if !*going {
 			break
@@ -135,7 +142,7 @@ func (c *caseRun) carryOut(ctx context.Context, number int, step testcase.Step, 
 	}
 	trace = c.redacted(trace)
 	if c.config.OnStep != nil {
-		c.config.OnStep(&c.result, trace)
+		c.config.OnStep(&c.result, trace, precondition)
 	}
 	c.anticipate(ctx, c.session)
 	return trace

@@ -8,8 +8,8 @@ import (
 	"testhand/agent/browser"
 	"testhand/agent/page"
 	"testhand/agent/planner"
-	"testhand/agent/recipe"
 	"testhand/shared/action"
+	"testhand/shared/recipe"
 	"testhand/shared/run"
 )
 

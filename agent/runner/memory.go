@@ -9,8 +9,8 @@ import (
 	"strings"
 
 	"testhand/agent/page"
-	"testhand/agent/recipe"
 	"testhand/shared/action"
+	"testhand/shared/recipe"
 	"testhand/shared/run"
 	"testhand/shared/testcase"
 )

@@ -47,7 +47,10 @@ type Config struct {
 	// SavePicture stores a screenshot under the path that traces give for it.
 	SavePicture func(path string, jpeg []byte) error
 	// OnStep, if set, hears of each step as it ends.
-	OnStep func(*run.Run, run.Step)
+	OnStep func(r *run.Run, step run.Step, precondition bool)
+	// Watch, if set, is given a run's browser once its secrets are masked. Stop is called when the result is
+	// whole and before the browser is given up, and may still add to the result.
+	Watch func(session *browser.Session, result *run.Run) (stop func())
 	// Runs is how many runs are to come, if known. A browser tab is kept ready for each next one.
 	Runs int
 }

@@ -9,8 +9,8 @@ import (
 
 	"testhand/agent/model"
 	"testhand/agent/model/modeltest"
-	"testhand/agent/recipe"
 	"testhand/agent/runner"
+	"testhand/shared/recipe"
 )
 
 // A scripted model proves the plumbing and the guards. It says nothing of how well a real one plans.

@@ -9,9 +9,9 @@ import (
 
 	"testhand/agent/browser"
 	"testhand/agent/page"
-	"testhand/agent/recipe"
 	"testhand/shared/action"
 	"testhand/shared/interpret"
+	"testhand/shared/recipe"
 	"testhand/shared/run"
 	"testhand/shared/testcase"
 )

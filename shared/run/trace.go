@@ -33,7 +33,11 @@ type Run struct {
 	// Adapted says that some target was found under other words than before.
 	Adapted bool `json:"adapted,omitempty"`
 	// Judged says that some check rests on a model's reading or opinion.
-	Judged        bool   `json:"judged,omitempty"`
+	Judged bool `json:"judged,omitempty"`
+	// Assisted says that a person did or decided some part of it.
+	Assisted bool `json:"assisted,omitempty"`
+	// Recording is a video of the run. It is relative to the output folder.
+	Recording     string `json:"recording,omitempty"`
 	Preconditions []Step `json:"preconditions,omitempty"`
 	Steps         []Step `json:"steps"`
 }
@@ -62,8 +66,10 @@ type Step struct {
 	Action   string `json:"action"`
 	Expected string `json:"expected,omitempty"`
 	Outcome
-	DecidedBy  Decider `json:"decided_by"`
-	DurationMS int64   `json:"duration_ms"`
+	DecidedBy Decider `json:"decided_by"`
+	// AtMS is how long after the run's start the step began.
+	AtMS       int64 `json:"at_ms,omitempty"`
+	DurationMS int64 `json:"duration_ms"`
 	Usage
 	Adapted bool `json:"adapted,omitempty"`
 	Judged  bool `json:"judged,omitempty"`

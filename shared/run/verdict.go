@@ -36,6 +36,8 @@ const (
 	ModelBroke     Code = "model_broke"
 	OverBudget     Code = "over_budget"
 	Interrupted    Code = "interrupted"
+	RobotLost      Code = "robot_lost"
+	RobotBroke     Code = "robot_broke"
 )
 
 // Decider is who worked out how to carry out a step.

@@ -1,6 +1,7 @@
 package testcase
 
 import (
+	"cmp"
 	"os"
 	"path/filepath"
 	"strings"
@@ -18,7 +19,7 @@ func (c Case) Attachment(name string) (listed string, found bool) {
 
 // AttachmentPath returns the absolute path of a listed attachment, if it can be opened inside the case file's folder.
 func (c Case) AttachmentPath(listed string) (string, error) {
-	folder, err := filepath.Abs(filepath.Dir(c.Source.File))
+	folder, err := filepath.Abs(cmp.Or(c.AttachmentDir, filepath.Dir(c.Source.File)))
 	if err != nil {
 		return "", err
 	}

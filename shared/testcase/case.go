@@ -33,6 +33,8 @@ type Case struct {
 	RowValues map[string]string `json:"row_values,omitempty"`
 	Steps     []Step            `json:"steps"`
 	Source    Source            `json:"-"`
+	// AttachmentDir holds the attachments, where they are not beside the Source's file.
+	AttachmentDir string `json:"-"`
 }
 
 // Step is an action and what should follow from it. Either may be empty.
@@ -49,9 +51,9 @@ type Step struct {
 
 // Source is where a case was read from. Row is a line number in a text file.
 type Source struct {
-	File  string
-	Sheet string
-	Row   int
+	File  string `json:"file,omitempty"`
+	Sheet string `json:"sheet,omitempty"`
+	Row   int    `json:"row,omitempty"`
 }
 
 // At returns the same file and sheet at another row, if that row is known.

@@ -50,6 +50,22 @@ func (r Recipe) compare(other Recipe) int {
 	return cmp.Or(cmp.Compare(r.Clause, other.Clause), cmp.Compare(r.Page, other.Page), cmp.Compare(r.Row, other.Row))
 }
 
+// Merge adds a case's new recipes to those kept, and drops those of steps that it no longer has. Steps gives the order.
+func Merge(kept []Recipe, steps []Step, learned []Recipe) []Recipe {
+	for _, r := range learned {
+		kept = slices.DeleteFunc(kept, func(old Recipe) bool { return old.Step == r.Step && old.compare(r) == 0 })
+		variants := slices.DeleteFunc(slices.Clone(kept), func(old Recipe) bool { return old.Step != r.Step || old.Clause != r.Clause })
+		if len(variants) < maxVariants {
+			kept = append(kept, r)
+		}
+	}
+	kept = slices.DeleteFunc(kept, func(r Recipe) bool { return !slices.Contains(steps, r.Step) })
+	slices.SortFunc(kept, func(a, b Recipe) int {
+		return cmp.Or(slices.Index(steps, a.Step)-slices.Index(steps, b.Step), min(len(a.Checks), 1)-min(len(b.Checks), 1), a.compare(b))
+	})
+	return kept
+}
+
 type file struct {
 	Format  int      `json:"format"`
 	Case    string   `json:"case"`
@@ -93,7 +109,7 @@ func (f *Folder) Load(caseID string) ([]Recipe, error) {
 	return stored.Recipes, nil
 }
 
-// Store adds a case's new recipes, and drops those of steps that it no longer has. Steps gives the file its order.
+// Store merges a case's new recipes into its file.
 func (f *Folder) Store(caseID string, steps []Step, learned []Recipe) error {
 	f.mu.Lock()
 	defer f.mu.Unlock()
@@ -101,17 +117,7 @@ func (f *Folder) Store(caseID string, steps []Step, learned []Recipe) error {
 	if err != nil {
 		return err
 	}
-	for _, r := range learned {
-		kept = slices.DeleteFunc(kept, func(old Recipe) bool { return old.Step == r.Step && old.compare(r) == 0 })
-		variants := slices.DeleteFunc(slices.Clone(kept), func(old Recipe) bool { return old.Step != r.Step || old.Clause != r.Clause })
-		if len(variants) < maxVariants {
-			kept = append(kept, r)
-		}
-	}
-	kept = slices.DeleteFunc(kept, func(r Recipe) bool { return !slices.Contains(steps, r.Step) })
-	slices.SortFunc(kept, func(a, b Recipe) int {
-		return cmp.Or(slices.Index(steps, a.Step)-slices.Index(steps, b.Step), min(len(a.Checks), 1)-min(len(b.Checks), 1), a.compare(b))
-	})
+	kept = Merge(kept, steps, learned)
 	var data bytes.Buffer
 	encoder := json.NewEncoder(&data)
 	encoder.SetEscapeHTML(false)

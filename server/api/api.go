@@ -1,0 +1,43 @@
+// Package api is the server's HTTP interface for people and their programs.
+package api
+
+import (
+	"log/slog"
+
+	"github.com/danielgtaylor/huma/v2"
+	"github.com/danielgtaylor/huma/v2/adapters/humagin"
+	"github.com/gin-gonic/gin"
+
+	"testhand/server/blob"
+	"testhand/server/store"
+)
+
+// Config is what the handlers work with. To describe the API, all of it may be unset.
+type Config struct {
+	Store *store.Store
+	Blobs blob.Store
+	Log   *slog.Logger
+}
+
+// API holds the routes.
+type API struct {
+	Config
+	huma huma.API
+}
+
+// Mount adds every route under /api, and /openapi.json, to a router.
+func Mount(router *gin.Engine, config Config) *API {
+	huma.DefaultArrayNullable = false
+	settings := huma.DefaultConfig("Testhand", "1")
+	// The docs page comes from a CDN, and the hooks put a link to a schema in every reply.
+	settings.DocsPath, settings.SchemasPath, settings.CreateHooks = "", "", nil
+	settings.Components.Schemas = huma.NewMapRegistry("#/components/schemas/", schemaName)
+	a := &API{Config: config, huma: humagin.New(router, settings)}
+	a.accessRoutes()
+	a.libraryRoutes()
+	a.executionRoutes()
+	return a
+}
+
+// Description returns the OpenAPI description.
+func (a *API) Description() *huma.OpenAPI { return a.huma.OpenAPI() }

@@ -1,0 +1,56 @@
+package store
+
+import (
+	"crypto/aes"
+	"crypto/cipher"
+	"crypto/sha256"
+	"encoding/base64"
+	"fmt"
+	"maps"
+	"strings"
+
+	"testhand/shared/testcase"
+)
+
+const concealedPrefix = "encrypted:"
+
+func newCipher(key string) (cipher.AEAD, error) {
+	sum := sha256.Sum256([]byte(key))
+	block, err := aes.NewCipher(sum[:])
+	if err != nil {
+		return nil, err
+	}
+	return cipher.NewGCMWithRandomNonce(block)
+}
+
+// Conceal returns a project's parameters with those that sound secret encrypted, as they are stored and returned.
+// One that already is stays as it is, so a client can send back what it got.
+func (s *Store) Conceal(project string, parameters map[string]string) map[string]string {
+	parameters = maps.Clone(parameters)
+	for name, value := range parameters {
+		if testcase.SecretName(name) && value != "" && !strings.HasPrefix(value, concealedPrefix) {
+			sealed := s.cipher.Seal(nil, nil, []byte(value), concealedFor(project, name))
+			parameters[name] = concealedPrefix + base64.RawURLEncoding.EncodeToString(sealed)
+		}
+	}
+	return parameters
+}
+
+// Reveal undoes Conceal, for a robot.
+func (s *Store) Reveal(project string, parameters map[string]string) (map[string]string, error) {
+	parameters = maps.Clone(parameters)
+	for name, value := range parameters {
+		if text, concealed := strings.CutPrefix(value, concealedPrefix); concealed {
+			sealed, _ := base64.RawURLEncoding.DecodeString(text) // What is left of it will not open.
+			plain, err := s.cipher.Open(nil, nil, sealed, concealedFor(project, name))
+			if err != nil {
+				return nil, fmt.Errorf("the parameter %q was encrypted under another name, project or server key: enter it again", name)
+			}
+			parameters[name] = string(plain)
+		}
+	}
+	return parameters, nil
+}
+
+// concealedFor binds a value to its name, since a robot hides it only while that name sounds secret.
+func concealedFor(project, name string) []byte { return []byte(project + "/" + testcase.NameKey(name)) }
