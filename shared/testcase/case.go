@@ -33,6 +33,8 @@ type Case struct {
 	RowValues map[string]string `json:"row_values,omitempty"`
 	Steps     []Step            `json:"steps"`
 	Source    Source            `json:"-"`
+	// Calls are the IDs of the components that Inline has called in.
+	Calls []string `json:"-"`
 	// AttachmentDir holds the attachments, where they are not beside the Source's file.
 	AttachmentDir string `json:"-"`
 }

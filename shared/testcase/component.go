@@ -115,6 +115,7 @@ func (in *inliner) steps(steps []Step, depth int) []Step {
 // bind returns a component's steps with the call's arguments in place of its parameters.
 func (in *inliner) bind(component Case, arguments string, row int) []Step {
 	in.calls++
+	in.caller.Calls = append(in.caller.Calls, component.ID)
 	written := map[string]string{}
 	for name, value := range component.Parameters {
 		written[NameKey(name)] = Escape(value)

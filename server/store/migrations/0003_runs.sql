@@ -31,7 +31,6 @@ CREATE TABLE executions (
   model TEXT NOT NULL,
   browser TEXT NOT NULL DEFAULT '',
   parallel BIGINT NOT NULL,
-  settings TEXT NOT NULL,
   retry_of TEXT NOT NULL,
   created_by TEXT NOT NULL,
   created_at BIGINT NOT NULL,
@@ -52,6 +51,11 @@ CREATE TABLE executions (
   UNIQUE (project_id, number)
 );
 CREATE INDEX executions_running ON executions (created_at) WHERE state = 'running';
+
+CREATE TABLE execution_plans (
+  execution_id TEXT PRIMARY KEY REFERENCES executions (id) ON DELETE CASCADE,
+  doc TEXT NOT NULL
+);
 
 CREATE TABLE runs (
   id TEXT PRIMARY KEY,
@@ -115,6 +119,7 @@ CREATE TABLE run_events (
   run_id TEXT NOT NULL REFERENCES runs (id) ON DELETE CASCADE,
   epoch BIGINT NOT NULL,
   number BIGINT NOT NULL,
+  kind TEXT NOT NULL,
   doc TEXT NOT NULL,
   PRIMARY KEY (run_id, epoch, number)
 );
