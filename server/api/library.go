@@ -1,3 +1,5 @@
 package api
 
-func (a *API) libraryRoutes() {}
+func (a *API) libraryRoutes() {
+	a.attachmentRoutes()
+}

@@ -43,6 +43,7 @@ type Store struct {
 type pools struct {
 	read, write *sqlx.DB
 	postgres    bool
+	catalogs    catalogs
 }
 
 // Open connects, and brings the tables up to date.

@@ -26,6 +26,21 @@ func (c Case) IsComponent() bool {
 	return slices.ContainsFunc(c.Tags, func(tag string) bool { return strings.EqualFold(tag, ComponentTag) })
 }
 
+// Calls lists the names by which the case's own steps and preconditions call components.
+func (c Case) Calls() []string {
+	texts := slices.Clone(c.Preconditions)
+	for _, step := range c.Steps {
+		texts = append(texts, step.Action)
+	}
+	var names []string
+	for _, text := range texts {
+		if m := call.FindStringSubmatch(text); m != nil {
+			names = append(names, m[1])
+		}
+	}
+	return names
+}
+
 // Inline returns the cases that are no components, with the steps of each call put in the calling step.
 // A precondition that is a call becomes the called steps' actions.
 func Inline(cases []Case) ([]Case, error) {
