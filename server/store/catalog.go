@@ -128,7 +128,7 @@ func newEntry(stored Case, position int64, origin string) *entry {
 	for _, tag := range c.Tags {
 		e.tags = append(e.tags, fold(tag))
 	}
-	for _, name := range c.Calls() {
+	for _, name := range c.CalledNames() {
 		e.calls = append(e.calls, testcase.NameKey(name))
 	}
 	return e

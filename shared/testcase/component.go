@@ -26,8 +26,8 @@ func (c Case) IsComponent() bool {
 	return slices.ContainsFunc(c.Tags, func(tag string) bool { return strings.EqualFold(tag, ComponentTag) })
 }
 
-// Calls lists the names by which the case's own steps and preconditions call components.
-func (c Case) Calls() []string {
+// CalledNames lists the names by which the case's own steps and preconditions call components.
+func (c Case) CalledNames() []string {
 	texts := slices.Clone(c.Preconditions)
 	for _, step := range c.Steps {
 		texts = append(texts, step.Action)
