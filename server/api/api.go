@@ -8,6 +8,7 @@ import (
 	"github.com/danielgtaylor/huma/v2/adapters/humagin"
 	"github.com/gin-gonic/gin"
 
+	"testhand/server/auth"
 	"testhand/server/blob"
 	"testhand/server/store"
 )
@@ -16,13 +17,17 @@ import (
 type Config struct {
 	Store *store.Store
 	Blobs blob.Store
+	Auth  *auth.Service
 	Log   *slog.Logger
+	// PublicURL is the origin at which people reach the server, if a proxy hides it.
+	PublicURL string
 }
 
 // API holds the routes.
 type API struct {
 	Config
-	huma huma.API
+	huma    huma.API
+	sockets openSockets
 }
 
 // Mount adds every route under /api, and /openapi.json, to a router.
@@ -32,7 +37,14 @@ func Mount(router *gin.Engine, config Config) *API {
 	// The docs page comes from a CDN, and the hooks put a link to a schema in every reply.
 	settings.DocsPath, settings.SchemasPath, settings.CreateHooks = "", "", nil
 	settings.Components.Schemas = huma.NewMapRegistry("#/components/schemas/", schemaName)
+	settings.Transformers = []huma.Transformer{withoutValues}
+	settings.Components.SecuritySchemes = map[string]*huma.SecurityScheme{
+		"token":   {Type: "http", Scheme: "bearer"},
+		"session": {Type: "apiKey", In: "cookie", Name: sessionCookie},
+	}
+	settings.Security = []map[string][]string{{"token": {}}, {"session": {}}}
 	a := &API{Config: config, huma: humagin.New(router, settings)}
+	a.huma.UseMiddleware(a.guard)
 	a.accessRoutes()
 	a.libraryRoutes()
 	a.executionRoutes()

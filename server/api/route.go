@@ -68,3 +68,13 @@ func (a *API) worded(ctx context.Context, err error) error {
 	}
 	return huma.NewError(http.StatusInternalServerError, "The server could not do that. Its log says why.")
 }
+
+// withoutValues keeps what was sent, which may be a password, out of the reply that refuses it.
+func withoutValues(_ huma.Context, _ string, body any) (any, error) {
+	if problem, ok := body.(*huma.ErrorModel); ok {
+		for _, detail := range problem.Errors {
+			detail.Value = nil
+		}
+	}
+	return body, nil
+}

@@ -1,0 +1,98 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"crypto/tls"
+	"errors"
+	"fmt"
+	"log/slog"
+	"net"
+	"net/http"
+	"os"
+	"strconv"
+	"strings"
+	"time"
+
+	"testhand/server"
+)
+
+const shutdownLimit = 10 * time.Second
+
+// serveCommand takes its secrets from variables and not from flags, to keep them out of process lists.
+type serveCommand struct {
+	Data           string   `default:"testhand-data" placeholder:"DIR" help:"Where the database and the files are kept (default: ${default})."`
+	Listen         string   `default:"127.0.0.1:8080" placeholder:"HOST:PORT" help:"Where to listen (default: ${default})."`
+	Database       string   `placeholder:"URL" help:"A PostgreSQL database to use instead of SQLite."`
+	TLSCert        string   `name:"tls-cert" and:"tls" placeholder:"FILE" help:"A PEM certificate chain, to serve HTTPS."`
+	TLSKey         string   `name:"tls-key" and:"tls" placeholder:"FILE" help:"The certificate's private key."`
+	PublicURL      string   `name:"public-url" placeholder:"URL" help:"The address at which people reach the server, such as https://testhand.example.com."`
+	TrustedProxies []string `placeholder:"CIDR" help:"The proxies whose X-Forwarded-For is believed."`
+}
+
+// Run is called by kong.
+func (c serveCommand) Run(ctx context.Context) (err error) {
+	log := slog.New(slog.NewTextHandler(os.Stderr, nil))
+	opened, err := server.Open(ctx, server.Config{
+		Dir: c.Data, Database: c.Database, PublicURL: c.PublicURL, TrustedProxies: c.TrustedProxies, Log: log,
+		Key: os.Getenv("TESTHAND_SERVER_KEY"), AdminToken: os.Getenv("TESTHAND_ADMIN_TOKEN"), RobotToken: os.Getenv("TESTHAND_ROBOT_TOKEN"),
+	})
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, opened.Close()) }()
+	listener, err := c.listen()
+	if err != nil {
+		return err
+	}
+	defer listener.Close()
+	address := c.address(listener.Addr().String())
+	fmt.Println("Testhand is at", address)
+	return serveUntilDone(ctx, listener, opened.Handler(), log)
+}
+
+func (c serveCommand) listen() (net.Listener, error) {
+	listener, err := net.Listen("tcp", c.Listen)
+	if err != nil {
+		return nil, fmt.Errorf("--listen: %w", err)
+	}
+	if c.TLSCert == "" {
+		return listener, nil
+	}
+	certificate, err := tls.LoadX509KeyPair(c.TLSCert, c.TLSKey)
+	if err != nil {
+		return nil, errors.Join(fmt.Errorf("--tls-cert and --tls-key: %w", err), listener.Close())
+	}
+	return tls.NewListener(listener, &tls.Config{Certificates: []tls.Certificate{certificate}, NextProtos: []string{"h2", "http/1.1"}}), nil
+}
+
+// address is where a person finds a server that listens at hostPort.
+func (c serveCommand) address(hostPort string) string {
+	scheme := "http://"
+	if c.TLSCert != "" {
+		scheme = "https://"
+	}
+	if at, err := net.ResolveTCPAddr("tcp", hostPort); err == nil && (at.IP == nil || at.IP.IsUnspecified()) {
+		hostPort = "localhost:" + strconv.Itoa(at.Port)
+	}
+	return cmp.Or(strings.TrimSuffix(c.PublicURL, "/"), scheme+hostPort)
+}
+
+func serveUntilDone(ctx context.Context, listener net.Listener, handler http.Handler, log *slog.Logger) error {
+	web := &http.Server{
+		Handler: handler, ReadHeaderTimeout: 10 * time.Second, IdleTimeout: 2 * time.Minute, MaxHeaderBytes: 64 << 10,
+		ErrorLog: slog.NewLogLogger(log.Handler(), slog.LevelWarn),
+	}
+	defer web.Close()
+	failed := make(chan error, 1)
+	go func() { failed <- web.Serve(listener) }()
+	select {
+	case err := <-failed:
+		return err
+	case <-ctx.Done():
+	}
+	grace, cancel := context.WithTimeout(context.WithoutCancel(ctx), shutdownLimit)
+	defer cancel()
+	_ = web.Shutdown(grace) // Close ends the requests that outlast it.
+	return nil
+}

@@ -1,0 +1,73 @@
+package server
+
+import (
+	"encoding/json"
+	"fmt"
+	"net/http"
+	"runtime/debug"
+	"strings"
+
+	"github.com/danielgtaylor/huma/v2"
+	"github.com/gin-gonic/gin"
+)
+
+const contentPolicy = "default-src 'self'; img-src 'self' data: blob:; media-src 'self' blob:; style-src 'self' 'unsafe-inline'; " +
+	"object-src 'none'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
+
+func (s *Server) newRouter(config Config) (*gin.Engine, error) {
+	if gin.Mode() != gin.ReleaseMode {
+		gin.SetMode(gin.ReleaseMode)
+	}
+	router := gin.New()
+	router.RemoteIPHeaders = []string{"X-Forwarded-For"}
+	if err := router.SetTrustedProxies(config.TrustedProxies); err != nil {
+		return nil, fmt.Errorf("the trusted proxies: %w", err)
+	}
+	// With no writer, since gin's own report would print the request's cookies.
+	router.Use(gin.CustomRecoveryWithWriter(nil, func(c *gin.Context, cause any) {
+		config.Log.Error("a request failed", "route", c.FullPath(), "panic", cause, "stack", string(debug.Stack()))
+		c.AbortWithStatus(http.StatusInternalServerError)
+	}))
+	router.NoRoute(func(c *gin.Context) { refuse(c.Writer, http.StatusNotFound, "There is no such route.") })
+	router.GET("/healthz", func(c *gin.Context) {
+		if s.Store.Ping(c.Request.Context()) != nil {
+			c.String(http.StatusServiceUnavailable, "the database does not answer\n")
+			return
+		}
+		c.String(http.StatusOK, "ok\n")
+	})
+	return router, nil
+}
+
+// protected refuses changes that another site's page asks for, and tells browsers what to allow.
+func protected(next http.Handler, publicURL string) (http.Handler, error) {
+	protection := http.NewCrossOriginProtection()
+	protection.SetDenyHandler(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		refuse(w, http.StatusForbidden, "A page of another site may not do that. Behind a proxy, set --public-url.")
+	}))
+	if publicURL != "" {
+		if err := protection.AddTrustedOrigin(publicURL); err != nil {
+			return nil, err
+		}
+	}
+	next = protection.Handler(next)
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		header := w.Header()
+		header.Set("Content-Security-Policy", contentPolicy)
+		header.Set("X-Content-Type-Options", "nosniff")
+		header.Set("Referrer-Policy", "same-origin")
+		header.Set("Cross-Origin-Opener-Policy", "same-origin")
+		header.Set("Cross-Origin-Resource-Policy", "same-origin")
+		if strings.HasPrefix(publicURL, "https:") {
+			header.Set("Strict-Transport-Security", "max-age=31536000")
+		}
+		next.ServeHTTP(w, r)
+	}), nil
+}
+
+// refuse answers as the API's routes do.
+func refuse(w http.ResponseWriter, status int, message string) {
+	w.Header().Set("Content-Type", "application/problem+json")
+	w.WriteHeader(status)
+	_ = json.NewEncoder(w).Encode(huma.NewError(status, message)) // The caller has gone.
+}

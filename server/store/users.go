@@ -1,0 +1,97 @@
+package store
+
+import (
+	"context"
+	"strings"
+
+	"testhand/server/refusal"
+)
+
+// User is a person, or one of the server's own accounts. None is ever deleted.
+type User struct {
+	ID            string `json:"id" db:"id"`
+	Email         string `json:"email" db:"email" doc:"The server's own accounts have a word here, with no @."`
+	Name          string `json:"name" db:"name"`
+	Administrator bool   `json:"administrator" db:"administrator"`
+	Disabled      bool   `json:"disabled" db:"disabled"`
+	HasPassword   bool   `json:"has_password" db:"has_password" doc:"False until an invitation is accepted."`
+	CreatedAt     int64  `json:"created_at" db:"created_at"`
+	PasswordHash  string `json:"-" db:"password_hash"`
+}
+
+const userColumns = `id, email, name, administrator, disabled, password_hash <> '' AS has_password, created_at, password_hash`
+
+// EmailKey is an address as it is stored and compared.
+func EmailKey(email string) string { return strings.ToLower(strings.TrimSpace(email)) }
+
+// User returns one user.
+func (s *Store) User(ctx context.Context, id string) (User, error) {
+	return one[User](ctx, s, "user", `SELECT `+userColumns+` FROM users WHERE id = ?`, id)
+}
+
+// UserByEmail returns the user with that address, in any letter case.
+func (s *Store) UserByEmail(ctx context.Context, email string) (User, error) {
+	return one[User](ctx, s, "user", `SELECT `+userColumns+` FROM users WHERE email = ?`, EmailKey(email))
+}
+
+// Users lists everybody.
+func (s *Store) Users(ctx context.Context, paging Paging) (Page[User], error) {
+	return page[User](ctx, s, paging, userColumns, "users", "email")
+}
+
+// CreateUser adds a user with no password.
+func (s *Store) CreateUser(ctx context.Context, email, name string, administrator bool) (User, error) {
+	user := User{ID: NewID(), Email: EmailKey(email), Name: strings.TrimSpace(name), Administrator: administrator, CreatedAt: Now()}
+	if user.Name == "" {
+		user.Name = user.Email
+	}
+	added, err := s.exec(ctx, `INSERT INTO users (id, email, name, administrator, created_at) VALUES (?, ?, ?, ?, ?) ON CONFLICT DO NOTHING`,
+		user.ID, user.Email, user.Name, user.Administrator, user.CreatedAt)
+	if err == nil && added == 0 {
+		err = refusal.Conflict("email", "%s already has an account.", user.Email)
+	}
+	return user, err
+}
+
+// RenameUser changes the name that others see.
+func (s *Store) RenameUser(ctx context.Context, id, name string) error {
+	if name = strings.TrimSpace(name); name == "" {
+		return refusal.Invalid("name", "Give a name.")
+	}
+	return s.execOne(ctx, "user", `UPDATE users SET name = ? WHERE id = ?`, name, id)
+}
+
+// SetStanding says whether a user is an administrator, and whether disabled. The last administrator stays.
+func (s *Store) SetStanding(ctx context.Context, id string, administrator, disabled bool) error {
+	return s.Alone(ctx, func(tx *Store) error {
+		user, err := tx.User(ctx, id)
+		if err != nil {
+			return err
+		}
+		if user.Administrator && !user.Disabled && (!administrator || disabled) {
+			// One who has no password does not stand in for one who has.
+			others, err := one[int](ctx, tx, "count", `SELECT COUNT(*) FROM users WHERE administrator AND NOT disabled AND id <> ? AND (password_hash <> '' OR ?)`, id, !user.HasPassword)
+			if err != nil {
+				return err
+			} else if others == 0 {
+				return refusal.Conflict("", "%s is the last administrator. Make somebody else one first.", user.Name)
+			}
+		}
+		if disabled {
+			if err := tx.EndSessions(ctx, id, ""); err != nil {
+				return err
+			}
+		}
+		return tx.do(ctx, `UPDATE users SET administrator = ?, disabled = ? WHERE id = ?`, administrator, disabled, id)
+	})
+}
+
+// SetPasswordHash replaces a user's password.
+func (s *Store) SetPasswordHash(ctx context.Context, id, hash string) error {
+	return s.execOne(ctx, "user", `UPDATE users SET password_hash = ? WHERE id = ?`, hash, id)
+}
+
+// AdministratorCanSignIn reports whether the site has been set up.
+func (s *Store) AdministratorCanSignIn(ctx context.Context) (bool, error) {
+	return one[bool](ctx, s, "user", `SELECT EXISTS (SELECT 1 FROM users WHERE administrator AND NOT disabled AND password_hash <> '')`)
+}
