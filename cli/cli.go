@@ -21,6 +21,7 @@ type commands struct {
 	Check   checkCommand   `cmd:"" help:"Say how cases will be read and what they lack, with no browser and no model."`
 	Demo    demoCommand    `cmd:"" help:"Run the demo's cases on a small shop that is built in."`
 	Convert convertCommand `cmd:"" help:"Convert a case file to CSV, XLSX, Markdown or JSON."`
+	Serve   serveCommand   `cmd:"" help:"Serve the test manager."`
 }
 
 // exitCode ends a command that has already said everything.
