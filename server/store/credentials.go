@@ -1,9 +1,6 @@
 package store
 
-import (
-	"context"
-	"strings"
-)
+import "context"
 
 // SealedCredential is a credential that only the robots of one pool can open.
 type SealedCredential struct {
@@ -17,23 +14,15 @@ type SealedCredential struct {
 	UpdatedAt int64    `json:"updated_at"`
 }
 
-// Envelopes returns those of the named credentials that a folder holds for a pool, under the names as given.
+// Envelopes returns those of the named credentials that a folder holds for a pool.
 func (s *Store) Envelopes(ctx context.Context, folder, pool string, names []string) (map[string][]byte, error) {
 	envelopes := map[string][]byte{}
 	if len(names) == 0 {
 		return envelopes, nil
 	}
-	given := map[string][]string{}
-	var keys []string
-	for _, name := range names {
-		key := strings.ToLower(name)
-		keys, given[key] = append(keys, key), append(given[key], name)
-	}
-	found, err := documents[SealedCredential](ctx, s, `SELECT doc FROM sealed_credentials WHERE folder = ? AND pool = ? AND name IN (?)`, folder, pool, keys)
+	found, err := documents[SealedCredential](ctx, s, `SELECT doc FROM sealed_credentials WHERE folder = ? AND pool = ? AND name IN (?)`, folder, pool, names)
 	for _, credential := range found {
-		for _, name := range given[credential.Name] {
-			envelopes[name] = credential.Envelope
-		}
+		envelopes[credential.Name] = credential.Envelope
 	}
 	return envelopes, err
 }
