@@ -33,6 +33,7 @@ type Config struct {
 	// Args are added to its command line.
 	Args []string
 	Settings
+	oneCPU bool
 }
 
 // Browser is one Chromium, which serves any number of sessions at once.
@@ -66,7 +67,13 @@ func Launch(ctx context.Context, config Config) (*Browser, error) {
 	if err != nil {
 		return nil, err
 	}
-	process, err := start(config.Path, append(config.arguments(), config.Args...))
+	var process *process
+	launch := func() { process, err = start(config.Path, append(config.arguments(), config.Args...)) }
+	if config.oneCPU {
+		onOneCPU(launch)
+	} else {
+		launch()
+	}
 	if err != nil {
 		return nil, err
 	}

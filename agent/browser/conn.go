@@ -2,6 +2,7 @@ package browser
 
 import (
 	"context"
+	"errors"
 	"sync"
 
 	"github.com/chromedp/cdproto"
@@ -106,4 +107,10 @@ func (c call[R]) abandon() { c.conn.forget(c.id) }
 
 func decode(data []byte, into any) error {
 	return jsonv2.Unmarshal(data, into, chromedp.DefaultUnmarshalOptions)
+}
+
+// isRefusal reports whether the browser answered a command with an error.
+func isRefusal(err error) bool {
+	_, refused := errors.AsType[*cdproto.Error](err)
+	return refused
 }

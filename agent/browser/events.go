@@ -121,6 +121,9 @@ func (s *Session) pageEvent(t *tab, m *cdproto.Message) bool {
 		on(m, func(e *cdppage.EventFileChooserOpened) { s.chooser = &chooser{m.SessionID, e.BackendNodeID} })
 	case cdproto.EventInputDragIntercepted:
 		on(m, func(e *input.EventDragIntercepted) { s.dragged = e.Data })
+	case cdproto.EventPageScreencastFrame:
+		on(m, t.filmed)
+		return false
 	case cdproto.EventInspectorTargetCrashed:
 		t.crashed = true
 	default:

@@ -3,12 +3,10 @@ package browser
 import (
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"slices"
 	"time"
 
-	"github.com/chromedp/cdproto"
 	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/runtime"
 	"github.com/chromedp/cdproto/target"
@@ -119,7 +117,7 @@ func (s *Session) evaluate(d document, byValue bool, function string, args ...an
 // remote awaits an evaluation. A document that went away gives ErrChanged.
 func (s *Session) remote(ctx context.Context, e evaluation, stop func() bool) (*runtime.RemoteObject, error) {
 	reply, err := await(ctx, s, e, stop)
-	if _, refused := errors.AsType[*cdproto.Error](err); refused {
+	if isRefusal(err) {
 		return nil, ErrChanged
 	}
 	if err != nil {

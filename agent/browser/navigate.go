@@ -29,6 +29,10 @@ func (s *Session) Open(ctx context.Context, url string) error {
 	}
 	// The browser would remember a password in the address.
 	s.locked(func() { s.tainted = s.tainted || strings.Contains(url, "@") })
+	return s.navigate(ctx, url)
+}
+
+func (s *Session) navigate(ctx context.Context, url string) error {
 	t := s.navigating()
 	_, err := await(ctx, s, send(s.conn, t.id, cdppage.Navigate, cdppage.NavigateParams{URL: url}), nil)
 	return delivered(err)

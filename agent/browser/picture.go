@@ -8,7 +8,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/chromedp/cdproto"
 	cdppage "github.com/chromedp/cdproto/page"
 
 	"testhand/agent/secret"
@@ -26,12 +25,17 @@ func (s *Session) Hide(value secret.Value) {
 		return
 	}
 	prints, _ := json.Marshal(value.Fingerprints())
-	script := fmt.Sprintf(";probe.hide(%s);", prints)
+	s.locked(func() { s.hidesSecrets = true })
+	s.mask(fmt.Sprintf(";probe.hide(%s);", prints))
+}
+
+// mask runs a script once in every document of this session, now and later.
+func (s *Session) mask(script string) {
 	s.locked(func() {
-		if strings.Contains(s.secrets, script) {
+		if strings.Contains(s.masks, script) {
 			return
 		}
-		s.secrets += script
+		s.masks += script
 		for id, t := range s.targets {
 			if t.session == s {
 				install(s.conn, id, world, script)
@@ -80,7 +84,7 @@ func (p *Picture) Data(ctx context.Context) ([]byte, error) {
 		defer cancel()
 		result, err = await(patient, p.session, p.call, p.session.leaving)
 	}
-	if _, refused := errors.AsType[*cdproto.Error](err); refused || errors.Is(err, errDialog) || errors.Is(err, errWoken) {
+	if isRefusal(err) || errors.Is(err, errDialog) || errors.Is(err, errWoken) {
 		err = ErrChanged
 	}
 	return result.Data, err

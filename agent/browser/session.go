@@ -46,9 +46,11 @@ type Session struct {
 	chooser     *chooser
 	dragged     *input.DragData
 	downloads   []*download
-	secrets     string
+	masks       string
 	events      Events
 	interrupted bool
+	// hidesSecrets says that Hide was called.
+	hidesSecrets bool
 	// origins may have stored something. tainted says that something may be stored which Recycle cannot clear.
 	origins map[string]bool
 	tainted bool

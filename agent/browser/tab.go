@@ -36,6 +36,8 @@ type tab struct {
 	opener            *tab
 	prepared, crashed bool
 	sockets           int
+	// film takes the frames of a screencast, while there is one.
+	film chan<- *cdppage.EventScreencastFrame
 }
 
 // attached prepares a new tab, a frame in another process or a worker, and lets it go on.
@@ -75,7 +77,7 @@ func (b *Browser) attached(parent target.SessionID, e *target.EventAttachedToTar
 	post(c, id, network.Enable, network.EnableParams{MaxTotalBufferSize: new(int64(1)), MaxResourceBufferSize: new(int64(1)), MaxPostDataSize: new(int64(1))})
 	post(c, id, runtime.AddBinding, runtime.AddBindingParams{Name: appearedBinding, ExecutionContextName: world})
 	install(c, id, "", hooksScript)
-	install(c, id, world, probeScript+s.secrets)
+	install(c, id, world, probeScript+s.masks)
 	post(c, id, cdppage.SetInterceptFileChooserDialog, cdppage.SetInterceptFileChooserDialogParams{Enabled: true})
 	b.emulate(id, top)
 	// A worker is paused whether or not it is asked for, and only its session can let it go on.
@@ -157,6 +159,7 @@ func (s *Session) SwitchTab(n int) (found bool) {
 		if found = n >= 1 && n <= len(s.tabs); found {
 			s.current = s.tabs[n-1]
 			post(s.conn, s.current.id, cdppage.BringToFront, cdp.Empty{})
+			s.wake()
 		}
 	})
 	s.dirty = true

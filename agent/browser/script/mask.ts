@@ -1,7 +1,7 @@
 // Paints over secrets before the page is drawn, without changing its DOM.
 // Secrets come as fingerprints, so that no frame's process is handed a value.
 import { fields, onChange } from "./changes";
-import { roots } from "./tree";
+import { roots, shadowOf } from "./tree";
 
 /** A length and the rolling hash of secret.Value.Fingerprints. */
 export type Fingerprint = [number, number];
@@ -11,6 +11,9 @@ const GREY = "#777";
 
 let fingerprints: Fingerprint[] = [];
 let scheduled = false;
+/** From our last turn in a frame until its paint. A change that comes now cannot wait for the next frame. */
+let painting = false;
+let guarded: Promise<void> | undefined;
 let textChanged = true;
 let ranges: Range[] = [];
 let sheet: CSSStyleSheet | undefined;
@@ -77,6 +80,8 @@ function hideGeneratedText(): void {
 function drawnTexts(root: Node, texts: Text[] = []): Text[] {
   for (let node = root.firstChild; node; node = node.nextSibling) {
     inspectAttributes(node);
+    // Nothing announces a shadow root that the parser made.
+    if (node.nodeType === Node.ELEMENT_NODE) shadowOf(node as Element);
     if (node.nodeType === Node.TEXT_NODE) texts.push(node as Text);
     else if (node.nodeName !== "SCRIPT" && node.nodeName !== "STYLE") drawnTexts(node, texts);
   }
@@ -103,14 +108,17 @@ function secretRanges(root: Node): Range[] {
 }
 
 function showsSecret(field: HTMLInputElement): boolean {
-  if (field.type === "password" || field.type === "hidden") return false;
-  if (field.value && wasPassword(field)) return true;
+  if (field.type === "hidden") return false;
+  if (wasPassword(field) && (field.type === "password" || field.value)) return field.type !== "password";
   const choices = field instanceof HTMLSelectElement ? field.textContent : "";
   return occurrences(fold(`${field.value}${field.placeholder ?? ""}${choices}`)).length > 0;
 }
 
 function highlight(): void {
-  if (textChanged) ranges = roots().flatMap(secretRanges);
+  for (let searched = 0; textChanged && searched < roots().length; ) {
+    searched = roots().length;
+    ranges = roots().flatMap(secretRanges);
+  }
   textChanged = document.readyState === "loading";
   if (!ranges.length) return void CSS.highlights.delete("testhand");
   if (!sheet) {
@@ -136,7 +144,7 @@ export function applyMasks(): void {
   hideGeneratedText();
   const exposed = new Set<Element>([...fields().filter(showsSecret), ...selectedSecrets()]);
   for (const [element, cover] of covers) {
-    if (exposed.delete(element) && cover.playState !== "idle") continue;
+    if (cover.playState !== "idle" && exposed.delete(element)) continue;
     cover.cancel();
     covers.delete(element);
   }
@@ -155,7 +163,8 @@ onChange((records) => {
     }
     revealed ||= attributeName === "type" && passwords.has(target as Element);
   }
-  if (scheduled || !(revealed || fingerprints.length)) return;
+  if (painting) return applyMasks();
+  if (guarded || scheduled || !(revealed || fingerprints.length)) return;
   scheduled = true;
   requestAnimationFrame(applyMasks);
 });
@@ -164,4 +173,35 @@ export function hide(more: Fingerprint[]): void {
   fingerprints = [...fingerprints, ...more];
   inspected = new WeakSet();
   textChanged = true;
+}
+
+/** By the time that this many more frames have begun, the first one is on the screen. */
+const PIPELINE_FRAMES = 3;
+/** A frame that is out of sight is never drawn. */
+const UNSEEN_MS = 500;
+
+/**
+ * Applies the masks before every paint from now on, as a film needs: a page that is still loading, and a
+ * field whose value a script sets, change without a word. It resolves once the screen shows nothing older.
+ */
+export function maskEveryFrame(): Promise<void> {
+  guarded ??= new Promise((resolve) => {
+    // A size is reported after all of the page's animation frame callbacks.
+    const lastTurn = new ResizeObserver(() => {
+      lastTurn.disconnect();
+      applyMasks();
+      painting = true;
+      setTimeout(() => (painting = false));
+    });
+    let frames = 0;
+    const frame = () => {
+      requestAnimationFrame(frame);
+      if (document.documentElement) lastTurn.observe(document.documentElement);
+      if (++frames > PIPELINE_FRAMES) resolve();
+    };
+    requestAnimationFrame(frame);
+    applyMasks();
+    if (window !== top) setTimeout(resolve, UNSEEN_MS);
+  });
+  return guarded;
 }

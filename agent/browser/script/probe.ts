@@ -1,7 +1,7 @@
 // Runs in an isolated world of each frame. These functions are all that the Go side calls.
 import { type Aim, aim, arm, blocked, disarm, throughFrame } from "./aim";
 import { nextChange, nextFrame, version } from "./changes";
-import { applyMasks, hide } from "./mask";
+import { applyMasks, hide, maskEveryFrame } from "./mask";
 import { expectMessages } from "./messages";
 import { settle } from "./settle";
 import { wholePage } from "./snapshot";
@@ -19,6 +19,7 @@ function byRef<A extends unknown[], G, R>(gone: G, use: (element: Element, ...ar
 const probe = {
   hide,
   applyMasks,
+  maskEveryFrame,
   refOf,
   version,
   disarm,
