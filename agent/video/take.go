@@ -1,0 +1,101 @@
+package video
+
+import (
+	"context"
+	"time"
+
+	"github.com/pion/rtp"
+	"github.com/pion/rtp/codecs"
+
+	"testhand/agent/browser"
+	"testhand/shared/recording"
+	"testhand/shared/rtc"
+)
+
+const (
+	// bitsPerPixel, each second, comes to 1.8 Mbit/s at 1280x720.
+	bitsPerPixel = 2
+	frameTime    = time.Second / framesPerSecond
+	// A picture is encoded again soon, which sharpens it and shows a viewer that the last packets were lost,
+	// and then now and again, because a viewer that hears nothing asks for keyframes.
+	firstRepeat = 150 * time.Millisecond
+	repeat      = 500 * time.Millisecond
+	// keyframeGap bounds what viewers can cost the robot, however many they are.
+	keyframeGap = 400 * time.Millisecond
+	// framesPerKeyframe bounds what a player decodes to seek in a recording.
+	framesPerKeyframe = 50
+	encodeLimit       = 10 * time.Second
+	packetBytes       = 1150
+)
+
+// take turns one session's pictures into frames, for the viewers and the recording alike.
+type take struct {
+	*Feed
+	started       time.Time
+	width, height int
+	packetizer    rtp.Packetizer
+	recorder      *recorder
+}
+
+func newTake(f *Feed, session *browser.Session, started time.Time) *take {
+	t := &take{Feed: f, started: started, recorder: newRecorder(f.config)}
+	t.width, t.height = session.FilmSize()
+	t.packetizer = rtp.NewPacketizer(packetBytes, 0, 0, &codecs.VP8Payloader{}, rtp.NewRandomSequencer(), rtc.ClockRate)
+	return t
+}
+
+// encode works until ctx ends or the encoder fails. It skips the pictures that it is too slow for.
+func (t *take) encode(ctx context.Context) error {
+	encoder, err := t.studio.borrow(ctx)
+	if err != nil {
+		return err
+	}
+	defer t.studio.giveBack(ctx, encoder)
+	if err := encoder.Begin(ctx, t.width, t.height, t.width*t.height*bitsPerPixel, framesPerSecond); err != nil {
+		return err
+	}
+	var last, lastKeyframe time.Time
+	var number, sinceKeyframe int
+	keyframeDue := func() bool { return t.keyframeDue && time.Since(lastKeyframe) >= keyframeGap }
+	for t.until(ctx, func() bool { return t.picture != nil }) {
+		var jpeg []byte
+		keyframe := last.IsZero() || t.config.Record != nil && sinceKeyframe >= framesPerKeyframe
+		t.change(func() {
+			if t.filmed != number {
+				jpeg, number = t.picture, t.filmed
+			}
+			if keyframe = keyframe || keyframeDue(); keyframe {
+				t.keyframeDue, lastKeyframe, sinceKeyframe = false, time.Now(), 0
+			}
+		})
+		share := min(time.Since(last), 2*frameTime)
+		last = time.Now()
+		if err := t.emit(ctx, encoder, jpeg, share, keyframe); err != nil {
+			return err
+		}
+		sinceKeyframe++
+		t.change(func() { t.encoded = number })
+		idle := repeat
+		if jpeg != nil {
+			idle = firstRepeat
+		}
+		t.within(ctx, idle, func() bool { return t.filmed != number || keyframeDue() })
+	}
+	return nil
+}
+
+func (t *take) emit(ctx context.Context, encoder browser.Encoder, jpeg []byte, share time.Duration, keyframe bool) error {
+	ctx, cancel := context.WithTimeout(ctx, encodeLimit)
+	defer cancel()
+	at := time.Since(t.started)
+	data, err := encoder.Encode(ctx, jpeg, at, share, keyframe)
+	if len(data) == 0 {
+		return err
+	}
+	for _, packet := range t.packetizer.Packetize(data, 0) {
+		packet.Timestamp = uint32(at.Microseconds() * rtc.ClockRate / 1e6)
+		_ = t.track.WriteRTP(packet) // The uplink sees a broken connection, and dials again.
+	}
+	t.recorder.add(recording.Frame{At: at, Data: data})
+	return nil
+}

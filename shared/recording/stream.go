@@ -1,0 +1,69 @@
+// Package recording writes a run's video as WebM: first as a stream that plays wherever it is cut off,
+// and then, from that, as a file that has a duration and can be sought in.
+package recording
+
+import (
+	"encoding/binary"
+	"io"
+	"time"
+
+	"github.com/at-wat/ebml-go"
+	"github.com/at-wat/ebml-go/webm"
+)
+
+// Frame is one VP8 frame.
+type Frame struct {
+	// At is how long after the recording's start it is shown.
+	At   time.Duration
+	Data []byte
+}
+
+const keyframeHeaderBytes = 10
+
+// Key reports whether the frame can be decoded by itself.
+func (f Frame) Key() bool { return len(f.Data) >= keyframeHeaderBytes && f.Data[0]&1 == 0 }
+
+// track describes the video that starts with this keyframe.
+func (f Frame) track() webm.TrackEntry {
+	side := func(offset int) uint64 { return uint64(binary.LittleEndian.Uint16(f.Data[offset:]) & 0x3fff) }
+	return webm.TrackEntry{TrackNumber: 1, TrackUID: 1, CodecID: "V_VP8", TrackType: 1, Video: &webm.Video{PixelWidth: side(6), PixelHeight: side(8)}}
+}
+
+func info() *webm.Info {
+	return &webm.Info{TimecodeScale: uint64(time.Millisecond), MuxingApp: "Testhand", WritingApp: "Testhand"}
+}
+
+// Stream writes frames as they come.
+type Stream struct {
+	to      io.Writer
+	started bool
+}
+
+// NewStream writes nothing until it has a keyframe.
+func NewStream(to io.Writer) *Stream { return &Stream{to: to} }
+
+// Add writes a frame. The first one is shown from the start.
+func (s *Stream) Add(frame Frame) error {
+	if !s.started {
+		if !frame.Key() {
+			return nil
+		}
+		s.started, frame.At = true, 0
+		head := struct {
+			Header  *webm.EBMLHeader   `ebml:"EBML"`
+			Segment webm.SegmentStream `ebml:"Segment,size=unknown"`
+		}{webm.DefaultEBMLHeader, webm.SegmentStream{Info: *info(), Tracks: webm.Tracks{TrackEntry: []webm.TrackEntry{frame.track()}}}}
+		if err := ebml.Marshal(&head, s.to); err != nil {
+			return err
+		}
+	}
+	return ebml.Marshal(&struct{ Cluster cluster }{cluster{
+		Timecode:    uint64(frame.At.Milliseconds()),
+		SimpleBlock: []ebml.Block{{TrackNumber: 1, Keyframe: frame.Key(), Data: [][]byte{frame.Data}}},
+	}}, s.to)
+}
+
+type cluster struct {
+	Timecode    uint64
+	SimpleBlock []ebml.Block
+}
