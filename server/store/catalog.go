@@ -33,6 +33,7 @@ type entry struct {
 	position         int64
 	origin           string
 	text             string
+	steps            uint64
 	key, title, path string
 	priority         string
 	tags, calls      []string
@@ -124,6 +125,7 @@ func newEntry(stored Case, position int64, origin string) *entry {
 	for _, step := range c.Steps {
 		texts = append(texts, step.Action, step.Expected)
 	}
+	e.steps = stepsPrint(c)
 	e.text = fold(strings.Join(texts, "\n"))
 	for _, tag := range c.Tags {
 		e.tags = append(e.tags, fold(tag))

@@ -43,6 +43,9 @@ func (r *reader) build(d draft, byID map[string]*draft) error {
 	if !d.dialect.exact {
 		b.respell()
 	}
+	if d.numbered && counter.MatchString(b.c.ID) {
+		b.c.ID = ""
+	}
 	return r.addCase(b.c)
 }
 

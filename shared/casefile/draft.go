@@ -23,6 +23,8 @@ type draft struct {
 	table         testcase.DataTable
 	// alias is a second ID that other rows may refer to.
 	alias string
+	// numbered is set where the ID is a running number.
+	numbered bool
 	// broken says why the case must be left out.
 	broken *Problem
 }

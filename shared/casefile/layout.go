@@ -28,7 +28,7 @@ type missingColumns struct {
 
 func (m *missingColumns) Error() string { return m.at.String() + ": " + m.message }
 
-func missingColumn(at testcase.Source, header row, what, roleName string) error {
+func (r *reader) missingColumn(at testcase.Source, header row, what, roleName string) error {
 	const namesShown, runesShown = 20, 40
 	var names []string
 	for _, name := range header.filled() {
@@ -36,8 +36,8 @@ func missingColumn(at testcase.Source, header row, what, roleName string) error 
 			names = append(names, fmt.Sprintf("%.*q", runesShown, name))
 		}
 	}
-	return &missingColumns{at, fmt.Sprintf("no column for %s among %s. Add a header row or rename the header, or map it with --column \"HEADER=%s\"",
-		what, strings.Join(names, ", "), roleName)}
+	return &missingColumns{at, fmt.Sprintf("no column for %s among %s. Add a header row or rename the header, or map it with %s",
+		what, strings.Join(names, ", "), r.mapping("HEADER", roleName))}
 }
 
 func chosenRole(chosen map[string]role, name string, column int) (role, bool) {
@@ -61,23 +61,24 @@ func (r *reader) newLayout(s sheet, header row, body []row) (*layout, error) {
 	}
 	r.mendHeader(at, l.names)
 	stepsChosen := l.assign(r.chosen, body)
+	defer r.noteColumns(l, body)
 
 	for _, ambiguous := range []role{roleAction, roleExpected} {
-		if err := l.checkOneColumn(at, ambiguous, body); err != nil {
+		if err := r.checkOneColumn(l, at, ambiguous, body); err != nil {
 			return nil, err
 		}
 	}
 	if !l.has(roleAction) && !l.has(roleScript) {
 		if !l.has(roleDescription) || !l.has(roleExpected) {
-			return nil, missingColumn(at, header, "the steps", "step")
+			return nil, r.missingColumn(at, header, "the steps", "step")
 		}
 		column := l.columns[roleDescription][0]
 		l.columns[roleDescription] = nil
 		l.give(column, roleAction)
-		r.problem(at, "no column is named Steps, so %q is read as the steps. To use another, give --column \"HEADER=step\"", l.names[column])
+		r.problem(at, "no column is named Steps, so %q is read as the steps. To use another, map it with %s", l.names[column], r.mapping("HEADER", "step"))
 	}
 	if !l.has(roleExpected) && !l.has(roleScript) && !stepsChosen {
-		return nil, missingColumn(at, header, "the expected results", "expected")
+		return nil, r.missingColumn(at, header, "the expected results", "expected")
 	}
 	r.header = l.names
 	return l, nil
@@ -104,6 +105,11 @@ func (l *layout) give(column int, r role) {
 func (l *layout) has(r role) bool { return len(l.columns[r]) > 0 }
 
 func (l *layout) namesCases() bool { return l.has(roleID) || l.has(roleTitle) }
+
+// numbersCases reports whether the IDs are a running number, which changes when a row is put in.
+func (l *layout) numbersCases() bool {
+	return l.has(roleID) && hasRole(looseMeanings(l.names[l.columns[roleID][0]]), roleSerial)
+}
 
 // value is the first filled cell among a role's columns.
 func (l *layout) value(r row, of role) string { return r.cell(l.filledColumn(r, of)) }
@@ -215,17 +221,17 @@ func (l *layout) settleSerial(body []row) {
 }
 
 // checkOneColumn refuses a row that fills two columns of one role. Exports that do so rank their columns.
-func (l *layout) checkOneColumn(at testcase.Source, of role, body []row) error {
+func (r *reader) checkOneColumn(l *layout, at testcase.Source, of role, body []row) error {
 	if len(l.columns[of]) < 2 || l.dialect.parallelLists {
 		return nil
 	}
-	for _, r := range body {
-		first := l.filledColumn(r, of)
+	for _, b := range body {
+		first := l.filledColumn(b, of)
 		for _, other := range l.columns[of] {
-			if cell := r.cell(other); cell != "" && cell != r.cell(first) {
+			if cell := b.cell(other); cell != "" && cell != b.cell(first) {
 				roleName := map[role]string{roleAction: "step", roleExpected: "expected"}[of]
-				return errorAt(at, "columns %d (%q) and %d (%q) could both be %q. Choose one, as in --column \"%d=%s\"",
-					first+1, l.names[first], other+1, l.names[other], roleName, first+1, roleName)
+				return errorAt(at, "columns %d (%q) and %d (%q) could both be %q. Choose one with %s",
+					first+1, l.names[first], other+1, l.names[other], roleName, r.mapping(strconv.Itoa(first+1), roleName))
 			}
 		}
 	}

@@ -9,8 +9,14 @@ import (
 	"testhand/shared/testcase"
 )
 
-// addCase is the one way into a File. It brings a case to the form that every export can hold.
-func (r *reader) addCase(c testcase.Case) error {
+// Normalize brings a case that was written elsewhere to the form that every export can hold. It makes up no ID or title.
+func Normalize(c testcase.Case) (testcase.Case, error) {
+	err := checkValues(&c)
+	return tidyCase(c), err
+}
+
+func tidyCase(c testcase.Case) testcase.Case {
+	c.ID, c.Title = oneLine(c.ID), oneLine(c.Title)
 	c.Description, c.Data = tidy(c.Description), tidy(c.Data)
 	c.Folder, c.Priority = oneLine(c.Folder), oneLine(c.Priority)
 	c.Preconditions, c.Attachments = entries(c.Preconditions, "\n"), entries(c.Attachments, "\n")
@@ -30,6 +36,13 @@ func (r *reader) addCase(c testcase.Case) error {
 		}
 	}
 	c.Steps = steps
+	return c
+}
+
+// addCase is the one way into a File.
+func (r *reader) addCase(c testcase.Case) error {
+	c = tidyCase(c)
+	given := c.ID
 	fillNames(&c)
 
 	r.steps += len(c.Steps)
@@ -48,6 +61,9 @@ func (r *reader) addCase(c testcase.Case) error {
 	case len(c.Steps) == 0:
 		r.problem(c.Source, "%s has no steps", c.ID)
 	}
+	if r.upload {
+		c.ID = given
+	}
 	r.file.Cases = append(r.file.Cases, c)
 	return nil
 }
@@ -59,8 +75,7 @@ func fillNames(c *testcase.Case) {
 	if len(c.Steps) > 0 {
 		firstAction = c.Steps[0].Action
 	}
-	c.ID = oneLine(c.ID)
-	c.Title = oneLine(cmp.Or(tidy(c.Title), c.Description, c.ID, firstAction, "Untitled"))
+	c.Title = oneLine(cmp.Or(c.Title, c.Description, c.ID, firstAction, "Untitled"))
 	if c.ID == "" {
 		words := strings.FieldsFunc(strings.ToLower(c.Title), func(c rune) bool { return !unicode.In(c, unicode.L, unicode.M, unicode.N) })
 		c.ID = cmp.Or(strings.Join(words[:min(len(words), wordsInID)], "-"), "case")

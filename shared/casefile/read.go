@@ -27,12 +27,17 @@ type Options struct {
 	// Columns says what a column holds, where its header does not. A key is a header or a column's number,
 	// counted from 1. A value is one of Roles.
 	Columns map[string]string
+	// Upload reads the file for a library of cases, not for a command. Messages name no flag, and a case that has
+	// no ID, or only a running number, is left without one.
+	Upload bool
 }
 
 // File is what was read. Its cases have unique IDs, and a title each.
 type File struct {
 	Cases    []testcase.Case
 	Problems []Problem
+	// Columns are those that Options.Columns can give a role. Parse returns them with an error too.
+	Columns []Column
 }
 
 // Problem names a part of a file that was left out, or read in a way that needs a look.
@@ -58,15 +63,15 @@ func Parse(name string, content []byte, opts Options) (File, error) {
 	if err != nil {
 		return File{}, err
 	}
-	r := &reader{source: testcase.Source{File: name}, chosen: chosen}
-	if err := r.read(content); err != nil {
-		return File{}, err
+	r := &reader{source: testcase.Source{File: name}, chosen: chosen, upload: opts.Upload}
+	if err = r.read(content); err == nil {
+		err = r.buildCases()
 	}
-	if err := r.buildCases(); err != nil {
-		return File{}, err
+	if err == nil && len(r.file.Cases) == 0 {
+		err = r.noCases()
 	}
-	if len(r.file.Cases) == 0 {
-		return File{}, r.noCases()
+	if err != nil {
+		return File{Columns: r.file.Columns}, err
 	}
 	return Join(r.file), nil
 }
@@ -77,6 +82,7 @@ func Join(files ...File) File {
 	for _, file := range files {
 		all.Cases = append(all.Cases, file.Cases...)
 		all.Problems = append(all.Problems, file.Problems...)
+		all.Columns = append(all.Columns, file.Columns...)
 	}
 	first := make(map[string]int, len(all.Cases))
 	for i, c := range slices.Backward(all.Cases) {
@@ -84,7 +90,7 @@ func Join(files ...File) File {
 	}
 	lastCopy := map[string]int{}
 	for i, c := range all.Cases {
-		if first[c.ID] == i {
+		if first[c.ID] == i || c.ID == "" {
 			continue
 		}
 		id := c.ID
@@ -103,6 +109,7 @@ func Join(files ...File) File {
 type reader struct {
 	source testcase.Source
 	chosen map[string]role
+	upload bool
 	drafts []*draft
 	file   File
 	// steps and dataCells count what the cases hold, for the limits.

@@ -207,11 +207,15 @@ func isRepeatedHeader(candidate, first row) bool {
 // noHeader names the row that comes nearest to being one.
 func (r *reader) noHeader(s sheet) error {
 	const rowsTried = 20
-	best, bestScore := s.rows[0], 0
-	for _, candidate := range s.rows[:min(len(s.rows), rowsTried)] {
+	best, bestScore := 0, 0
+	for i, candidate := range s.rows[:min(len(s.rows), rowsTried)] {
 		if score, _ := headerScore(candidate.cells, r.chosen); score > bestScore {
-			best, bestScore = candidate, score
+			best, bestScore = i, score
 		}
 	}
-	return missingColumn(s.source.At(best.number), best, "the steps and the expected results", "step")
+	header, body := s.rows[best], s.rows[best+1:]
+	l := &layout{dialect: s.dialect, names: header.cells, roles: make([]role, len(header.cells))}
+	l.assign(r.chosen, body)
+	r.noteColumns(l, body)
+	return r.missingColumn(s.source.At(header.number), header, "the steps and the expected results", "step")
 }

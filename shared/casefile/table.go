@@ -67,7 +67,7 @@ func (t *tableReader) readRow(r row) error {
 		}
 		r = t.withMerged(r)
 		step = t.step(r)
-		t.open(&draft{source: t.source.At(r.number), dialect: t.dialect, stepsApart: t.dialect.rowIsStep})
+		t.open(&draft{source: t.source.At(r.number), dialect: t.dialect, stepsApart: t.dialect.rowIsStep, numbered: t.upload && t.numbersCases()})
 		if ids := t.columns[roleID]; len(ids) > 1 {
 			t.current.alias = r.cell(ids[len(ids)-1])
 		}

@@ -53,13 +53,16 @@ CREATE TABLE recipes (
   doc TEXT NOT NULL,
   PRIMARY KEY (project_id, case_key)
 );
+CREATE INDEX recipes_by_time ON recipes (project_id, updated_at);
 
 CREATE TABLE recipe_proposals (
   id TEXT PRIMARY KEY,
   project_id TEXT NOT NULL REFERENCES projects (id) ON DELETE CASCADE,
   case_key TEXT NOT NULL,
   run_id TEXT NOT NULL,
-  doc TEXT NOT NULL,
+  created_at BIGINT NOT NULL,
+  steps TEXT NOT NULL,
+  recipes TEXT NOT NULL,
   UNIQUE (project_id, run_id)
 );
 
