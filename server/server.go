@@ -14,10 +14,12 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"testhand/server/api"
 	"testhand/server/auth"
 	"testhand/server/blob"
+	"testhand/server/runs"
 	"testhand/server/store"
 	"testhand/shared/origin"
 )
@@ -28,6 +30,10 @@ type Config struct {
 	Dir string
 	// Database is the URL of a PostgreSQL database.
 	Database string
+	// Redis is the URL of the Redis that delivers runs. With none, the server must be the only one.
+	Redis string
+	// Lease is how long a silent robot keeps its runs.
+	Lease time.Duration
 	// Key encrypts secret parameters. With none, one is made and kept in Dir.
 	Key string
 	// AdminToken and RobotToken are accepted as first tokens.
@@ -44,6 +50,7 @@ type Server struct {
 	Store *store.Store
 	Blobs blob.Store
 	Auth  *auth.Service
+	Runs  *runs.Service
 	API   *api.API
 
 	handler http.Handler
@@ -76,7 +83,10 @@ func (s *Server) open(ctx context.Context, config Config) (err error) {
 	if err != nil {
 		return err
 	}
-	s.API = api.Mount(router, api.Config{Store: s.Store, Blobs: s.Blobs, Auth: s.Auth, Log: config.Log, PublicURL: config.PublicURL})
+	if err := s.startDispatch(router, config); err != nil {
+		return err
+	}
+	s.API = api.Mount(router, api.Config{Runs: s.Runs, Store: s.Store, Blobs: s.Blobs, Auth: s.Auth, Log: config.Log, PublicURL: config.PublicURL})
 	s.closers = append(s.closers, func() error { s.API.Close(); return nil })
 	s.handler, err = protected(router, config.PublicURL)
 	return err

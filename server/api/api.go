@@ -10,6 +10,7 @@ import (
 
 	"testhand/server/auth"
 	"testhand/server/blob"
+	"testhand/server/runs"
 	"testhand/server/store"
 )
 
@@ -18,6 +19,7 @@ type Config struct {
 	Store *store.Store
 	Blobs blob.Store
 	Auth  *auth.Service
+	Runs  *runs.Service
 	Log   *slog.Logger
 	// PublicURL is the origin at which people reach the server, if a proxy hides it.
 	PublicURL string

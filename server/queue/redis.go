@@ -6,9 +6,11 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/redis/go-redis/v9"
+	"github.com/redis/go-redis/v9/logging"
 )
 
 const (
@@ -16,6 +18,8 @@ const (
 	// maxLine bounds a stream. What is trimmed away is still found in SQL.
 	maxLine = 100_000
 )
+
+var quiet sync.Once
 
 // Redis is a Queue of Redis Streams: two for each pool, read by one group.
 type Redis struct {
@@ -31,6 +35,7 @@ func OpenRedis(address string) (*Redis, error) {
 	if err != nil {
 		return nil, errors.New("write the address of Redis like redis://:password@host:6379/0") // Its own error would quote the password.
 	}
+	quiet.Do(logging.Disable) // It would print each failed dial, and the caller says once that Redis is down.
 	// SQL stands in while Redis is away, so failing at once is better than trying again.
 	options.MaxRetries, options.DialerRetries, options.DialTimeout, options.ContextTimeoutEnabled = -1, 1, time.Second, true
 	options.PoolSize = max(options.PoolSize, 200) // Each pool of robots keeps one connection waiting.

@@ -60,6 +60,9 @@ func (t Tally) Finished() int { return t.Passed + t.Failed + t.Blocked + t.Error
 // Plan is what an execution froze for all its runs.
 type Plan struct {
 	Settings run.Settings `json:"settings"`
+	// Environment, an ID, and Asked are the upper layers of Settings.
+	Environment string       `json:"environment,omitempty"`
+	Asked       run.Settings `json:"asked,omitzero"`
 	// Credentialed says that some case needs a credential. Authors are the users who wrote such cases, each with one's key.
 	Credentialed bool              `json:"credentialed,omitempty"`
 	Authors      map[string]string `json:"authors,omitempty"`

@@ -1,0 +1,40 @@
+package server
+
+import (
+	"context"
+	"sync"
+
+	"github.com/gin-gonic/gin"
+
+	"testhand/server/gateway"
+	"testhand/server/queue"
+	"testhand/server/runs"
+)
+
+// startDispatch starts what brings runs to robots.
+func (s *Server) startDispatch(router *gin.Engine, config Config) (err error) {
+	var line queue.Queue = queue.NewMemory()
+	if config.Redis != "" {
+		if line, err = queue.OpenRedis(config.Redis); err != nil {
+			return err
+		}
+	}
+	s.closers = append(s.closers, line.Close)
+	s.Runs = runs.New(runs.Config{Store: s.Store, Blobs: s.Blobs, Queue: line, Rights: s.Auth, Log: config.Log, Lease: config.Lease})
+	s.background(s.Runs.Run)
+	robots := gateway.New(router, gateway.Config{Runs: s.Runs, Tokens: s.Auth, Log: config.Log})
+	s.closers = append(s.closers, func() error { robots.Close(); return nil })
+	return nil
+}
+
+// background has work go on until the server closes.
+func (s *Server) background(work func(context.Context)) {
+	ctx, cancel := context.WithCancel(context.Background())
+	var done sync.WaitGroup
+	done.Go(func() { work(ctx) })
+	s.closers = append(s.closers, func() error {
+		cancel()
+		done.Wait()
+		return nil
+	})
+}

@@ -1,0 +1,54 @@
+package runs
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"testhand/server/refusal"
+	"testhand/server/store"
+	"testhand/shared/interpret"
+	"testhand/shared/protocol"
+	"testhand/shared/run"
+	"testhand/shared/testcase"
+)
+
+// job gathers what a robot needs for a run. Recipes and credentials are those of this moment.
+func (s *Service) job(ctx context.Context, r store.Run) (job protocol.Job, err error) {
+	plan, err := s.Store.Plan(ctx, r.ExecutionID)
+	if err != nil {
+		return job, err
+	}
+	job.Lease, job.Settings = r.Lease(), plan.Settings
+	if job.Case, err = s.Store.RunCase(ctx, r.ID); err != nil {
+		return job, err
+	}
+	for _, parameters := range []*map[string]string{&job.Settings.Parameters, &job.Case.Case.Parameters, &job.Case.Case.RowValues} {
+		if *parameters, err = s.Store.Reveal(r.ProjectID, *parameters); err != nil {
+			ending := store.Ending{Verdict: run.Blocked, Code: run.MissingValue, Reason: "The run could not start: " + err.Error() + "."}
+			return job, errors.Join(s.finish(ctx, r, ending, nil), refusal.NotFound("run"))
+		}
+	}
+	if !run.Or(job.Settings.NoRecipes) {
+		if job.Recipes, err = s.Store.Recipes(ctx, r.ProjectID, r.CaseKey); err != nil {
+			return job, err
+		}
+	}
+	if names := credentialsOf(job.Case.Unpack(), job.Settings); len(names) > 0 && job.Settings.CredentialFolder != "" {
+		job.Envelopes, err = s.Store.Envelopes(ctx, job.Settings.CredentialFolder, r.Pool, names)
+	}
+	return job, err
+}
+
+// credentialsOf lists the names of the credentials that a run of a case is given.
+func credentialsOf(c testcase.Case, settings run.Settings) (names []string) {
+	uses, _ := interpret.Needs(c.Flat(), nil)
+	for _, use := range uses {
+		names = append(names, use.Name)
+	}
+	if settings.Credential != "" {
+		names = append(names, settings.Credential)
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
+}

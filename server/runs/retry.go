@@ -1,0 +1,75 @@
+package runs
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"testhand/server/refusal"
+	"testhand/server/store"
+	"testhand/shared/testcase"
+)
+
+// Retry makes an execution of those runs of another that finished with no pass or, if only is set, of that one.
+// A stored case is taken as it is now, since it may have been mended.
+func (s *Service) Retry(ctx context.Context, earlier store.Execution, only *store.Run, by Person) (e store.Execution, err error) {
+	d := &draft{Execution: store.Execution{
+		ProjectID: earlier.ProjectID, Name: earlier.Name, SetID: earlier.SetID, Parallel: earlier.Parallel, RetryOf: earlier.ID,
+	}}
+	if err := s.settingsAgain(ctx, d, earlier); err != nil {
+		return e, err
+	}
+	var runs []store.Run
+	if only != nil {
+		runs, d.Name = []store.Run{*only}, ""
+	} else if runs, err = s.Store.UnpassedRuns(ctx, earlier.ID); err != nil {
+		return e, err
+	}
+	if len(runs) == 0 {
+		return e, refusal.Conflict("", "No run has finished without passing.")
+	}
+	if err := s.addAgain(ctx, d, runs); err != nil {
+		return e, err
+	}
+	return s.commit(ctx, d, by, false)
+}
+
+// settingsAgain lays what an execution was asked for over its environment as that is now, which may have been mended too.
+func (s *Service) settingsAgain(ctx context.Context, d *draft, earlier store.Execution) error {
+	plan, err := s.Store.Plan(ctx, earlier.ID)
+	if err != nil {
+		return err
+	}
+	return s.layerSettings(ctx, d, Order{Environment: plan.Environment, Settings: plan.Asked})
+}
+
+func (s *Service) addAgain(ctx context.Context, d *draft, runs []store.Run) error {
+	// A row's name shows its values, which may have been mended, so its number stands for it.
+	rowOf := func(caseID, name string) string { number, _, _ := strings.Cut(name, ":"); return caseID + "/" + number }
+	var stored []string
+	byRow := map[string]store.Run{}
+	for _, r := range runs {
+		if r.CaseID != "" {
+			stored, byRow[rowOf(r.CaseID, r.DataRow)] = append(stored, r.CaseID), r
+			continue
+		}
+		frozen, err := s.Store.RunCase(ctx, r.ID)
+		if err == nil {
+			err = s.add(d, store.Run{Type: r.Type, RetryOf: r.ID}, frozen)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	cases, err := s.Store.SelectCases(ctx, d.ProjectID, store.Selection{Cases: slices.Compact(stored)})
+	if err != nil {
+		return err
+	}
+	return s.addStored(ctx, d, cases, func(c store.Case, row testcase.Case) (store.Run, bool) {
+		r, wanted := byRow[rowOf(c.ID, row.DataRow)]
+		if whole, hadNoRows := byRow[rowOf(c.ID, "")]; hadNoRows {
+			return whole, true
+		}
+		return r, wanted
+	})
+}
