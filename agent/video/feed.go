@@ -70,8 +70,6 @@ func (f *Feed) Announce() {
 		ready.Control = f.control
 	})
 	f.send(ready, nil)
-	// A newer state may have overtaken that one.
-	f.change(func() { f.controlDue = f.controlDue || f.control != ready.Control })
 }
 
 // Receive takes a message from the server. It never blocks.
@@ -79,7 +77,7 @@ func (f *Feed) Receive(message protocol.Live) {
 	f.change(func() {
 		switch {
 		case message.Demand != nil:
-			f.demand, f.invited, f.pictureDue = *message.Demand, true, true
+			f.demand, f.invited, f.pictureDue, f.controlDue = *message.Demand, true, true, f.control != nil
 		case message.Answer != nil:
 			f.answer = *message.Answer
 		case message.Next:

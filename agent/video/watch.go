@@ -68,7 +68,7 @@ func (f *Feed) finish(ctx context.Context, session *browser.Session, encoding fu
 		return
 	}
 	if watched, _ := f.check(func() bool { return f.demand.Video || f.demand.Pictures }); watched {
-		f.send(protocol.Live{Picture: true}, last)
+		f.send(protocol.Live{Picture: true, Final: true}, last)
 	}
 	// A player gives the very last frame no time, so there are two.
 	for range 2 {

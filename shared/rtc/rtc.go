@@ -2,9 +2,7 @@
 package rtc
 
 import (
-	"context"
 	"errors"
-	"strings"
 	"time"
 
 	"github.com/pion/ice/v4"
@@ -53,31 +51,6 @@ func NewAPI(settings webrtc.SettingEngine) (*webrtc.API, error) {
 func NewTrack() *webrtc.TrackLocalStaticRTP {
 	track, _ := webrtc.NewTrackLocalStaticRTP(vp8, "page", "run") // It never fails.
 	return track
-}
-
-// Describe sets a connection's own offer or answer, and returns it once all its addresses are known.
-func Describe(ctx context.Context, peer *webrtc.PeerConnection, own webrtc.SessionDescription) (string, error) {
-	gathered := webrtc.GatheringCompletePromise(peer)
-	if err := peer.SetLocalDescription(own); err != nil {
-		return "", err
-	}
-	select {
-	case <-gathered:
-		return peer.LocalDescription().SDP, nil
-	case <-ctx.Done():
-		return "", context.Cause(ctx)
-	}
-}
-
-// WithoutAddresses takes the candidates out of a description, so that whoever reads it has nobody to dial.
-func WithoutAddresses(sdp string) string {
-	var kept strings.Builder
-	for line := range strings.Lines(sdp) {
-		if !strings.HasPrefix(line, "a=candidate:") && !strings.HasPrefix(line, "a=end-of-candidates") {
-			kept.WriteString(line)
-		}
-	}
-	return kept.String()
 }
 
 // HearFeedback calls keyframe whenever the receiver has lost the picture, until the connection closes.
