@@ -28,13 +28,14 @@ type serveCommand struct {
 	TLSKey         string   `name:"tls-key" and:"tls" placeholder:"FILE" help:"The certificate's private key."`
 	PublicURL      string   `name:"public-url" placeholder:"URL" help:"The address at which people reach the server, such as https://testhand.example.com."`
 	TrustedProxies []string `placeholder:"CIDR" help:"The proxies whose X-Forwarded-For is believed."`
+	videoFlags
 }
 
 // Run is called by kong.
 func (c serveCommand) Run(ctx context.Context) (err error) {
 	log := slog.New(slog.NewTextHandler(os.Stderr, nil))
 	opened, err := server.Open(ctx, server.Config{
-		Dir: c.Data, Database: c.Database, PublicURL: c.PublicURL, TrustedProxies: c.TrustedProxies, Log: log,
+		Dir: c.Data, Database: c.Database, PublicURL: c.PublicURL, TrustedProxies: c.TrustedProxies, Video: c.videoFlags.settings(c.Listen), Log: log,
 		Key: os.Getenv("TESTHAND_SERVER_KEY"), AdminToken: os.Getenv("TESTHAND_ADMIN_TOKEN"), RobotToken: os.Getenv("TESTHAND_ROBOT_TOKEN"),
 	})
 	if err != nil {

@@ -7,8 +7,11 @@ import (
 	"github.com/gin-gonic/gin"
 
 	"testhand/server/gateway"
+	"testhand/server/live"
 	"testhand/server/queue"
 	"testhand/server/runs"
+	"testhand/server/store"
+	"testhand/shared/protocol"
 )
 
 // startDispatch starts what brings runs to robots.
@@ -22,7 +25,14 @@ func (s *Server) startDispatch(router *gin.Engine, config Config) (err error) {
 	s.closers = append(s.closers, line.Close)
 	s.Runs = runs.New(runs.Config{Store: s.Store, Blobs: s.Blobs, Queue: line, Rights: s.Auth, Log: config.Log, Lease: config.Lease})
 	s.background(s.Runs.Run)
-	robots := gateway.New(router, gateway.Config{Runs: s.Runs, Tokens: s.Auth, Log: config.Log})
+	s.Live, err = live.New(live.Config{Settings: config.Video, Log: config.Log, Send: func(robot string, message protocol.ToRobot) {
+		s.Runs.Send(store.Run{RobotID: robot}, message)
+	}})
+	if err != nil {
+		return err
+	}
+	s.closers = append(s.closers, s.Live.Close)
+	robots := gateway.New(router, gateway.Config{Runs: s.Runs, Tokens: s.Auth, Live: s.Live.Receive, Log: config.Log})
 	s.closers = append(s.closers, func() error { robots.Close(); return nil })
 	return nil
 }

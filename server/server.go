@@ -19,6 +19,7 @@ import (
 	"testhand/server/api"
 	"testhand/server/auth"
 	"testhand/server/blob"
+	"testhand/server/live"
 	"testhand/server/runs"
 	"testhand/server/store"
 	"testhand/shared/origin"
@@ -42,6 +43,7 @@ type Config struct {
 	PublicURL string
 	// TrustedProxies are the addresses and networks whose X-Forwarded-For is believed.
 	TrustedProxies []string
+	Video          live.Settings
 	Log            *slog.Logger
 }
 
@@ -51,6 +53,7 @@ type Server struct {
 	Blobs blob.Store
 	Auth  *auth.Service
 	Runs  *runs.Service
+	Live  *live.Relay
 	API   *api.API
 
 	handler http.Handler
@@ -86,7 +89,7 @@ func (s *Server) open(ctx context.Context, config Config) (err error) {
 	if err := s.startDispatch(router, config); err != nil {
 		return err
 	}
-	s.API = api.Mount(router, api.Config{Runs: s.Runs, Store: s.Store, Blobs: s.Blobs, Auth: s.Auth, Log: config.Log, PublicURL: config.PublicURL})
+	s.API = api.Mount(router, api.Config{Runs: s.Runs, Live: s.Live, Store: s.Store, Blobs: s.Blobs, Auth: s.Auth, Log: config.Log, PublicURL: config.PublicURL})
 	s.closers = append(s.closers, func() error { s.API.Close(); return nil })
 	s.handler, err = protected(router, config.PublicURL)
 	return err

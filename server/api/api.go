@@ -10,6 +10,7 @@ import (
 
 	"testhand/server/auth"
 	"testhand/server/blob"
+	"testhand/server/live"
 	"testhand/server/runs"
 	"testhand/server/store"
 )
@@ -20,6 +21,7 @@ type Config struct {
 	Blobs blob.Store
 	Auth  *auth.Service
 	Runs  *runs.Service
+	Live  *live.Relay
 	Log   *slog.Logger
 	// PublicURL is the origin at which people reach the server, if a proxy hides it.
 	PublicURL string
@@ -50,6 +52,7 @@ func Mount(router *gin.Engine, config Config) *API {
 	a.accessRoutes()
 	a.libraryRoutes()
 	a.executionRoutes()
+	a.liveRoutes()
 	return a
 }
 

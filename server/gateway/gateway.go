@@ -37,7 +37,7 @@ type Config struct {
 	Tokens Tokens
 	Log    *slog.Logger
 	// Live, if set, gets the live messages of the runs that a robot holds. It must not wait.
-	Live func(message protocol.Live, payload []byte)
+	Live func(robot string, message protocol.Live, payload []byte)
 }
 
 // Gateway holds the connected robots, and gives them runs.

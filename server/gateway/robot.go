@@ -159,7 +159,7 @@ func (r *robot) read(ctx context.Context) error {
 			r.locked(func() { r.info.Draining = true })
 			err = r.Runs.Store.TouchRobot(ctx, r.info.ID, true, r.info.OnlineUntil)
 		case message.Live != nil && r.Live != nil && r.holds(message.Live.Run):
-			r.Live(*message.Live, payload)
+			r.Live(r.info.ID, *message.Live, payload)
 		}
 		if err != nil {
 			return err

@@ -3,8 +3,11 @@ package live
 
 import (
 	"context"
+	"fmt"
 	"log/slog"
 	"sync"
+
+	"github.com/pion/stun/v4"
 
 	"testhand/shared/protocol"
 )
@@ -42,6 +45,17 @@ type Relay struct {
 
 // New opens the video port.
 func New(config Config) (*Relay, error) {
+	for _, server := range config.ICEServers {
+		for _, address := range server.URLs {
+			uri, err := stun.ParseURI(address)
+			if err != nil {
+				return nil, fmt.Errorf("the ICE server %s: write it like stun:stun.example.com:3478 or turn:relay.example.com:3478", address)
+			}
+			if relays := uri.Scheme == stun.SchemeTypeTURN || uri.Scheme == stun.SchemeTypeTURNS; relays && (server.Username == "" || server.Credential == "") {
+				return nil, fmt.Errorf("the ICE server %s needs TESTHAND_TURN_USERNAME and TESTHAND_TURN_TOKEN", address)
+			}
+		}
+	}
 	port, err := listen(config.Settings)
 	if err != nil {
 		return nil, err
@@ -72,7 +86,7 @@ func (r *Relay) Receive(robot string, message protocol.Live, payload []byte) {
 	defer r.mu.Unlock()
 	m := r.rooms[message.Run]
 	if m == nil && message.Ready {
-		m = &room{Relay: r, run: message.Run} // An empty one has the right answers.
+		m = r.newRoom(message.Run) // An empty one has the right answers.
 	}
 	if m == nil || r.ctx.Err() != nil {
 		return

@@ -27,9 +27,13 @@ type room struct {
 	hangUp context.CancelFunc
 }
 
+func (r *Relay) newRoom(run string) *room {
+	return &room{Relay: r, run: run, stream: newStream(), hangUp: func() {}}
+}
+
 func (r *Relay) enter(run string, v *viewer) {
 	if r.rooms[run] == nil {
-		r.rooms[run] = &room{Relay: r, run: run, stream: newStream(), hangUp: func() {}}
+		r.rooms[run] = r.newRoom(run)
 	}
 	v.room = r.rooms[run]
 	v.room.viewers = append(v.room.viewers, v)

@@ -2,12 +2,16 @@ package runs
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
+	"math"
+	"os"
 
 	"testhand/server/blob"
 	"testhand/server/store"
 	"testhand/shared/protocol"
+	"testhand/shared/recording"
 	"testhand/shared/run"
 )
 
@@ -25,10 +29,9 @@ func (s *Service) joinRecording(ctx context.Context, r store.Run, verdict run.Ve
 	plan, err := s.Store.Plan(ctx, r.ExecutionID)
 	wanted := plan.Settings.Record == run.RecordAll || verdict != run.Passed
 	if err == nil && wanted {
-		joined, writer := io.Pipe()
-		go func() { writer.CloseWithError(s.copyPieces(ctx, writer, r, pieces)) }()
-		err = s.Blobs.Put(ctx, blob.RunKey(r.ProjectID, r.ID, RecordingName), joined)
-		joined.Close()
+		if err = s.storeRecording(ctx, r, pieces); errors.Is(err, recording.ErrEmpty) {
+			wanted, err = false, nil
+		}
 	}
 	if err == nil {
 		err = s.Blobs.Delete(ctx, blob.RunKey(r.ProjectID, r.ID, "video"))
@@ -37,6 +40,22 @@ func (s *Service) joinRecording(ctx context.Context, r store.Run, verdict run.Ve
 		s.Log.Error("could not store a recording", "run", r.ID, "error", err)
 	}
 	return wanted && err == nil
+}
+
+func (s *Service) storeRecording(ctx context.Context, r store.Run, pieces []protocol.Event) error {
+	draft, err := os.CreateTemp("", "testhand-recording-")
+	if err != nil {
+		return err
+	}
+	defer os.Remove(draft.Name())
+	defer draft.Close()
+	joined, writer := io.Pipe()
+	defer joined.Close()
+	go func() { writer.CloseWithError(s.copyPieces(ctx, writer, r, pieces)) }()
+	if err := recording.Finish(draft, joined); err != nil {
+		return err
+	}
+	return s.Blobs.Put(ctx, blob.RunKey(r.ProjectID, r.ID, RecordingName), io.NewSectionReader(draft, 0, math.MaxInt64))
 }
 
 func (s *Service) copyPieces(ctx context.Context, to io.Writer, r store.Run, pieces []protocol.Event) error {
