@@ -13,6 +13,7 @@ import (
 
 	"testhand/agent/runner"
 	"testhand/agent/secret"
+	"testhand/shared/recipe"
 	"testhand/shared/report"
 	"testhand/shared/run"
 	"testhand/shared/testcase"
@@ -24,11 +25,11 @@ const maxParallel = 64
 type runFlags struct {
 	inputFlags
 	selectionFlags
-	Out               string        `default:"testhand-results" placeholder:"DIR" help:"Where the report goes."`
-	Parallel          int           `default:"1" placeholder:"N" help:"How many cases run at once."`
-	StepTimeout       time.Duration `default:"10s" help:"How long to wait for a control, or for an expected result."`
-	ContinueOnFailure bool          `help:"Go on after an expectation that failed. The case still fails."`
-	XrayEvidence      bool          `help:"Put the screenshots of failures inside junit.xml, for Xray."`
+	Out               string         `default:"testhand-results" placeholder:"DIR" help:"Where the report goes."`
+	Parallel          int            `default:"1" placeholder:"N" help:"How many cases run at once."`
+	StepTimeout       *time.Duration `placeholder:"DURATION" help:"How long to wait for a control, or for an expected result (default: 10s)."`
+	ContinueOnFailure bool           `help:"Go on after an expectation that failed. The case still fails."`
+	XrayEvidence      bool           `help:"Put the screenshots of failures inside junit.xml, for Xray."`
 	modelFlags
 	ladderFlags
 	browserFlags
@@ -59,7 +60,7 @@ func (f runFlags) execute(ctx context.Context, cases []testcase.Case, parameters
 	if err != nil {
 		return err
 	}
-	config, err := f.runnerConfig()
+	config, err := f.runnerConfig(parameters)
 	if err != nil {
 		return err
 	}
@@ -67,7 +68,7 @@ func (f runFlags) execute(ctx context.Context, cases []testcase.Case, parameters
 	defer debug.SetGCPercent(debug.SetGCPercent(300))
 	credentials := secret.Environment(environ)
 	progress := newProgress(os.Stdout, len(runs))
-	config.Parameters, config.Credentials, config.Secrets = parameters, credentials, credentials.Secrets()
+	config.Credentials, config.Secrets = credentials, credentials.Secrets()
 	config.Runs, config.OnStep = len(runs), progress.step
 
 	execution := run.Execution{Started: time.Now(), Runs: make([]run.Run, len(runs))}
@@ -100,19 +101,22 @@ func (f runFlags) execute(ctx context.Context, cases []testcase.Case, parameters
 	return exitCode(run.ExitCode(execution.Runs))
 }
 
-func (f runFlags) runnerConfig() (config runner.Config, err error) {
+func (f runFlags) runnerConfig(parameters map[string]string) (config runner.Config, err error) {
 	if f.Parallel < 1 || f.Parallel > maxParallel {
 		return config, fmt.Errorf("--parallel must be from 1 to %d", maxParallel)
 	}
-	if f.StepTimeout <= 0 {
-		return config, errors.New("--step-timeout must be more than zero")
-	}
-	config = runner.Config{DefaultCredential: f.Credential, StepTimeout: f.StepTimeout, ContinueOnFailure: f.ContinueOnFailure}
-	if err := f.apply(&config); err != nil {
+	settings, err := f.runSettings(parameters)
+	if err != nil {
 		return config, err
 	}
-	if config.Browser, err = f.config(); err != nil {
+	if config, err = runner.Configure(settings); err != nil {
+		return config, asFlag(err)
+	}
+	if err := f.find(&config.Browser); err != nil {
 		return config, err
+	}
+	if f.Memory != memoryOff {
+		config.Memory = recipe.NewFolder(f.Memory)
 	}
 	config.SavePicture = func(name string, jpeg []byte) error {
 		return os.WriteFile(filepath.Join(f.Out, name), jpeg, 0o644)

@@ -8,25 +8,11 @@ import (
 	"github.com/chromedp/cdproto/target"
 	"github.com/chromedp/chromedp/device"
 
-	"testhand/shared/origin"
+	"testhand/shared/run"
 )
 
 // Settings are what a case's browser pretends to be, and where it may go.
-type Settings struct {
-	// Width and Height are the viewport's. They default to the device's, or to 1280x720.
-	Width, Height int
-	// Device is a name such as "iPhone 15" or "Pixel 5 landscape".
-	Device           string
-	Locale, TimeZone string
-	Geolocation      *Geolocation
-	// AllowedHosts, unless empty, are the only hosts that a page may reach.
-	AllowedHosts origin.Set
-	// Insecure accepts any TLS certificate.
-	Insecure bool
-}
-
-// Geolocation is a place on Earth, in degrees.
-type Geolocation struct{ Latitude, Longitude float64 }
+type Settings run.Browser
 
 // screen returns the device to emulate.
 func (s Settings) screen() (device.Info, error) {

@@ -39,7 +39,7 @@ func ParseDate(text, locale string) (time.Time, error) {
 	case !mayBeMonthFirst || dayFirst.Equal(monthFirst) || locale != "" && locale != "en":
 		return dayFirst, nil
 	}
-	return time.Time{}, fmt.Errorf(`"%s" could be day first or month first. Write it like 2031-04-17, or set --locale`, text)
+	return time.Time{}, fmt.Errorf(`"%s" could be day first or month first. Write it like 2031-04-17, or set the browser's locale`, text)
 }
 
 func (n *Node) dayCells() []*Node {

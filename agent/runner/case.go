@@ -3,7 +3,6 @@ package runner
 import (
 	"context"
 	"crypto/rand"
-	"errors"
 	"slices"
 	"time"
 
@@ -63,7 +62,7 @@ func (r *Runner) run(ctx context.Context, c testcase.Case) *run.Run {
 	err := cr.begin(ctx)
 	cr.result.Title, cr.result.DataRow = cr.clean(c.Title), cr.clean(c.DataRow)
 	if err == nil {
-		defer func() { r.release(ctx, cr.session, cr.result.Code != run.PageHung && cr.result.Verdict != run.Error) }()
+		defer func() { r.browsers.release(cr.session, ctx.Err() == nil && cr.sound()) }()
 		if r.config.Watch != nil {
 			stop := r.config.Watch(cr.session, &cr.result)
 			defer stop()
@@ -86,6 +85,11 @@ func (r *Runner) run(ctx context.Context, c testcase.Case) *run.Run {
 	return &cr.result
 }
 
+// sound reports whether the run came to an end that leaves its browser fit for another. A panic leaves no verdict.
+func (c *caseRun) sound() bool {
+	return c.result.Verdict != "" && c.result.Verdict != run.Error && c.result.Code != run.PageHung
+}
+
 // begin gets all that the case needs, and only then a browser.
 func (c *caseRun) begin(ctx context.Context) error {
 	secrets, err := c.gather(ctx)
@@ -100,11 +104,7 @@ func (c *caseRun) begin(ctx context.Context) error {
 	if err := c.loadRecipes(); err != nil {
 		return err
 	}
-	// Chromium now and then dies as it starts. Nothing has been done yet, so another try is safe.
-	if c.session, err = c.Runner.session(ctx); errors.Is(err, browser.ErrCrashed) {
-		c.session, err = c.Runner.session(ctx)
-	}
-	if err != nil {
+	if c.session, err = c.browsers.session(ctx); err != nil {
 		return err
 	}
 	for _, value := range slices.Concat(c.config.Secrets, secrets) {
@@ -144,6 +144,6 @@ func (c *caseRun) carryOut(ctx context.Context, number int, step testcase.Step, 
 	if c.config.OnStep != nil {
 		c.config.OnStep(&c.result, trace, precondition)
 	}
-	c.anticipate(ctx, c.session)
+	c.browsers.anticipate(c.session)
 	return trace
 }

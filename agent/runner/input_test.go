@@ -201,7 +201,7 @@ func TestBrowserSettingsReachThePage(t *testing.T) {
 		navigator.geolocation.getCurrentPosition((p) => tell('at ' + p.coords.latitude), () => tell('nowhere'))</script>
 		<label>Day <input type="date" onchange="tell(value)"></label><button onclick="tell('tapped')">Go</button>`
 	phone := newBench(t, patient, func(c *runner.Config) {
-		c.Browser.Settings = browser.Settings{Device: "iPhone 12", Locale: "de-DE", TimeZone: "Asia/Tokyo", Geolocation: &browser.Geolocation{Latitude: 59.91, Longitude: 10.75}}
+		c.Browser.Settings = browser.Settings{Device: "iPhone 12", Locale: "de-DE", TimeZone: "Asia/Tokyo", Geolocation: &run.Geolocation{Latitude: 59.91, Longitude: 10.75}}
 	})
 	address := site{"/": page}.serve(t)
 	// The second run has the first one's browser context.

@@ -24,15 +24,15 @@ const (
 // guidanceField is the column in which a case gives the model notes of its own.
 const guidanceField = "guidance"
 
-const noModelAdvice = " Or set --model, to have a model work it out once."
+const noModelAdvice = " Or choose a model, to have it worked out once."
 
 // consult makes one request of the model within the caps, and counts its cost.
 func (s *stepRun) consult(ctx context.Context, ask func() (run.Usage, error)) error {
 	switch {
 	case s.trace.ModelCalls >= s.config.MaxStepCalls:
-		return blocked(run.OverBudget, "The step was not done after %d model calls. Split it into smaller steps, or raise --max-step-calls.", s.trace.ModelCalls)
+		return blocked(run.OverBudget, "The step was not done after %d model calls. Split it into smaller steps, or raise the limit on calls for a step.", s.trace.ModelCalls)
 	case s.spent.InputTokens+s.spent.OutputTokens >= s.config.MaxRunTokens:
-		return blocked(run.OverBudget, "The run has used %d tokens. Raise --max-run-tokens to go on.", s.spent.InputTokens+s.spent.OutputTokens)
+		return blocked(run.OverBudget, "The run has used %d tokens. Raise the limit on tokens for a run to go on.", s.spent.InputTokens+s.spent.OutputTokens)
 	}
 	usage, err := ask()
 	s.trace.Add(usage)

@@ -149,7 +149,7 @@ func TestModelFaultsAreErrorsAndRepeatNoInput(t *testing.T) {
 
 func TestStepWithoutAModelSaysHowToSetOne(t *testing.T) {
 	r := newBench(t).run(t, site{"/": `<p>Hello</p>`}, `Tidy things up => "Hello" is shown`)
-	if want(t, r, run.Blocked, 1); !strings.Contains(r.Reason, "--model") {
+	if want(t, r, run.Blocked, 1); !strings.Contains(r.Reason, "choose a model") {
 		t.Error(r.Reason)
 	}
 }

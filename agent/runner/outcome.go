@@ -40,6 +40,9 @@ func unsure(format string, args ...any) *stop {
 	return s
 }
 
+// ErrLost, as the cause of a context's end, says that the run was stopped because its server could not be reached.
+var ErrLost = errors.New("the robot lost touch with the server")
+
 var errHung = errors.New("the page does not respond")
 
 // outcomeOf turns whatever ended a step into its verdict.
@@ -50,10 +53,12 @@ func outcomeOf(ctx context.Context, err error) run.Outcome {
 	switch {
 	case err == nil:
 		return run.Outcome{Verdict: run.Passed}
+	case errors.Is(context.Cause(ctx), ErrLost):
+		return stopped(run.Error, run.RobotLost, "%v and stopped, so the step's effect is unknown. Check the app before running the case again.", ErrLost).Outcome
 	case ctx.Err() != nil:
 		return stopped(run.Cancelled, run.Interrupted, "The run was cancelled.").Outcome
 	case errors.Is(err, errHung):
-		return blocked(run.PageHung, "The page stopped responding. If the app is only slow, raise --step-timeout.").Outcome
+		return blocked(run.PageHung, "The page stopped responding. If the app is only slow, raise the step timeout.").Outcome
 	case errors.Is(err, browser.ErrCrashed):
 		return stopped(run.Error, run.BrowserBroke, "The browser crashed, so the step's effect is unknown. Check the machine's memory.").Outcome
 	}

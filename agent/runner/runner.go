@@ -4,7 +4,6 @@ package runner
 import (
 	"cmp"
 	"context"
-	"sync"
 	"sync/atomic"
 	"time"
 
@@ -55,107 +54,37 @@ type Config struct {
 	Runs int
 }
 
-// Runner runs cases, any number at once, in one browser that it starts again if it must.
+// Runner runs cases, any number at once.
 type Runner struct {
 	config   Config
+	browsers *Browsers
 	redactor *secret.Redactor
 	// unusable is the ID of the case that reports why the model cannot be used.
 	unusable atomic.Pointer[string]
-
-	mu      sync.Mutex
-	browser *browser.Browser
-	started int
-	spares  []chan *browser.Session
-	work    sync.WaitGroup
+	started  atomic.Int64
 }
 
-// New returns a Runner. Its browser starts with the first run.
-func New(config Config) *Runner {
-	config.StepTimeout = cmp.Or(config.StepTimeout, DefaultStepTimeout)
+// New returns a Runner with a browser of its own, which starts with the first run.
+func New(config Config) *Runner { return NewBrowsers(config.Browser, config.Runs).Runner(config) }
+
+// Runner returns a Runner that uses these Browsers, whatever the Config's Browser and Runs say. It needs no Close.
+func (b *Browsers) Runner(config Config) *Runner {
+	config.Browser, config.StepTimeout = b.config, cmp.Or(config.StepTimeout, DefaultStepTimeout)
 	config.MaxStepCalls, config.MaxRunTokens = cmp.Or(config.MaxStepCalls, DefaultMaxStepCalls), cmp.Or(config.MaxRunTokens, DefaultMaxRunTokens)
-	return &Runner{config: config, redactor: secret.NewRedactor(config.Secrets...)}
+	return &Runner{config: config, browsers: b, redactor: secret.NewRedactor(config.Secrets...)}
 }
 
 // BrowserVersion names the browser, once one has started.
-func (r *Runner) BrowserVersion() string {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	if r.browser == nil {
-		return ""
-	}
-	return r.browser.Version
-}
+func (r *Runner) BrowserVersion() string { return r.browsers.Version() }
+
+// Redact hides the secrets that the Runner has met so far.
+func (r *Runner) Redact(text string) string { return r.redactor.Redact(text) }
 
 // Close ends the browser. No run may be under way.
-func (r *Runner) Close() {
-	if r.browser != nil {
-		r.browser.Close()
-	}
-	r.work.Wait()
-}
+func (r *Runner) Close() { r.browsers.Close() }
 
 // number gives each run its own.
 func (r *Runner) number() int {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	r.started++
-	return r.started
-}
-
-// session returns a session that holds nothing of an earlier case.
-func (r *Runner) session(ctx context.Context) (*browser.Session, error) {
-	r.mu.Lock()
-	if r.browser == nil || !r.browser.Alive() {
-		if r.browser != nil {
-			r.browser.Close()
-		}
-		launched, err := browser.Launch(ctx, r.config.Browser)
-		if err != nil {
-			r.mu.Unlock()
-			return nil, err
-		}
-		r.browser, r.spares = launched, nil
-	}
-	b := r.browser
-	var spare chan *browser.Session
-	if last := len(r.spares) - 1; last >= 0 {
-		spare, r.spares = r.spares[last], r.spares[:last]
-	}
-	r.mu.Unlock()
-	if spare != nil {
-		if s := <-spare; s != nil && s.Browser == b {
-			return s, nil
-		}
-	}
-	return b.NewSession(ctx)
-}
-
-// stock makes a session for a later run in the background. If that fails, the run opens its own, and reports.
-func (r *Runner) stock(open func() *browser.Session) {
-	spare := make(chan *browser.Session, 1)
-	r.spares = append(r.spares, spare)
-	r.work.Go(func() { spare <- open() })
-}
-
-// anticipate opens the next run's session while this one is still in use, if this one will not serve.
-func (r *Runner) anticipate(ctx context.Context, inUse *browser.Session) {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	if len(r.spares) == 0 && r.started < r.config.Runs && !inUse.Recyclable() {
-		r.stock(func() *browser.Session {
-			s, _ := inUse.NewSession(ctx)
-			return s
-		})
-	}
-}
-
-// release gives a run's session back.
-func (r *Runner) release(ctx context.Context, s *browser.Session, sound bool) {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	if sound && r.started < r.config.Runs && s.Recyclable() {
-		r.stock(func() *browser.Session { return s.Recycle(ctx) })
-	} else {
-		s.Close()
-	}
+	r.browsers.count()
+	return int(r.started.Add(1))
 }

@@ -25,7 +25,7 @@ func (s *stepRun) accountFor(a action.Action) (account, error) {
 		return account{username: username, password: password}, nil
 	}
 	if name == "" {
-		return account{}, blocked(run.MissingValue, "The step does not say whom to sign in as. Write \"as <<credential:name>>\", or set --credential.")
+		return account{}, blocked(run.MissingValue, "The step does not say whom to sign in as. Write \"as <<credential:name>>\", or choose a default credential.")
 	}
 	field := func(field string) string {
 		return testcase.Placeholder{Name: name, Credential: true, Field: field}.String()

@@ -29,7 +29,7 @@ func (c *caseRun) gather(ctx context.Context) ([]secret.Value, error) {
 	}
 	credentials, unknown := interpret.Needs(c.Case, c.values)
 	if len(unknown) > 0 {
-		return nil, blocked(run.MissingValue, "%s: %s has no value. Give it with --param %s=VALUE, or write \\<< for plain brackets.",
+		return nil, blocked(run.MissingValue, "%s: %s has no value. Set the parameter %s, or write \\<< for plain brackets.",
 			unknown[0].Source, unknown[0].Placeholder, unknown[0].Name)
 	}
 	if name := c.config.DefaultCredential; name != "" {
@@ -38,7 +38,9 @@ func (c *caseRun) gather(ctx context.Context) ([]secret.Value, error) {
 	c.credentials = map[string]secret.Credential{}
 	for _, use := range credentials {
 		credential, err := c.credential(ctx, use)
-		if err != nil {
+		if errors.Is(err, secret.ErrUnavailable) {
+			return nil, stopped(run.Error, run.RobotBroke, "%v.", err)
+		} else if err != nil {
 			return nil, blocked(run.MissingValue, "%s: %v.", use.Source, err)
 		}
 		c.credentials[use.Name] = credential
@@ -101,7 +103,7 @@ func (c *caseRun) address(text string) (string, error) {
 	}
 	if address == "" || strings.HasPrefix(address, "/") {
 		if base == "" {
-			return "", blocked(run.MissingValue, "%s: the app's address is not known. Give it with --param baseUrl=URL.", c.Source)
+			return "", blocked(run.MissingValue, "%s: the app's address is not known. Set the parameter baseUrl.", c.Source)
 		}
 		if parsed, err := url.Parse(base); err == nil && len(parsed.Path) > 1 && strings.HasPrefix(address+"/", strings.TrimSuffix(parsed.Path, "/")+"/") {
 			base = parsed.Scheme + "://" + parsed.Host
@@ -169,7 +171,7 @@ func (c *caseRun) today() time.Time {
 func (c *caseRun) attachment(name string) (string, error) {
 	listed, found := c.Attachment(name)
 	if !found {
-		return "", blocked(run.NotAllowed, "%s is not among the case's attachments. Name it in the Attachments column, and put it beside the case file.", action.Quote(name))
+		return "", blocked(run.NotAllowed, "%s is not among the case's attachments. Attach it to the case: in a file, name it in the Attachments column and put it beside the file.", action.Quote(name))
 	}
 	path, err := c.AttachmentPath(listed)
 	if err != nil {

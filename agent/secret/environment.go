@@ -17,8 +17,12 @@ const (
 	originsField   = "origins"
 )
 
-// ErrNotFound says that a source has no credential of that name.
-var ErrNotFound = errors.New("no such credential")
+var (
+	// ErrNotFound says that a source has no credential of that name.
+	ErrNotFound = errors.New("no such credential")
+	// ErrUnavailable says that a source cannot answer, which is no fault of the case.
+	ErrUnavailable = errors.New("credentials cannot be read")
+)
 
 // Variable names the environment variable for a credential's field: username, password, totp or origins.
 func Variable(name, field string) string {
