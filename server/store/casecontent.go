@@ -17,6 +17,9 @@ const MaxCaseBytes = 1 << 20
 
 var digestPattern = regexp.MustCompile(`^[0-9a-f]{64}$`)
 
+// IsDigest reports whether a text is a SHA-256 in hex, as an attachment is stored under.
+func IsDigest(text string) bool { return digestPattern.MatchString(text) }
+
 // tidied returns the content as it is stored, or says what is wrong with it.
 func (content CaseContent) tidied() (CaseContent, error) {
 	content.Case.Attachments = slices.Clone(content.Case.Attachments)
@@ -24,7 +27,7 @@ func (content CaseContent) tidied() (CaseContent, error) {
 		if !filepath.IsLocal(name) || name == "." || name != strings.TrimSpace(name) || strings.ContainsAny(name, "\\:\n\r\x00") || len(name) > 255 {
 			return content, refusal.Invalid("attachments", "%.100q cannot be the name of a file. Rename the attachment.", name)
 		}
-		if !digestPattern.MatchString(content.Attachments[name]) {
+		if !IsDigest(content.Attachments[name]) {
 			return content, refusal.Invalid("attachments", "%q needs the digest that its upload gave.", name)
 		}
 		if !slices.Contains(content.Case.Attachments, name) {

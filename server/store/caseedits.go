@@ -77,8 +77,8 @@ func (w caseWriter) takeKey(ctx context.Context, c Case, key string) error {
 	return w.do(ctx, `UPDATE recipe_proposals SET case_key = ? WHERE project_id = ? AND case_key = ?`, key, w.project, c.Case.ID)
 }
 
-// DeleteCases takes cases out of the project, with their recipes. Their history and runs stay. It returns how many there were.
-func (s *Store) DeleteCases(ctx context.Context, project, user string, ids []string) (int, error) {
+// DeleteCases takes cases out of the project, with their recipes. Their history and runs stay. It returns their keys.
+func (s *Store) DeleteCases(ctx context.Context, project, user string, ids []string) ([]string, error) {
 	var keys []string
 	err := s.writeCases(ctx, project, user, func(w caseWriter) error {
 		cases, err := w.Cases(ctx, project, ids)
@@ -94,7 +94,7 @@ func (s *Store) DeleteCases(ctx context.Context, project, user string, ids []str
 		}
 		return w.forgetRecipes(ctx, project, keys)
 	})
-	return len(keys), err
+	return keys, err
 }
 
 // MoveCases puts cases in a folder, and returns how many were not there.

@@ -112,6 +112,21 @@ func (c Collection[T, P]) Save(ctx context.Context, project string, doc T) (T, e
 	return doc, err
 }
 
+// Replace saves a document over the one of its name, if there is one and it differs.
+func (c Collection[T, P]) Replace(ctx context.Context, project string, doc T) (T, error) {
+	head := P(&doc).Head()
+	stored, err := c.Get(ctx, project, head.Name)
+	if err != nil && !refusal.IsNotFound(err) {
+		return doc, err
+	}
+	name := head.Name
+	*head = *P(&stored).Head()
+	if head.Name = name; asJSON(doc) == asJSON(stored) && err == nil {
+		return doc, nil
+	}
+	return c.Save(ctx, project, doc)
+}
+
 func (c Collection[T, P]) admit(ctx context.Context, project string, head Named) error {
 	// Name is folded.
 	stored, err := all[Named](ctx, c.store, `SELECT id, name_key AS name, version FROM documents WHERE project_id = ? AND kind = ?`, project, c.kind)

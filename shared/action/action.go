@@ -107,7 +107,9 @@ func (a Action) String() string {
 	case Press:
 		return join("press "+a.Value, " in ", target)
 	case Drag:
-		return fmt.Sprintf("drag %s %s %s", target, strings.Replace(string(a.To.Place), "in", "onto", 1), a.To.Of)
+		if a.To != nil {
+			return fmt.Sprintf("drag %s %s %s", target, strings.Replace(string(a.To.Place), "in", "onto", 1), a.To.Of)
+		}
 	case SignIn:
 		return join("sign in", " as ", a.Value)
 	case SwitchTab:

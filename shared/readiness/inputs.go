@@ -17,11 +17,12 @@ func (r *review) missingInputs() []Finding {
 	base := testcase.NameKey(testcase.BaseURL)
 	namesBase := slices.ContainsFunc(unknown, func(use interpret.Use) bool { return testcase.NameKey(use.Name) == base })
 	if namesBase || r.needsAddress && r.values[base] == "" {
-		findings = append(findings, Finding{MissingParameter, "The app's address is not known.", "Give --param baseUrl=URL"})
+		findings = append(findings, Finding{MissingParameter, "The app's address is not known.", r.config.fix("Give --param baseUrl=URL", "Add an environment with the app's address")})
 	}
 	for _, use := range unknown {
 		if testcase.NameKey(use.Name) != base {
-			findings = append(findings, Finding{MissingParameter, use.String() + " has no value.", "Give --param " + use.Name + "=VALUE"})
+			findings = append(findings, Finding{MissingParameter, use.String() + " has no value.",
+				r.config.fix("Give --param "+use.Name+"=VALUE", "Add the parameter "+action.Quote(use.Name)+" to the case or to an environment")})
 		}
 	}
 	// A run resolves the default credential whether or not a step asks for it.
@@ -35,7 +36,7 @@ func (r *review) missingInputs() []Finding {
 	}
 	for _, name := range r.Attachments {
 		if r.config.HasAttachment == nil || !r.config.HasAttachment(r.Case, name) {
-			findings = append(findings, Finding{MissingAttachment, "An attachment is not there.", "Put " + action.Quote(name) + " beside the case file"})
+			findings = append(findings, Finding{MissingAttachment, "An attachment is not there.", r.config.fix("Put "+action.Quote(name)+" beside the case file", "Attach "+action.Quote(name))})
 		}
 	}
 	return findings
@@ -61,9 +62,10 @@ func (r *review) missingFor(a action.Action, all []action.Action, cell string, d
 	defer func() { r.typedPassword = a.Do == action.Fill && a.Target != nil && testcase.SecretName(a.Target.Name) }()
 	switch {
 	case a.Do == action.SignIn && !r.hasAccount(a, cell, data):
-		return []Finding{{MissingCredential, "The step does not say whom to sign in as.", "Set --credential, or write \"as <<credential:name>>\""}}
+		return []Finding{{MissingCredential, "The step does not say whom to sign in as.",
+			r.config.fix("Set --credential", "Give the environment a default credential") + ", or write \"as <<credential:name>>\""}}
 	case a.Do == action.Upload && !r.attaches(a.Value):
-		return []Finding{{MissingAttachment, "The file to upload is not among the case's attachments.", "Name the file in the Attachments column"}}
+		return []Finding{{MissingAttachment, "The file to upload is not among the case's attachments.", r.config.fix("Name the file in the Attachments column", "Attach the file to the case")}}
 	case a.FromData != "" && !r.hasValue(a, all, data):
 		return []Finding{{MissingData, "There is no value for " + action.Quote(a.FromData) + ".", "Write the value in the step or in its Test Data"}}
 	}

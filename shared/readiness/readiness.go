@@ -17,6 +17,15 @@ type Config struct {
 	Credential func(testcase.Placeholder) error
 	// HasAttachment reports whether a file that the case lists is there. Nil means that none is.
 	HasAttachment func(c testcase.Case, name string) bool
+	// InEditor words the fixes for the web app, where there are no flags and no case files.
+	InEditor bool
+}
+
+func (c Config) fix(onCommandLine, inEditor string) string {
+	if c.InEditor {
+		return inEditor
+	}
+	return onCommandLine
 }
 
 // Report is the readiness of some cases. No text in it holds a password that was found in them.
@@ -79,6 +88,7 @@ const (
 	MissingParameter  Code = "missing_parameter"
 	MissingCredential Code = "missing_credential"
 	MissingAttachment Code = "missing_attachment"
+	MissingComponent  Code = "missing_component"
 	MissingData       Code = "missing_data"
 	Vague             Code = "vague"
 	NoCheck           Code = "no_check"
