@@ -33,6 +33,7 @@ func (a *API) executionRoutes() {
 	route(a, op(auth.Tester, "POST "+execution+"/cancel", "Cancel an execution"), a.cancelExecution)
 	route(a, op(auth.Tester, "POST "+execution+"/retry", "Run an execution's failures again"), a.retryExecution)
 	a.runRoutes()
+	a.previewRoutes()
 	a.eventRoutes()
 	a.robotRoutes()
 }

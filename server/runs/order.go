@@ -43,9 +43,17 @@ type draft struct {
 
 // Create makes an execution, and starts it unless it is to be pending.
 func (s *Service) Create(ctx context.Context, project string, order Order, by Person) (store.Execution, error) {
+	d, err := s.draftOf(ctx, project, order)
+	if err != nil {
+		return d.Execution, err
+	}
+	return s.commit(ctx, d, by, order.Pending)
+}
+
+func (s *Service) draftOf(ctx context.Context, project string, order Order) (*draft, error) {
 	d := &draft{Execution: store.Execution{ProjectID: project}}
 	if err := s.applySet(ctx, d, &order); err != nil {
-		return d.Execution, err
+		return d, err
 	}
 	d.Name, d.Parallel = order.Name, max(order.Parallel, 1)
 	err := s.layerSettings(ctx, d, order)
@@ -61,10 +69,7 @@ func (s *Service) Create(ctx context.Context, project string, order Order, by Pe
 			err = s.addStored(ctx, d, cases, nil)
 		}
 	}
-	if err != nil {
-		return d.Execution, err
-	}
-	return s.commit(ctx, d, by, order.Pending)
+	return d, err
 }
 
 func (s *Service) applySet(ctx context.Context, d *draft, order *Order) error {

@@ -28,7 +28,7 @@ func newCipher(key string) (cipher.AEAD, error) {
 func (s *Store) Conceal(project string, parameters map[string]string) map[string]string {
 	parameters = maps.Clone(parameters)
 	for name, value := range parameters {
-		if testcase.SecretName(name) && value != "" && !strings.HasPrefix(value, concealedPrefix) {
+		if testcase.SecretName(name) && value != "" && !IsConcealed(value) {
 			sealed := s.cipher.Seal(nil, nil, []byte(value), concealedFor(project, name))
 			parameters[name] = concealedPrefix + base64.RawURLEncoding.EncodeToString(sealed)
 		}
@@ -54,3 +54,6 @@ func (s *Store) Reveal(project string, parameters map[string]string) (map[string
 
 // concealedFor binds a value to its name, since a robot hides it only while that name sounds secret.
 func concealedFor(project, name string) []byte { return []byte(project + "/" + testcase.NameKey(name)) }
+
+// IsConcealed reports whether a parameter's value is one that Conceal has encrypted.
+func IsConcealed(value string) bool { return strings.HasPrefix(value, concealedPrefix) }

@@ -35,7 +35,7 @@ func checkCase(c testcase.Case, config Config) Case {
 			result.Steps = append(result.Steps, r.step(i+1, part, interpret.Step(part)))
 		}
 	}
-	result.Findings = r.missingInputs()
+	result.Findings, result.MissingParameters = r.missingInputs()
 	if !r.checked {
 		result.Findings = append(result.Findings, Finding{NoCheck, "The case checks nothing, so it cannot pass.", "Add an expected result"})
 	}

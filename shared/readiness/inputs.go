@@ -10,19 +10,20 @@ import (
 	"testhand/shared/testcase"
 )
 
-// missingInputs lists the parameters, credentials and files that the case lacks.
-func (r *review) missingInputs() []Finding {
-	var findings []Finding
+// missingInputs lists the parameters, credentials and files that the case lacks, and gives the parameters' names too.
+func (r *review) missingInputs() (findings []Finding, parameters []string) {
 	credentials, unknown := interpret.Needs(r.Case, r.values)
 	base := testcase.NameKey(testcase.BaseURL)
 	namesBase := slices.ContainsFunc(unknown, func(use interpret.Use) bool { return testcase.NameKey(use.Name) == base })
 	if namesBase || r.needsAddress && r.values[base] == "" {
 		findings = append(findings, Finding{MissingParameter, "The app's address is not known.", r.config.fix("Give --param baseUrl=URL", "Add an environment with the app's address")})
+		parameters = append(parameters, testcase.BaseURL)
 	}
 	for _, use := range unknown {
 		if testcase.NameKey(use.Name) != base {
 			findings = append(findings, Finding{MissingParameter, use.String() + " has no value.",
 				r.config.fix("Give --param "+use.Name+"=VALUE", "Add the parameter "+action.Quote(use.Name)+" to the case or to an environment")})
+			parameters = append(parameters, use.Name)
 		}
 	}
 	// A run resolves the default credential whether or not a step asks for it.
@@ -39,7 +40,7 @@ func (r *review) missingInputs() []Finding {
 			findings = append(findings, Finding{MissingAttachment, "An attachment is not there.", r.config.fix("Put "+action.Quote(name)+" beside the case file", "Attach "+action.Quote(name))})
 		}
 	}
-	return findings
+	return findings, parameters
 }
 
 func (r *review) missingCredential(p testcase.Placeholder) (Finding, bool) {

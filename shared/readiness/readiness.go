@@ -51,6 +51,8 @@ type Case struct {
 	DataRow string `json:"data_row,omitempty"`
 	Source  string `json:"source"`
 	Status  Status `json:"status"`
+	// MissingParameters names those that the case needs and is not given.
+	MissingParameters []string `json:"missing_parameters,omitempty"`
 	// Findings are about the case as a whole.
 	Findings      []Finding `json:"findings,omitempty"`
 	Preconditions []Step    `json:"preconditions,omitempty"`
