@@ -1,0 +1,5 @@
+import { PageHeader } from "@/ui/Page";
+
+export function RunPage() {
+  return <PageHeader title="Run" />;
+}

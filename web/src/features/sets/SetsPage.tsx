@@ -1,0 +1,5 @@
+import { PageHeader } from "@/ui/Page";
+
+export function SetsPage() {
+  return <PageHeader title="Sets" />;
+}

@@ -1,0 +1,5 @@
+import { PageHeader } from "@/ui/Page";
+
+export function SignInPage() {
+  return <PageHeader title="SignIn" />;
+}

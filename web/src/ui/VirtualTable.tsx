@@ -1,0 +1,146 @@
+// biome-ignore-all lint/a11y: a grid of divs that holds the focus itself, and points at its active row
+import { Skeleton, UnstyledButton } from "@mantine/core";
+import { useVirtualizer } from "@tanstack/react-virtual";
+import { ArrowDown, ArrowUp } from "lucide-react";
+import { type CSSProperties, type KeyboardEvent, type ReactNode, useEffect, useId, useRef, useState } from "react";
+import classes from "./VirtualTable.module.css";
+
+export interface Column<T> {
+  key: string;
+  header: ReactNode;
+  /** A grid track, such as "90px" or "minmax(200px, 1fr)". */
+  width: string;
+  cell: (row: T, index: number) => ReactNode;
+  align?: "right";
+  sortable?: boolean;
+}
+
+/** An array, or the rows of usePagedRows. */
+export interface Rows<T> {
+  length: number;
+  at: (index: number) => T | undefined;
+  show?: (first: number, last: number) => void;
+}
+
+export interface Sort {
+  key: string;
+  descending: boolean;
+}
+
+interface Props<T> {
+  label: string;
+  columns: Column<T>[];
+  rows: Rows<T>;
+  rowHeight?: number;
+  /** A click, or Enter. */
+  onOpen?: (row: T) => void;
+  isSelected?: (row: T) => boolean;
+  /** Space or X. With Shift, `range` is set. */
+  onToggle?: (row: T, index: number, range: boolean) => void;
+  sort?: Sort;
+  onSort?: (sort: Sort | undefined) => void;
+}
+
+const headHeight = 34;
+
+/** A table that draws only the rows in view. It fills a flex column, or a box with a height. */
+export function VirtualTable<T>({ label, columns, rows, rowHeight = 38, onOpen, isSelected, onToggle, sort, onSort }: Props<T>) {
+  const id = useId();
+  const scroller = useRef<HTMLDivElement>(null);
+  const [cursor, setCursor] = useState(0);
+  const active = Math.min(cursor, rows.length - 1);
+  const list = useVirtualizer({
+    count: rows.length,
+    getScrollElement: () => scroller.current,
+    estimateSize: () => rowHeight,
+    overscan: 8,
+    scrollMargin: headHeight,
+    scrollPaddingStart: headHeight,
+  });
+  const items = list.getVirtualItems();
+  const [first, last] = [items[0]?.index ?? 0, items.at(-1)?.index ?? 0];
+  const { show } = rows;
+  useEffect(() => show?.(first, last), [show, first, last]);
+
+  function onKeyDown(event: KeyboardEvent) {
+    if (event.target !== event.currentTarget || event.ctrlKey || event.metaKey || event.altKey) return;
+    const moves: Record<string, number> = { ArrowDown: 1, j: 1, ArrowUp: -1, k: -1, PageDown: 15, PageUp: -15, End: rows.length, Home: -rows.length };
+    const move = moves[event.key];
+    const row = rows.at(active);
+    if (move) {
+      const next = Math.max(0, Math.min(rows.length - 1, active + move));
+      setCursor(next);
+      list.scrollToIndex(next);
+    } else if (row && event.key === "Enter") onOpen?.(row);
+    else if (row && onToggle && [" ", "x", "X"].includes(event.key)) onToggle(row, active, event.shiftKey);
+    else return;
+    event.preventDefault();
+  }
+
+  return (
+    <div
+      ref={scroller}
+      className={classes.table}
+      style={{ "--columns": columns.map((column) => column.width).join(" ") } as CSSProperties}
+      role="grid"
+      tabIndex={0}
+      aria-label={label}
+      aria-rowcount={rows.length + 1}
+      aria-multiselectable={onToggle && true}
+      aria-activedescendant={items.some((item) => item.index === active) ? `${id}-${active}` : undefined}
+      onKeyDown={onKeyDown}
+    >
+      <div role="row" aria-rowindex={1} className={classes.head}>
+        {columns.map((column) => (
+          <Heading key={column.key} column={column} sort={sort?.key === column.key ? sort : undefined} onSort={onSort} />
+        ))}
+      </div>
+      <div role="rowgroup" style={{ height: list.getTotalSize(), position: "relative" }}>
+        {items.map(({ index, start }) => {
+          const row = rows.at(index);
+          return (
+            <div
+              key={index}
+              id={`${id}-${index}`}
+              role="row"
+              aria-rowindex={index + 2}
+              aria-selected={row && isSelected?.(row)}
+              className={classes.row}
+              data-active={index === active || undefined}
+              data-opens={onOpen && true}
+              style={{ height: rowHeight, transform: `translateY(${start - headHeight}px)` }}
+              onClick={({ target, currentTarget }) => {
+                setCursor(index);
+                // React also brings here the clicks in a menu or dialog that a cell has opened.
+                const plain = target instanceof Element && currentTarget.contains(target) && !target.closest("a, button, input, label");
+                if (row && plain) onOpen?.(row);
+              }}
+            >
+              {columns.map((column) => (
+                <div key={column.key} role="gridcell" style={{ textAlign: column.align }}>
+                  {row ? column.cell(row, index) : <Skeleton h={10} w="60%" animate={false} />}
+                </div>
+              ))}
+            </div>
+          );
+        })}
+      </div>
+    </div>
+  );
+}
+
+function Heading<T>({ column, sort, onSort }: { column: Column<T> } & Pick<Props<T>, "sort" | "onSort">) {
+  const Arrow = sort?.descending ? ArrowDown : ArrowUp;
+  return (
+    <div role="columnheader" style={{ textAlign: column.align }} aria-sort={sort && (sort.descending ? "descending" : "ascending")}>
+      {column.sortable ? (
+        <UnstyledButton onClick={() => onSort?.(sort?.descending ? undefined : { key: column.key, descending: !!sort })}>
+          {column.header}
+          {sort && <Arrow size={12} />}
+        </UnstyledButton>
+      ) : (
+        column.header
+      )}
+    </div>
+  );
+}
