@@ -1,4 +1,4 @@
-.PHONY: build run test lint scripts bench browser
+.PHONY: build run test lint scripts web bench browser
 
 build:
 	CGO_ENABLED=0 go build -trimpath -tags nomsgpack -o bin/testhand .
@@ -23,7 +23,11 @@ node_modules: package-lock.json
 scripts: node_modules
 	npm run --silent build
 
-lint: scripts
+web: node_modules
+	npm run --silent types
+	npm run --silent web
+
+lint: scripts web
 	golangci-lint run
 	npm run --silent lint
-	git diff --exit-code -- agent/browser/script/dist
+	git diff --exit-code -- agent/browser/script/dist web/dist

@@ -9,10 +9,13 @@ import (
 
 	"github.com/danielgtaylor/huma/v2"
 	"github.com/gin-gonic/gin"
+
+	"testhand/web"
 )
 
-const contentPolicy = "default-src 'self'; img-src 'self' data: blob:; media-src 'self' blob:; style-src 'self' 'unsafe-inline'; " +
-	"object-src 'none'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
+// contentPolicy is for every reply but the web app's page, which sets its own.
+const contentPolicy = "default-src 'none'; img-src 'self' data:; media-src 'self'; style-src 'unsafe-inline'; " +
+	"base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
 
 func (s *Server) newRouter(config Config) (*gin.Engine, error) {
 	if gin.Mode() != gin.ReleaseMode {
@@ -28,7 +31,18 @@ func (s *Server) newRouter(config Config) (*gin.Engine, error) {
 		config.Log.Error("a request failed", "route", c.FullPath(), "panic", cause, "stack", string(debug.Stack()))
 		c.AbortWithStatus(http.StatusInternalServerError)
 	}))
-	router.NoRoute(func(c *gin.Context) { refuse(c.Writer, http.StatusNotFound, "There is no such route.") })
+	app, err := web.Load()
+	if err != nil {
+		return nil, fmt.Errorf("the web app: %w", err)
+	}
+	router.NoRoute(func(c *gin.Context) {
+		reading := c.Request.Method == http.MethodGet || c.Request.Method == http.MethodHead
+		if !reading || strings.HasPrefix(c.Request.URL.Path+"/", "/api/") {
+			refuse(c.Writer, http.StatusNotFound, "There is no such route.")
+			return
+		}
+		app.ServeHTTP(c.Writer, c.Request)
+	})
 	router.GET("/healthz", func(c *gin.Context) {
 		if s.Store.Ping(c.Request.Context()) != nil {
 			c.String(http.StatusServiceUnavailable, "the database does not answer\n")

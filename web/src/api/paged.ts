@@ -3,7 +3,10 @@ import { useCallback, useState } from "react";
 
 const pageSize = 100;
 
-type LoadPage<T> = (paging: { offset: number; limit: number }, signal: AbortSignal) => Promise<{ items: T[]; total: number }>;
+type LoadPage<T> = (
+  paging: { offset: number; limit: number },
+  signal: AbortSignal,
+) => Promise<{ items: T[]; total: number }>;
 
 /** The rows of a long list for a VirtualTable. It loads only the pages in view. */
 export function usePagedRows<T>(key: QueryKey, load: LoadPage<T>, refetchInterval?: number) {

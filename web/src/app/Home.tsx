@@ -9,7 +9,11 @@ export function Home() {
     <Loaded query={useMeQuery()}>
       {({ projects }) => {
         const project = (projects.find(({ id }) => id === readStored("project")) ?? projects[0])?.id;
-        return project ? <Navigate to="/p/$project/cases" params={{ project }} replace /> : <Navigate to="/new-project" replace />;
+        return project ? (
+          <Navigate to="/p/$project/cases" params={{ project }} replace />
+        ) : (
+          <Navigate to="/new-project" replace />
+        );
       }}
     </Loaded>
   );

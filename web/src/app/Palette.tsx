@@ -14,11 +14,22 @@ export function Palette({ onClose }: { onClose: () => void }) {
   const combobox = useCombobox({ opened: true });
   const [typed, setTyped] = useState("");
   const [search] = useDebouncedValue(typed.trim(), 100);
-  const cases = $api.useQuery("get", "/api/projects/{project}/cases", { params: { path: { project }, query: { search, limit: 8 } } }, { enabled: search !== "" });
+  const cases = $api.useQuery(
+    "get",
+    "/api/projects/{project}/cases",
+    { params: { path: { project }, query: { search, limit: 8 } } },
+    { enabled: search !== "" },
+  );
   const choices = [
     ...screens
       .filter(({ label }) => label.toLowerCase().includes(typed.trim().toLowerCase()))
-      .map(({ label, to, icon }) => ({ id: to, label, icon, hint: "", go: () => navigate({ to, params: { project, section: undefined } }) })),
+      .map(({ label, to, icon }) => ({
+        id: to,
+        label,
+        icon,
+        hint: "",
+        go: () => navigate({ to, params: { project, section: undefined } }),
+      })),
     ...(cases.data?.items ?? []).map(({ id, key, title }) => ({
       id,
       label: title,

@@ -17,7 +17,11 @@ const Palette = lazy(async () => ({ default: (await import("./Palette")).Palette
 
 export function Shell() {
   const { project } = useProject();
-  return <Loaded query={useMeQuery(true)}>{(me) => (me.projects.some(({ id }) => id === project) ? <Frame me={me} /> : <NotFound />)}</Loaded>;
+  return (
+    <Loaded query={useMeQuery(true)}>
+      {(me) => (me.projects.some(({ id }) => id === project) ? <Frame me={me} /> : <NotFound />)}
+    </Loaded>
+  );
 }
 
 function Frame({ me }: { me: Schemas["Me"] }) {

@@ -6,7 +6,11 @@ import { EmptyState } from "@/ui/states";
 
 export function NotFound() {
   return (
-    <EmptyState icon={Compass} title="There is no such page" text="The address may be mistyped, or you may have no access to its project.">
+    <EmptyState
+      icon={Compass}
+      title="There is no such page"
+      text="The address may be mistyped, or you may have no access to its project."
+    >
       <ButtonLink to="/" variant="default">
         Go to your cases
       </ButtonLink>

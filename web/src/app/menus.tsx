@@ -21,7 +21,11 @@ export function ProjectMenu({ me }: { me: Schemas["Me"] }) {
       </Menu.Target>
       <Menu.Dropdown mah="70vh" style={{ overflowY: "auto" }}>
         {me.projects.map(({ id, name }) => (
-          <Menu.Item key={id} rightSection={tick(id === project)} onClick={() => navigate({ to: "/p/$project/cases", params: { project: id } })}>
+          <Menu.Item
+            key={id}
+            rightSection={tick(id === project)}
+            onClick={() => navigate({ to: "/p/$project/cases", params: { project: id } })}
+          >
             {name}
           </Menu.Item>
         ))}
@@ -48,7 +52,10 @@ export function UserMenu({ me }: { me: Schemas["Me"] }) {
   const navigate = useNavigate();
   // The other way of changing the theme writes a style sheet of its own.
   const { colorScheme, setColorScheme } = useMantineColorScheme({ keepTransitions: true });
-  const signOut = $api.useMutation("delete", "/api/session", { meta: { quiet: true }, onSuccess: () => location.assign("/sign-in") });
+  const signOut = $api.useMutation("delete", "/api/session", {
+    meta: { quiet: true },
+    onSuccess: () => location.assign("/sign-in"),
+  });
   return (
     <Menu position="top-start" width={220}>
       <Menu.Target>
@@ -60,7 +67,12 @@ export function UserMenu({ me }: { me: Schemas["Me"] }) {
       <Menu.Dropdown>
         <Menu.Label>Theme</Menu.Label>
         {themes.map(({ scheme, label, icon: Icon }) => (
-          <Menu.Item key={scheme} leftSection={<Icon size={15} />} rightSection={tick(scheme === colorScheme)} onClick={() => setColorScheme(scheme)}>
+          <Menu.Item
+            key={scheme}
+            leftSection={<Icon size={15} />}
+            rightSection={tick(scheme === colorScheme)}
+            onClick={() => setColorScheme(scheme)}
+          >
             {label}
           </Menu.Item>
         ))}

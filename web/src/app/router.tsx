@@ -1,5 +1,4 @@
 import { createRoute, createRouter, redirect } from "@tanstack/react-router";
-import { routes as signIn } from "@/features/sign-in/routes";
 import { routes as cases } from "@/features/cases/routes";
 import { routes as editor } from "@/features/editor/routes";
 import { routes as executions } from "@/features/executions/routes";
@@ -8,6 +7,7 @@ import { routes as overview } from "@/features/overview/routes";
 import { routes as runs } from "@/features/run/routes";
 import { routes as sets } from "@/features/sets/routes";
 import { routes as settings } from "@/features/settings/routes";
+import { routes as signIn } from "@/features/sign-in/routes";
 import { LoadingState } from "@/ui/states";
 import { Crashed, NotFound } from "./fallbacks";
 import { homeRoute, projectRoute, rootRoute } from "./roots";
@@ -24,7 +24,17 @@ export const router = createRouter({
   routeTree: rootRoute.addChildren([
     homeRoute,
     ...signIn,
-    projectRoute.addChildren([projectHome, ...overview, ...cases, ...editor, ...sets, ...executions, ...runs, ...live, ...settings]),
+    projectRoute.addChildren([
+      projectHome,
+      ...overview,
+      ...cases,
+      ...editor,
+      ...sets,
+      ...executions,
+      ...runs,
+      ...live,
+      ...settings,
+    ]),
   ]),
   defaultPreload: "intent",
   defaultPendingComponent: LoadingState,

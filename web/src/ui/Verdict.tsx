@@ -1,4 +1,16 @@
-import { Ban, CircleCheck, CircleDashed, CircleHelp, CircleMinus, CirclePause, CircleX, Clock, LoaderCircle, type LucideIcon, TriangleAlert } from "lucide-react";
+import {
+  Ban,
+  CircleCheck,
+  CircleDashed,
+  CircleHelp,
+  CircleMinus,
+  CirclePause,
+  CircleX,
+  Clock,
+  LoaderCircle,
+  type LucideIcon,
+  TriangleAlert,
+} from "lucide-react";
 import type { ReactNode } from "react";
 import classes from "./ui.module.css";
 
@@ -32,7 +44,15 @@ export function lookOf(verdict: string | undefined): Look {
 
 export function VerdictIcon({ verdict, size = 16 }: { verdict: string | undefined; size?: number }) {
   const { icon: Icon, tone, label } = lookOf(verdict);
-  return <Icon size={size} color={`var(--${tone})`} role="img" aria-label={label} className={Icon === LoaderCircle ? classes.spin : undefined} />;
+  return (
+    <Icon
+      size={size}
+      color={`var(--${tone})`}
+      role="img"
+      aria-label={label}
+      className={Icon === LoaderCircle ? classes.spin : undefined}
+    />
+  );
 }
 
 export function VerdictBadge({ verdict }: { verdict: string | undefined }) {

@@ -44,7 +44,17 @@ interface Props<T> {
 const headHeight = 34;
 
 /** A table that draws only the rows in view. It fills a flex column, or a box with a height. */
-export function VirtualTable<T>({ label, columns, rows, rowHeight = 38, onOpen, isSelected, onToggle, sort, onSort }: Props<T>) {
+export function VirtualTable<T>({
+  label,
+  columns,
+  rows,
+  rowHeight = 38,
+  onOpen,
+  isSelected,
+  onToggle,
+  sort,
+  onSort,
+}: Props<T>) {
   const id = useId();
   const scroller = useRef<HTMLDivElement>(null);
   const [cursor, setCursor] = useState(0);
@@ -64,7 +74,16 @@ export function VirtualTable<T>({ label, columns, rows, rowHeight = 38, onOpen, 
 
   function onKeyDown(event: KeyboardEvent) {
     if (event.target !== event.currentTarget || event.ctrlKey || event.metaKey || event.altKey) return;
-    const moves: Record<string, number> = { ArrowDown: 1, j: 1, ArrowUp: -1, k: -1, PageDown: 15, PageUp: -15, End: rows.length, Home: -rows.length };
+    const moves: Record<string, number> = {
+      ArrowDown: 1,
+      j: 1,
+      ArrowUp: -1,
+      k: -1,
+      PageDown: 15,
+      PageUp: -15,
+      End: rows.length,
+      Home: -rows.length,
+    };
     const move = moves[event.key];
     const row = rows.at(active);
     if (move) {
@@ -92,7 +111,12 @@ export function VirtualTable<T>({ label, columns, rows, rowHeight = 38, onOpen, 
     >
       <div role="row" aria-rowindex={1} className={classes.head}>
         {columns.map((column) => (
-          <Heading key={column.key} column={column} sort={sort?.key === column.key ? sort : undefined} onSort={onSort} />
+          <Heading
+            key={column.key}
+            column={column}
+            sort={sort?.key === column.key ? sort : undefined}
+            onSort={onSort}
+          />
         ))}
       </div>
       <div role="rowgroup" style={{ height: list.getTotalSize(), position: "relative" }}>
@@ -112,7 +136,10 @@ export function VirtualTable<T>({ label, columns, rows, rowHeight = 38, onOpen, 
               onClick={({ target, currentTarget }) => {
                 setCursor(index);
                 // React also brings here the clicks in a menu or dialog that a cell has opened.
-                const plain = target instanceof Element && currentTarget.contains(target) && !target.closest("a, button, input, label");
+                const plain =
+                  target instanceof Element &&
+                  currentTarget.contains(target) &&
+                  !target.closest("a, button, input, label");
                 if (row && plain) onOpen?.(row);
               }}
             >
@@ -132,9 +159,15 @@ export function VirtualTable<T>({ label, columns, rows, rowHeight = 38, onOpen, 
 function Heading<T>({ column, sort, onSort }: { column: Column<T> } & Pick<Props<T>, "sort" | "onSort">) {
   const Arrow = sort?.descending ? ArrowDown : ArrowUp;
   return (
-    <div role="columnheader" style={{ textAlign: column.align }} aria-sort={sort && (sort.descending ? "descending" : "ascending")}>
+    <div
+      role="columnheader"
+      style={{ textAlign: column.align }}
+      aria-sort={sort && (sort.descending ? "descending" : "ascending")}
+    >
       {column.sortable ? (
-        <UnstyledButton onClick={() => onSort?.(sort?.descending ? undefined : { key: column.key, descending: !!sort })}>
+        <UnstyledButton
+          onClick={() => onSort?.(sort?.descending ? undefined : { key: column.key, descending: !!sort })}
+        >
           {column.header}
           {sort && <Arrow size={12} />}
         </UnstyledButton>

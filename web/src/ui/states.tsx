@@ -70,7 +70,15 @@ export function Loaded<T>({ query, children }: LoadedProps<T>) {
 }
 
 /** A line that asks for attention, with something to do about it. */
-export function Notice({ tone = "accent", action, children }: { tone?: Tone; action?: ReactNode; children: ReactNode }) {
+export function Notice({
+  tone = "accent",
+  action,
+  children,
+}: {
+  tone?: Tone;
+  action?: ReactNode;
+  children: ReactNode;
+}) {
   const Icon = tone === "failed" ? CircleAlert : tone === "blocked" ? TriangleAlert : Info;
   return (
     <div className={classes.notice} data-tone={tone} role={tone === "failed" ? "alert" : "status"}>

@@ -39,11 +39,26 @@ export const theme = createTheme({
     Drawer: { defaultProps: { position: "right", overlayProps: { backgroundOpacity: 0.35 } } },
     Loader: { defaultProps: { size: "sm" } },
     Menu: { defaultProps: { shadow: "md", withInitialFocusPlaceholder: false } },
-    Modal: { defaultProps: { radius: "lg", yOffset: "10vh", overlayProps: { backgroundOpacity: 0.35 }, transitionProps: { duration: 100 } } },
+    Modal: {
+      defaultProps: {
+        radius: "lg",
+        yOffset: "10vh",
+        overlayProps: { backgroundOpacity: 0.35 },
+        transitionProps: { duration: 100 },
+      },
+    },
     Popover: { defaultProps: { shadow: "md" } },
     Select: { defaultProps: { checkIconPosition: "right", allowDeselect: false } },
     Text: { defaultProps: { size: "sm" } },
-    Tooltip: { defaultProps: { openDelay: 350, fz: "xs", multiline: true, maw: 340, events: { hover: true, focus: true, touch: false } } },
+    Tooltip: {
+      defaultProps: {
+        openDelay: 350,
+        fz: "xs",
+        multiline: true,
+        maw: 340,
+        events: { hover: true, focus: true, touch: false },
+      },
+    },
   },
 });
 

@@ -2,5 +2,9 @@ import { createRoute, lazyRouteComponent } from "@tanstack/react-router";
 import { projectRoute } from "@/app/roots";
 
 export const routes = [
-  createRoute({ getParentRoute: () => projectRoute, path: "cases", component: lazyRouteComponent(() => import("./CasesPage"), "CasesPage") }),
+  createRoute({
+    getParentRoute: () => projectRoute,
+    path: "cases",
+    component: lazyRouteComponent(() => import("./CasesPage"), "CasesPage"),
+  }),
 ] as const;
