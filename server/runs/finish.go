@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"testhand/server/refusal"
 	"testhand/server/store"
@@ -100,7 +101,7 @@ func endingOf(result run.Run) store.Ending {
 }
 
 var (
-	pathOfURL = regexp.MustCompile(`(https?://[^/\s"]+)/[^\s"]*[^\s".,:]`)
+	pathOfURL = regexp.MustCompile(`(https?://[^/\s"]+)/([^\s"]*[^\s".,:])?`)
 	rowPrefix = regexp.MustCompile(`^(, row \d+)?: `)
 )
 
@@ -112,6 +113,8 @@ func cause(e store.Ending, source string) string {
 	text := e.Reason
 	if file, _, _ := strings.Cut(source, ", row "); file != "" && len(text) > len(file) && strings.EqualFold(text[:len(file)], file) && rowPrefix.MatchString(text[len(file):]) {
 		text = rowPrefix.ReplaceAllString(text[len(file):], "")
+		first, size := utf8.DecodeRuneInString(text)
+		text = strings.ToUpper(string(first)) + text[size:]
 	}
 	if e.Code == run.AppUnreachable || e.Code == run.NotAllowed {
 		text = pathOfURL.ReplaceAllString(text, "$1")
