@@ -1,3 +1,12 @@
 package api
 
-func (a *API) accessRoutes() {}
+func (a *API) accessRoutes() {
+	a.sessionRoutes()
+	a.userRoutes()
+	a.tokenRoutes()
+	a.siteRoutes()
+	a.projectRoutes()
+	a.memberRoutes()
+	a.credentialFolderRoutes()
+	a.credentialRoutes()
+}

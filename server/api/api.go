@@ -13,6 +13,7 @@ import (
 	"testhand/server/live"
 	"testhand/server/runs"
 	"testhand/server/store"
+	"testhand/shared/vault"
 )
 
 // Config is what the handlers work with. To describe the API, all of it may be unset.
@@ -22,6 +23,8 @@ type Config struct {
 	Auth  *auth.Service
 	Runs  *runs.Service
 	Live  *live.Relay
+	// Vault, if set, takes the credentials that people set.
+	Vault *vault.Client
 	Log   *slog.Logger
 	// PublicURL is the origin at which people reach the server, if a proxy hides it.
 	PublicURL string

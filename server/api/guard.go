@@ -61,13 +61,32 @@ func (a *API) admit(c *gin.Context, need auth.Need) (auth.Caller, error) {
 	return caller, a.Auth.Allow(c.Request.Context(), caller, c.Param("project"), need)
 }
 
-// originOf is the origin at which the caller sees this server.
+// seenOrigin is the origin at which a request's caller sees this server.
+func seenOrigin(ctx context.Context) string {
+	origin, _ := ctx.Value(originKey{}).(string)
+	return origin
+}
+
 func (a *API) originOf(r *http.Request) string {
 	// Whoever forges the header only spoils their own links and cookie.
 	if r.TLS != nil || strings.EqualFold(r.Header.Get("X-Forwarded-Proto"), "https") {
 		return cmp.Or(a.PublicURL, "https://"+r.Host)
 	}
 	return cmp.Or(a.PublicURL, "http://"+r.Host)
+}
+
+// deed is what an entry of the audit log says was done.
+type deed struct{ project, action, subject, detail string }
+
+// audited makes a change and its entry in the log together, or neither. No two such changes overlap.
+func (a *API) audited(ctx context.Context, change func(tx *store.Store) (deed, error)) error {
+	return a.Store.Alone(ctx, func(tx *store.Store) error {
+		did, err := change(tx)
+		if err != nil {
+			return err
+		}
+		return tx.Audit(ctx, auth.From(ctx).Did(did.project, did.action, did.subject, did.detail))
+	})
 }
 
 // audit notes in the log what the caller did. It must hold no secret.

@@ -2,6 +2,7 @@ package api
 
 import (
 	"context"
+	"errors"
 	"strings"
 
 	"testhand/server/auth"
@@ -21,6 +22,9 @@ const (
 func (a *API) checkSettings(ctx context.Context, project, field string, settings *run.Settings) error {
 	if err := checkParameters(field+".parameters", settings.Parameters); err != nil {
 		return err
+	}
+	if bad, ok := errors.AsType[*run.SettingError](settings.Browser.Validate()); ok {
+		return refusal.Invalid(field+".browser."+bad.Field, "%s", bad.Problem)
 	}
 	if err := a.checkModel(ctx, field+".model", settings.Model); err != nil {
 		return err

@@ -11,11 +11,15 @@ import (
 
 // Service answers from the database each time, so that a change of rights holds at once, on every server.
 type Service struct {
-	store *store.Store
+	store    *store.Store
+	hashing  chan struct{}
+	attempts attempts
 }
 
 // New returns a Service for a store.
-func New(s *store.Store) *Service { return &Service{store: s} }
+func New(s *store.Store) *Service {
+	return &Service{store: s, hashing: make(chan struct{}, maxHashing), attempts: attempts{windows: map[string]*window{}}}
+}
 
 // Caller is who made a request. With no UserID it is nobody.
 type Caller struct {
@@ -48,6 +52,14 @@ func (c Caller) Did(project, action, subject, detail string) store.AuditEntry {
 	return store.AuditEntry{Project: project, UserID: c.UserID, UserName: c.Name, Address: c.Address, Action: action, Subject: subject, Detail: detail}
 }
 
+// Until is when the caller's API token expires, or 0.
+func (c Caller) Until() int64 {
+	if c.token.Kind != store.APIToken {
+		return 0
+	}
+	return c.token.ExpiresAt
+}
+
 func unknownCaller() error {
 	return refusal.New(http.StatusUnauthorized, "", "Sign in, or send a token that is neither expired nor revoked.")
 }
@@ -68,10 +80,14 @@ func (s *Service) owner(ctx context.Context, kind store.TokenKind, hash string) 
 	} else if user.Disabled {
 		return Caller{}, unknownCaller()
 	}
+	return callerOf(user, token), nil
+}
+
+func callerOf(user store.User, token store.Token) Caller {
 	return Caller{
 		UserID: user.ID, Name: user.Name, Email: user.Email,
 		Administrator: user.Administrator && token.Project == "", OnlyProject: token.Project, token: token,
-	}, nil
+	}
 }
 
 // Allow refuses a caller, just identified, who lacks a need. To a stranger, there is no such project.

@@ -84,7 +84,7 @@ func (s *Service) adopt(ctx context.Context, token store.Token, secret string) e
 func (s *Service) ownAccount(ctx context.Context, word, name string) (user store.User, err error) {
 	err = s.store.Alone(ctx, func(tx *store.Store) error {
 		if user, err = tx.UserByEmail(ctx, word); refusal.IsNotFound(err) {
-			user, err = tx.CreateUser(ctx, word, name, true)
+			user, err = tx.CreateOwnAccount(ctx, word, name)
 		}
 		return err
 	})

@@ -59,10 +59,16 @@ func (s *Store) grantFolder(ctx context.Context, folder, kind string, ids []stri
 	return nil
 }
 
-// DeleteCredentialFolder removes a folder with its grants and its sealed credentials.
+// DeleteCredentialFolder removes a folder with its sealed credentials, unless a project still has it.
 func (s *Store) DeleteCredentialFolder(ctx context.Context, name string) error {
 	return s.Alone(ctx, func(tx *Store) error {
-		if err := tx.do(ctx, `DELETE FROM sealed_credentials WHERE folder = ?`, name); err != nil {
+		granted, err := one[bool](ctx, tx, "credential folder", `SELECT EXISTS (SELECT 1 FROM folder_projects WHERE folder = ?)`, name)
+		if err != nil {
+			return err
+		} else if granted {
+			return refusal.Conflict("", "A project may still use this folder. Take that right away first.")
+		}
+		if err := tx.do(ctx, `DELETE FROM credentials WHERE folder = ?`, name); err != nil {
 			return err
 		}
 		return tx.execOne(ctx, "credential folder", `DELETE FROM credential_folders WHERE name = ?`, name)

@@ -95,19 +95,19 @@ func (s *Store) DropTokens(ctx context.Context, kind TokenKind, user string) err
 	return s.do(ctx, `DELETE FROM tokens WHERE kind = ? AND user_id = ?`, kind, user)
 }
 
-// EndSessions ends a user's sessions and unused links, but for the session with the ID keep.
-func (s *Store) EndSessions(ctx context.Context, user, keep string) error {
+// endSessions ends a user's sessions and unused links, but for the session with the ID keep.
+func (s *Store) endSessions(ctx context.Context, user, keep string) error {
 	return s.do(ctx, `DELETE FROM tokens WHERE user_id = ? AND kind <> ? AND id <> ?`, user, APIToken, keep)
 }
 
-// MaxTokens is how many API tokens a user may have, and how many robot tokens the site.
-const MaxTokens = 1000
+// maxTokens is how many API tokens a user may have, and how many robot tokens the site.
+const maxTokens = 1000
 
-// RoomForToken refuses once there are MaxTokens.
+// RoomForToken refuses once there are maxTokens.
 func (s *Store) RoomForToken(ctx context.Context, kind TokenKind, user string) error {
 	count, err := one[int](ctx, s, "count", `SELECT COUNT(*) FROM tokens WHERE NOT revoked AND kind = ? AND user_id = ?`, kind, user)
-	if err == nil && count >= MaxTokens {
-		return refusal.Conflict("", "There are %d tokens already. Revoke some first.", MaxTokens)
+	if err == nil && count >= maxTokens {
+		return refusal.Conflict("", "There are %d tokens already. Revoke some first.", maxTokens)
 	}
 	return err
 }

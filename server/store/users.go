@@ -2,6 +2,7 @@ package store
 
 import (
 	"context"
+	"net/mail"
 	"strings"
 
 	"testhand/server/refusal"
@@ -39,8 +40,26 @@ func (s *Store) Users(ctx context.Context, paging Paging) (Page[User], error) {
 	return page[User](ctx, s, paging, userColumns, "users", "email")
 }
 
-// CreateUser adds a user with no password.
+// IsEmail tells a person's address from the word that one of the server's own accounts has, and from a slip.
+func IsEmail(email string) bool {
+	parsed, err := mail.ParseAddress(email)
+	return err == nil && parsed.Address == email
+}
+
+// CreateUser adds a person with no password.
 func (s *Store) CreateUser(ctx context.Context, email, name string, administrator bool) (User, error) {
+	if !IsEmail(EmailKey(email)) {
+		return User{}, refusal.Invalid("email", "Write the email like name@example.com.")
+	}
+	return s.addUser(ctx, email, name, administrator)
+}
+
+// CreateOwnAccount adds an administrator who is no person.
+func (s *Store) CreateOwnAccount(ctx context.Context, word, name string) (User, error) {
+	return s.addUser(ctx, word, name, true)
+}
+
+func (s *Store) addUser(ctx context.Context, email, name string, administrator bool) (User, error) {
 	user := User{ID: NewID(), Email: EmailKey(email), Name: strings.TrimSpace(name), Administrator: administrator, CreatedAt: Now()}
 	if user.Name == "" {
 		user.Name = user.Email
@@ -78,7 +97,7 @@ func (s *Store) SetStanding(ctx context.Context, id string, administrator, disab
 			}
 		}
 		if disabled {
-			if err := tx.EndSessions(ctx, id, ""); err != nil {
+			if err := tx.endSessions(ctx, id, ""); err != nil {
 				return err
 			}
 		}
@@ -86,9 +105,14 @@ func (s *Store) SetStanding(ctx context.Context, id string, administrator, disab
 	})
 }
 
-// SetPasswordHash replaces a user's password.
-func (s *Store) SetPasswordHash(ctx context.Context, id, hash string) error {
-	return s.execOne(ctx, "user", `UPDATE users SET password_hash = ? WHERE id = ?`, hash, id)
+// SetPasswordHash replaces a user's password, and ends their sessions but for the one with the ID keep.
+func (s *Store) SetPasswordHash(ctx context.Context, id, hash, keep string) error {
+	return s.Tx(ctx, func(tx *Store) error {
+		if err := tx.execOne(ctx, "user", `UPDATE users SET password_hash = ? WHERE id = ?`, hash, id); err != nil {
+			return err
+		}
+		return tx.endSessions(ctx, id, keep)
+	})
 }
 
 // AdministratorCanSignIn reports whether the site has been set up.

@@ -80,7 +80,8 @@ CREATE TABLE folder_users (
   PRIMARY KEY (folder, user_id)
 );
 
-CREATE TABLE sealed_credentials (
+-- A row with no pool only describes a credential that is in Vault.
+CREATE TABLE credentials (
   folder TEXT NOT NULL REFERENCES credential_folders (name),
   pool TEXT NOT NULL,
   name TEXT NOT NULL,
