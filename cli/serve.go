@@ -29,6 +29,7 @@ type serveCommand struct {
 	PublicURL      string   `name:"public-url" placeholder:"URL" help:"The address at which people reach the server, such as https://testhand.example.com."`
 	TrustedProxies []string `placeholder:"CIDR" help:"The proxies whose X-Forwarded-For is believed."`
 	videoFlags
+	ResetPassword string `placeholder:"EMAIL" help:"Print a link with which that user chooses a new password, and exit."`
 }
 
 // Run is called by kong.
@@ -42,6 +43,9 @@ func (c serveCommand) Run(ctx context.Context) (err error) {
 		return err
 	}
 	defer func() { err = errors.Join(err, opened.Close()) }()
+	if c.ResetPassword != "" {
+		return printRecoveryLink(ctx, opened, c.address(c.Listen), c.ResetPassword)
+	}
 	listener, err := c.listen()
 	if err != nil {
 		return err
@@ -49,6 +53,9 @@ func (c serveCommand) Run(ctx context.Context) (err error) {
 	defer listener.Close()
 	address := c.address(listener.Addr().String())
 	fmt.Println("Testhand is at", address)
+	if err := printSetUpLink(ctx, opened, address); err != nil {
+		return err
+	}
 	return serveUntilDone(ctx, listener, opened.Handler(), log)
 }
 

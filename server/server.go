@@ -23,6 +23,7 @@ import (
 	"testhand/server/runs"
 	"testhand/server/store"
 	"testhand/shared/origin"
+	"testhand/shared/vault"
 )
 
 // Config is a server's settings. Only Dir is needed.
@@ -44,7 +45,9 @@ type Config struct {
 	// TrustedProxies are the addresses and networks whose X-Forwarded-For is believed.
 	TrustedProxies []string
 	Video          live.Settings
-	Log            *slog.Logger
+	// Vault, if set, takes the credentials that people set. It stays its giver's to close.
+	Vault *vault.Client
+	Log   *slog.Logger
 }
 
 // Server is an open server. It listens nowhere: serve its Handler.
@@ -89,7 +92,7 @@ func (s *Server) open(ctx context.Context, config Config) (err error) {
 	if err := s.startDispatch(router, config); err != nil {
 		return err
 	}
-	s.API = api.Mount(router, api.Config{Runs: s.Runs, Live: s.Live, Store: s.Store, Blobs: s.Blobs, Auth: s.Auth, Log: config.Log, PublicURL: config.PublicURL})
+	s.API = api.Mount(router, api.Config{Runs: s.Runs, Live: s.Live, Store: s.Store, Blobs: s.Blobs, Auth: s.Auth, Vault: config.Vault, Log: config.Log, PublicURL: config.PublicURL})
 	s.closers = append(s.closers, func() error { s.API.Close(); return nil })
 	s.handler, err = protected(router, config.PublicURL)
 	return err

@@ -48,9 +48,19 @@ func (s *Service) SetUpLink(ctx context.Context) (string, error) {
 	return newLink(ctx, s.store, store.Token{Kind: store.SetUpLink}, linkLife)
 }
 
-// LocalLink returns a link that signs in as an administrator who has no password, for a server on one's own machine.
-func (s *Service) LocalLink(ctx context.Context) (string, error) {
-	user, err := s.ownAccount(ctx, "local", "Local administrator")
+// DemoLink returns a link that signs in with no password: as a local administrator until the site has been set up,
+// and after that as a guest who is only a tester of the demo's project.
+func (s *Service) DemoLink(ctx context.Context, project string) (string, error) {
+	setUp, err := s.store.AdministratorCanSignIn(ctx)
+	if err != nil {
+		return "", err
+	}
+	var user store.User
+	if !setUp {
+		user, err = s.ownAccount(ctx, "local", "Local administrator", true)
+	} else if user, err = s.ownAccount(ctx, "demo-guest", "Demo guest", false); err == nil {
+		err = s.store.SetMember(ctx, project, user.ID, store.Tester)
+	}
 	if err != nil {
 		return "", err
 	}

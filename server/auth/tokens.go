@@ -65,7 +65,7 @@ func (s *Service) AdoptRobotToken(ctx context.Context, name, secret string) erro
 
 // AdoptAdminToken is AdoptRobotToken for an API token. It belongs to an administrator who has no password.
 func (s *Service) AdoptAdminToken(ctx context.Context, name, secret string) error {
-	user, err := s.ownAccount(ctx, "admin-token", "Admin token")
+	user, err := s.ownAccount(ctx, "admin-token", "Admin token", true)
 	if err != nil {
 		return err
 	}
@@ -80,11 +80,11 @@ func (s *Service) adopt(ctx context.Context, token store.Token, secret string) e
 	return s.store.AdoptToken(ctx, token)
 }
 
-// ownAccount returns an administrator whose email is no address, so that no person can have it.
-func (s *Service) ownAccount(ctx context.Context, word, name string) (user store.User, err error) {
+// ownAccount returns a user whose email is no address, so that no person can have it.
+func (s *Service) ownAccount(ctx context.Context, word, name string, administrator bool) (user store.User, err error) {
 	err = s.store.Alone(ctx, func(tx *store.Store) error {
 		if user, err = tx.UserByEmail(ctx, word); refusal.IsNotFound(err) {
-			user, err = tx.CreateOwnAccount(ctx, word, name)
+			user, err = tx.CreateAccount(ctx, word, name, administrator)
 		}
 		return err
 	})

@@ -10,6 +10,7 @@ import (
 	"testhand/server"
 	"testhand/server/auth"
 	"testhand/server/store"
+	"testhand/shared/services"
 )
 
 // Server is a running server, with one project.
@@ -33,6 +34,15 @@ type Option func(testing.TB, *server.Config)
 // With changes any setting.
 func With(change func(*server.Config)) Option {
 	return func(_ testing.TB, config *server.Config) { change(config) }
+}
+
+// Postgres is an Option that gives the server a PostgreSQL database of its own.
+func Postgres(t testing.TB, config *server.Config) { config.Database = services.Postgres(t) }
+
+// OnBoth runs a test with a server on SQLite, and with one on PostgreSQL.
+func OnBoth(t *testing.T, test func(*testing.T, *Server), options ...Option) {
+	t.Run("SQLite", func(t *testing.T) { test(t, Start(t, options...)) })
+	t.Run("PostgreSQL", func(t *testing.T) { test(t, Start(t, append([]Option{Postgres}, options...)...)) })
 }
 
 // Start starts a server that stops with the test.

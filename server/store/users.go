@@ -51,15 +51,11 @@ func (s *Store) CreateUser(ctx context.Context, email, name string, administrato
 	if !IsEmail(EmailKey(email)) {
 		return User{}, refusal.Invalid("email", "Write the email like name@example.com.")
 	}
-	return s.addUser(ctx, email, name, administrator)
+	return s.CreateAccount(ctx, email, name, administrator)
 }
 
-// CreateOwnAccount adds an administrator who is no person.
-func (s *Store) CreateOwnAccount(ctx context.Context, word, name string) (User, error) {
-	return s.addUser(ctx, word, name, true)
-}
-
-func (s *Store) addUser(ctx context.Context, email, name string, administrator bool) (User, error) {
+// CreateAccount is CreateUser with any word for an email, as the server's own accounts have.
+func (s *Store) CreateAccount(ctx context.Context, email, name string, administrator bool) (User, error) {
 	user := User{ID: NewID(), Email: EmailKey(email), Name: strings.TrimSpace(name), Administrator: administrator, CreatedAt: Now()}
 	if user.Name == "" {
 		user.Name = user.Email

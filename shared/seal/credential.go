@@ -22,6 +22,16 @@ type Credential struct {
 // Format keeps the values out of logs and errors.
 func (Credential) Format(f fmt.State, _ rune) { _, _ = io.WriteString(f, "(a credential)") }
 
+// Fields names the values that it has.
+func (c Credential) Fields() (names []string) {
+	for _, field := range [][2]string{{"username", c.Username}, {"password", c.Password}, {"totp", c.TOTP}} {
+		if field[1] != "" {
+			names = append(names, field[0])
+		}
+	}
+	return names
+}
+
 // Validate refuses a credential that no robot would use.
 func (c Credential) Validate() error {
 	if c.Username == "" && c.Password == "" && c.TOTP == "" {
