@@ -12,7 +12,10 @@ import (
 	"testhand/server/store"
 )
 
-const password = "correct horse battery"
+const (
+	password    = "correct horse battery"
+	thisProject = "/api/projects/{project}"
+)
 
 type object = map[string]any
 
