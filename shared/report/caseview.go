@@ -16,6 +16,8 @@ type caseView struct {
 	Open    bool
 	// Deciding is the label of the step that kept the run from passing.
 	Deciding string
+	// Video is the address of the recording.
+	Video    string
 	Sections []section
 }
 
@@ -28,6 +30,8 @@ type section struct {
 type stepView struct {
 	listedStep
 	Open bool
+	// Recorded says that the recording shows the step, from AtMS.
+	Recorded bool
 	// Pictures holds the page as the step left it, and then the page before it if a mark belongs there.
 	Pictures []picture
 }
@@ -40,6 +44,9 @@ type picture struct {
 
 func newCaseView(r *run.Run, number int) caseView {
 	view := caseView{Run: r, Verdict: VerdictOf(r), Anchor: "case-" + strconv.Itoa(number)}
+	if filepath.IsLocal(r.Recording) {
+		view.Video = address(r.Recording)
+	}
 	deciding, decidingPlace := decidingStep(r)
 	if decidingPlace >= 0 {
 		view.Deciding = deciding.Label()
@@ -50,6 +57,7 @@ func newCaseView(r *run.Run, number int) caseView {
 		steps = append(steps, stepView{
 			listedStep: step,
 			Open:       i == decidingPlace || step.Verdict == run.Failed,
+			Recorded:   view.Video != "" && step.Verdict != run.Skipped,
 			Pictures:   picturesOf(step, previous, view.Anchor+"-"+strconv.Itoa(i+1)),
 		})
 		previous = step.Screenshot
@@ -88,8 +96,8 @@ func withMargin(m run.Mark) run.Mark {
 }
 
 // address escapes a file's path, so that a "#", "?" or ":" in its name stays part of the name.
-func address(screenshot string) string {
-	return (&url.URL{Path: filepath.ToSlash(screenshot)}).String()
+func address(file string) string {
+	return (&url.URL{Path: filepath.ToSlash(file)}).String()
 }
 
 // Decider says who worked out the step, for a reader who has not met Testhand's own words.

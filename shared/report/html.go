@@ -3,10 +3,11 @@ package report
 import (
 	"bufio"
 	"crypto/sha256"
-	_ "embed" // for the page's template and style
+	_ "embed" // for the page's template, style and script
 	"encoding/base64"
 	"html/template"
 	"iter"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -18,6 +19,8 @@ var (
 	pageTemplate string
 	//go:embed report.css
 	pageStyle string
+	//go:embed report.js
+	pageScript string
 )
 
 // openCases is how many cases start unfolded. With more, the list of failures is no longer an overview.
@@ -28,6 +31,8 @@ type pageView struct {
 	run.Execution
 	Counts []Count
 	Style  template.CSS
+	// Script seeks in recordings. A page with none has no script.
+	Script template.JS
 	Policy string
 }
 
@@ -38,16 +43,27 @@ func writeHTML(w *bufio.Writer, e run.Execution) error {
 	if err != nil {
 		return err
 	}
-	style := strings.ReplaceAll(pageStyle, "\r\n", "\n") // a browser hashes it so, whatever git checked out
-	styleHash := sha256.Sum256([]byte(style))
-	return page.Execute(w, pageView{
+	style, styleSource := inline(pageStyle)
+	view := pageView{
 		Execution: e,
 		Counts:    Tally(e.Runs),
 		Style:     template.CSS(style),
 		// Some browsers do not count a file's neighbours as 'self'.
-		Policy: "default-src 'none'; base-uri 'none'; form-action 'none'; img-src 'self' file:; " +
-			"style-src 'sha256-" + base64.StdEncoding.EncodeToString(styleHash[:]) + "'",
-	})
+		Policy: "default-src 'none'; base-uri 'none'; form-action 'none'; img-src 'self' file:; style-src " + styleSource,
+	}
+	if slices.ContainsFunc(e.Runs, func(r run.Run) bool { return r.Recording != "" }) {
+		script, scriptSource := inline(pageScript)
+		view.Script = template.JS(script)
+		view.Policy += "; media-src 'self' file:; script-src " + scriptSource
+	}
+	return page.Execute(w, view)
+}
+
+// inline returns a text as a browser hashes it, whatever git checked out, and the words that allow it in a policy.
+func inline(file string) (text, source string) {
+	text = strings.ReplaceAll(file, "\r\n", "\n")
+	hash := sha256.Sum256([]byte(text))
+	return text, "'sha256-" + base64.StdEncoding.EncodeToString(hash[:]) + "'"
 }
 
 // Headline is the result in one sentence.

@@ -98,3 +98,13 @@ func TestThePolicyAllowsOnlyThePagesOwnStyleAndPictures(t *testing.T) {
 		"default-src 'none'; base-uri 'none'; form-action 'none'; img-src 'self' file:; style-src 'sha256-"+
 			base64.StdEncoding.EncodeToString(hash[:])+"'")
 }
+
+func TestOnlyARecordingInTheOutputFolderIsShown(t *testing.T) {
+	r := failedRun()
+	r.Recording = "recordings/case#1.webm"
+	equal(t, "videos", captures(page(t, r), `<video src="([^"]*)"`), []string{"recordings/case%231.webm"})
+	r.Recording = "../elsewhere.webm"
+	if text := page(t, r); strings.Contains(text, "<video") || strings.Contains(text, "data-at=") {
+		t.Error("the page shows a file from outside its folder")
+	}
+}
