@@ -59,7 +59,10 @@ func (s *Session) awaitMasks(ctx context.Context, t *tab) error {
 	case !secrets:
 		return nil
 	}
-	_, err = probeAll[struct{}](ctx, s, s.visibleDocuments(), func() bool { return s.current != t }, "maskEveryFrame")
+	left := func() bool { return s.current != t }
+	patient, cancel := context.WithTimeoutCause(ctx, pictureLimit, ErrChanged)
+	defer cancel()
+	_, err = probeAll[struct{}](patient, s, s.visibleDocuments(), left, "maskEveryFrame")
 	if errors.Is(err, errDialog) {
 		if err := s.until(ctx, func() bool { return s.dialog == nil }); err != nil {
 			return err

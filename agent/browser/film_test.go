@@ -122,21 +122,22 @@ func TestNoFilmedFrameShowsASecret(t *testing.T) {
 		t.Fatal("a text that is no secret is not seen either, so this proves nothing")
 	}
 	for name, page := range map[string]string{
-		"while the page loads":          echo,
-		"in a parsed shadow root":       `<div><template shadowrootmode="open"><p>SECRET</template></div><wait><script>done()</script>`,
-		"in a parsed field":             `<input value="SECRET"><wait><script>done()</script>`,
-		"at a toggle":                   `<input type="password" value="not known"><script>repeat(async () => { await pause(); await frame(); $("input").type = "text" }, () => $("input").type = "password")</script>`,
-		"written by a timer":            `<p></p><script>repeat(() => $("p").textContent = secret, () => $("p").textContent = "")</script>`,
-		"written in a frame's callback": `<p></p><script>repeat(async () => { await frame(); $("p").textContent = secret }, () => $("p").textContent = "")</script>`,
-		"written just before the paint": `<p></p><script>repeat(() => { const o = new ResizeObserver(() => { o.disconnect(); $("p").textContent = secret }); requestAnimationFrame(() => o.observe($("p"))) }, () => $("p").textContent = "")</script>`,
-		"as a value that a script sets": `<input><script>repeat(async () => { await frame(); $("input").value = secret }, () => $("input").value = "")</script>`,
-		"drawn by a style sheet":        `<style>p::after { color: #f00; content: attr(title) }</style><p></p><script>repeat(async () => { await frame(); $("p").title = secret }, () => $("p").title = "")</script>`,
-		"in a written frame":            `<p></p><script>repeat(() => { $("p").innerHTML = "<iframe></iframe>"; frames[0].document.write("<h1 style=color:red>" + secret) }, () => {})</script>`,
-		"in a frame of another site":    `<iframe src="ELSEWHERE/echo"></iframe>`,
-		"in a frame with no scripts":    `<iframe sandbox src="/echo" onload="pause().then(done)"></iframe>`,
-		"on the next site":              `<script>pause().then(() => location = "ELSEWHERE/echo")</script>`,
-		"in a popup":                    `<script>pause().then(() => open("/echo"))</script>`,
-		"in a popup with no opener":     `<script>pause().then(() => open("ELSEWHERE/echo", "", "noopener"))</script>`,
+		"while the page loads":            echo,
+		"in a parsed shadow root":         `<div><template shadowrootmode="open"><p>SECRET</template></div><wait><script>done()</script>`,
+		"in a parsed field":               `<input value="SECRET"><wait><script>done()</script>`,
+		"at a toggle":                     `<input type="password" value="not known"><script>repeat(async () => { await pause(); await frame(); $("input").type = "text" }, () => $("input").type = "password")</script>`,
+		"written by a timer":              `<p></p><script>repeat(() => $("p").textContent = secret, () => $("p").textContent = "")</script>`,
+		"written in a frame's callback":   `<p></p><script>repeat(async () => { await frame(); $("p").textContent = secret }, () => $("p").textContent = "")</script>`,
+		"written just before the paint":   `<p></p><script>repeat(() => { const o = new ResizeObserver(() => { o.disconnect(); $("p").textContent = secret }); requestAnimationFrame(() => o.observe($("p"))) }, () => $("p").textContent = "")</script>`,
+		"as a value that a script sets":   `<input><script>repeat(async () => { await frame(); $("input").value = secret }, () => $("input").value = "")</script>`,
+		"drawn by a style sheet":          `<style>p::after { color: #f00; content: attr(title) }</style><p></p><script>repeat(async () => { await frame(); $("p").title = secret }, () => $("p").title = "")</script>`,
+		"in a written frame":              `<p></p><script>repeat(() => { $("p").innerHTML = "<iframe></iframe>"; frames[0].document.write("<h1 style=color:red>" + secret) }, () => {})</script>`,
+		"in a frame of another site":      `<iframe src="ELSEWHERE/echo"></iframe>`,
+		"in a frame that was blank first": `<iframe src="/echo"></iframe><script>frames[0].touched = true</script>`,
+		"in a frame with no scripts":      `<iframe sandbox src="/echo" onload="pause().then(done)"></iframe>`,
+		"on the next site":                `<script>pause().then(() => location = "ELSEWHERE/echo")</script>`,
+		"in a popup":                      `<script>pause().then(() => open("/echo"))</script>`,
+		"in a popup with no opener":       `<script>pause().then(() => open("ELSEWHERE/echo", "", "noopener"))</script>`,
 	} {
 		t.Run(name, func(t *testing.T) {
 			if count := leaks(t, page, filmedSecret); count > 0 {

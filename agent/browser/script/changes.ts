@@ -49,13 +49,16 @@ function note(records: MutationRecord[]): void {
 }
 
 const observer = new MutationObserver(note);
+
+export function observe(root: Node): void {
+  observer.observe(root, { subtree: true, childList: true, characterData: true, attributes: true });
+}
+
 onRoot((root) => {
-  const observe = () =>
-    observer.observe(root, { subtree: true, childList: true, characterData: true, attributes: true });
   // A record for each node that the parser adds would only slow the page down.
   if (root === document && document.readyState === "loading") {
-    document.addEventListener("readystatechange", observe, { once: true });
-  } else observe();
+    document.addEventListener("readystatechange", () => observe(root), { once: true });
+  } else observe(root);
   for (const type of EVENTS) root.addEventListener(type, () => note([]), { capture: true, passive: true });
 });
 

@@ -1,7 +1,7 @@
 // Paints over secrets before the page is drawn, without changing its DOM.
 // Secrets come as fingerprints, so that no frame's process is handed a value.
-import { fields, onChange } from "./changes";
-import { roots, shadowOf } from "./tree";
+import { fields, observe, onChange } from "./changes";
+import { onRoot, roots, shadowOf } from "./tree";
 
 /** A length and the rolling hash of secret.Value.Fingerprints. */
 export type Fingerprint = [number, number];
@@ -169,6 +169,13 @@ onChange((records) => {
   requestAnimationFrame(applyMasks);
 });
 
+onRoot((root) => {
+  if (root !== document) return;
+  sheet = undefined;
+  scheduled = false;
+  textChanged = true;
+});
+
 export function hide(more: Fingerprint[]): void {
   fingerprints = [...fingerprints, ...more];
   inspected = new WeakSet();
@@ -199,8 +206,12 @@ export function maskEveryFrame(): Promise<void> {
       if (document.documentElement) lastTurn.observe(document.documentElement);
       if (++frames > PIPELINE_FRAMES) resolve();
     };
-    requestAnimationFrame(frame);
-    applyMasks();
+    onRoot((root) => {
+      if (root !== document) return;
+      observe(document);
+      requestAnimationFrame(frame);
+      applyMasks();
+    });
     if (window !== top) setTimeout(resolve, UNSEEN_MS);
   });
   return guarded;

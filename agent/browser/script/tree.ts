@@ -22,7 +22,16 @@ channel.addEventListener(MARKER_PLACED, () => {
   if (marker?.parentNode instanceof ShadowRoot) adopt(marker.parentNode);
 });
 
-/** Calls listener for the document and for each shadow root that comes. */
+// A popup or frame that starts blank keeps its window for the next document, and this script does not run again.
+let present = document;
+function noticeDocument(): void {
+  if (present === document) return;
+  present = document;
+  for (const listener of rootListeners) listener(document);
+}
+for (const type of ["pagereveal", "readystatechange"]) addEventListener(type, noticeDocument, { capture: true });
+
+/** Calls listener for the document, for any that replaces it, and for each shadow root that comes. */
 export function onRoot(listener: (root: Root) => void): void {
   rootListeners.push(listener);
   listener(document);
