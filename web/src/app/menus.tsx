@@ -1,8 +1,9 @@
 import { Menu, UnstyledButton, useMantineColorScheme } from "@mantine/core";
 import { useNavigate } from "@tanstack/react-router";
 import { Check, ChevronsUpDown, CircleUser, LogOut, Monitor, Moon, Plus, Sun } from "lucide-react";
-import { $api, type Schemas } from "@/api/client";
+import type { Schemas } from "@/api/client";
 import { useProject } from "@/api/me";
+import { useSignOut } from "@/features/sign-in/signOut";
 import classes from "./shell.module.css";
 
 const tick = (on: boolean) => on && <Check size={14} role="img" aria-label="chosen" />;
@@ -52,10 +53,7 @@ export function UserMenu({ me }: { me: Schemas["Me"] }) {
   const navigate = useNavigate();
   // The other way of changing the theme writes a style sheet of its own.
   const { colorScheme, setColorScheme } = useMantineColorScheme({ keepTransitions: true });
-  const signOut = $api.useMutation("delete", "/api/session", {
-    meta: { quiet: true },
-    onSuccess: () => location.assign("/sign-in"),
-  });
+  const signOut = useSignOut();
   return (
     <Menu position="top-start" width={220}>
       <Menu.Target>
@@ -80,7 +78,7 @@ export function UserMenu({ me }: { me: Schemas["Me"] }) {
         <Menu.Item leftSection={<CircleUser size={15} />} onClick={() => navigate({ to: "/account" })}>
           Your account
         </Menu.Item>
-        <Menu.Item leftSection={<LogOut size={15} />} onClick={() => signOut.mutate({})}>
+        <Menu.Item leftSection={<LogOut size={15} />} onClick={signOut}>
           Sign out
         </Menu.Item>
       </Menu.Dropdown>

@@ -1,6 +1,6 @@
 import { Button, Group, Modal, Stack } from "@mantine/core";
 import { type ReactNode, useEffect, useState } from "react";
-import { type Fields, submitting } from "./form";
+import { type Fields, Form } from "./Form";
 import { FormError } from "./states";
 
 interface Props {
@@ -33,7 +33,7 @@ interface FormProps extends Props {
 export function FormDialog({ action, onSubmit, saving, shown, children, ...dialog }: FormProps) {
   return (
     <Dialog {...dialog}>
-      <Stack renderRoot={(props) => <form {...props} onSubmit={submitting(onSubmit)} />} gap="md">
+      <Form onSubmit={onSubmit}>
         {children}
         <FormError error={saving.error} shown={shown} />
         <Group justify="flex-end" gap={8} mt={4}>
@@ -44,7 +44,7 @@ export function FormDialog({ action, onSubmit, saving, shown, children, ...dialo
             {action}
           </Button>
         </Group>
-      </Stack>
+      </Form>
     </Dialog>
   );
 }

@@ -1,15 +1,20 @@
 import { createRoute, lazyRouteComponent } from "@tanstack/react-router";
 import { rootRoute } from "@/app/roots";
+import { text } from "@/app/search";
+
+const validateSearch = (search: Record<string, unknown>): { next?: string } => ({ next: text(search.next) });
 
 export const routes = [
   createRoute({
     getParentRoute: () => rootRoute,
     path: "/sign-in",
+    validateSearch,
     component: lazyRouteComponent(() => import("./SignInPage"), "SignInPage"),
   }),
   createRoute({
     getParentRoute: () => rootRoute,
     path: "/link",
+    validateSearch,
     component: lazyRouteComponent(() => import("./LinkPage"), "LinkPage"),
   }),
   createRoute({
