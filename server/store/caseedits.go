@@ -29,7 +29,8 @@ func (s *Store) SaveCase(ctx context.Context, project, user string, c Case, note
 			return err
 		}
 		next.content.Case.ID = cmp.Or(content.Case.ID, next.before.Case.ID)
-		if c = next.before; !c.Deleted && c.equal(next.content) {
+		// Saving another's case as it is makes one its author, for when theirs has lost the right to its credentials.
+		if c = next.before; !c.Deleted && c.AuthorID == user && c.equal(next.content) {
 			return nil
 		}
 		if err := w.takeKey(ctx, c, next.content.Case.ID); err != nil {
