@@ -55,8 +55,7 @@ func digestOf(content []byte) string {
 
 // taking lets a route's body be of a size, and gives it the time to arrive.
 func taking(size int64, operation huma.Operation) huma.Operation {
-	// Huma refuses a body that reaches its limit.
-	operation.MaxBodyBytes, operation.BodyReadTimeout = size+1, 5*time.Minute
+	operation.MaxBodyBytes, operation.BodyReadTimeout = size, 5*time.Minute
 	return operation
 }
 
