@@ -1,0 +1,2 @@
+// Package e2e tests the built binary as separate server, robot and client processes, with a real browser.
+package e2e
