@@ -22,10 +22,9 @@ type credentialCommand struct {
 	Delete credentialDelete `cmd:"" help:"Delete a credential."`
 }
 
-// folderFlags name a credential folder of a server. The token is in TESTHAND_TOKEN.
+// folderFlags name a credential folder of a server.
 type folderFlags struct {
-	Server           string `required:"" placeholder:"URL" help:"The server. Put an API token in TESTHAND_TOKEN."`
-	Project          string `placeholder:"NAME" help:"The project, if the token has several."`
+	serverFlags
 	CredentialFolder string `placeholder:"NAME" help:"Another folder than the project's default."`
 }
 
@@ -37,11 +36,8 @@ type remoteFolder struct {
 }
 
 func (f folderFlags) open(ctx context.Context) (folder remoteFolder, err error) {
-	if folder.client, err = client.New(f.Server, os.Getenv("TESTHAND_TOKEN")); err != nil {
-		return folder, err
-	}
-	project, err := folder.client.Project(ctx, f.Project)
-	if err != nil {
+	var project string
+	if folder.client, project, err = f.connect(ctx); err != nil {
 		return folder, err
 	}
 	folder.path = project + "/credentials"

@@ -15,8 +15,8 @@ func printSetUpLink(ctx context.Context, opened *server.Server, address string) 
 	return err
 }
 
-func printRecoveryLink(ctx context.Context, opened *server.Server, address, email string) error {
-	link, err := opened.Auth.RecoveryLink(ctx, email)
+func printRecoveryLink(ctx context.Context, config server.Config, address, email string) error {
+	link, err := server.RecoveryLink(ctx, config, email)
 	if err != nil {
 		return fmt.Errorf("--reset-password %s: %w", email, err)
 	}

@@ -35,17 +35,18 @@ type serveCommand struct {
 // Run is called by kong.
 func (c serveCommand) Run(ctx context.Context) (err error) {
 	log := slog.New(slog.NewTextHandler(os.Stderr, nil))
-	opened, err := server.Open(ctx, server.Config{
+	config := server.Config{
 		Dir: c.Data, Database: c.Database, PublicURL: c.PublicURL, TrustedProxies: c.TrustedProxies, Video: c.videoFlags.settings(c.Listen), Log: log,
 		Key: os.Getenv("TESTHAND_SERVER_KEY"), AdminToken: os.Getenv("TESTHAND_ADMIN_TOKEN"), RobotToken: os.Getenv("TESTHAND_ROBOT_TOKEN"),
-	})
+	}
+	if c.ResetPassword != "" {
+		return printRecoveryLink(ctx, config, c.address(c.Listen), c.ResetPassword)
+	}
+	opened, err := server.Open(ctx, config)
 	if err != nil {
 		return err
 	}
 	defer func() { err = errors.Join(err, opened.Close()) }()
-	if c.ResetPassword != "" {
-		return printRecoveryLink(ctx, opened, c.address(c.Listen), c.ResetPassword)
-	}
 	listener, err := c.listen()
 	if err != nil {
 		return err
@@ -53,6 +54,9 @@ func (c serveCommand) Run(ctx context.Context) (err error) {
 	defer listener.Close()
 	address := c.address(listener.Addr().String())
 	fmt.Println("Testhand is at", address)
+	if at, _ := listener.Addr().(*net.TCPAddr); !at.IP.IsLoopback() && !strings.HasPrefix(address, "https:") {
+		log.Warn("passwords and tokens cross the network unencrypted: set --tls-cert and --tls-key, or an https --public-url behind a proxy")
+	}
 	if err := printSetUpLink(ctx, opened, address); err != nil {
 		return err
 	}
