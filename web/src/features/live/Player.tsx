@@ -1,0 +1,46 @@
+import { Loader } from "@mantine/core";
+import { type CSSProperties, type ReactNode, useCallback } from "react";
+import classes from "./Player.module.css";
+import type { Live } from "./useLive";
+
+const labels: Record<Live["phase"], string> = {
+  connecting: "Connecting",
+  waiting: "Waiting for the run to start",
+  live: "Live",
+  fallback: "Live, as pictures",
+  ended: "Ended",
+};
+
+interface Props {
+  live: Live;
+  /** For a table's cell: no words. */
+  small?: boolean;
+  /** Drawn exactly over the picture. */
+  children?: ReactNode;
+}
+
+export function Player({ live, small, children }: Props) {
+  const { screen, phase, transport } = live;
+  const mount = useCallback(
+    (holder: HTMLDivElement | null) => holder?.replaceChildren(screen.video, screen.canvas),
+    [screen],
+  );
+  const busy = phase === "connecting" || phase === "waiting";
+  return (
+    <div
+      className={classes.player}
+      style={{ "--shape": live.shape } as CSSProperties}
+      data-phase={phase}
+      data-transport={transport}
+      data-small={small}
+    >
+      <div className={classes.screen} ref={mount} role="img" aria-label="The run's browser" />
+      {children}
+      <div className={transport ? classes.label : classes.blank} role={small ? undefined : "status"}>
+        {busy ? <Loader size={12} color="gray" aria-hidden /> : <span className={classes.dot} />}
+        {!small && labels[phase]}
+        {!small && live.viewers > 1 && ` · ${live.viewers} watching`}
+      </div>
+    </div>
+  );
+}
