@@ -92,7 +92,7 @@ func TestBadCasesAreRefused(t *testing.T) {
 		{"case.steps", func(c *store.CaseContent) { *c = l.draft("Long", strings.Fields(strings.Repeat("Wait ", 1001))...) }},
 		{"case", func(c *store.CaseContent) { c.Case.Description = strings.Repeat("d", store.MaxCaseBytes) }},
 		{"case.data_table", func(c *store.CaseContent) {
-			c.Case.DataTable = testcase.DataTable{Columns: []string{"a", "A"}, Rows: [][]string{{"1", "2"}}}
+			c.Case.DataTable = testcase.DataTable{Columns: []string{"a", "a"}, Rows: [][]string{{"1", "2"}}}
 		}},
 		{"attachments", func(c *store.CaseContent) { c.Attachments = map[string]string{"../up.txt": digest} }},
 		{"attachments", func(c *store.CaseContent) { c.Attachments = map[string]string{"a.txt": strings.Repeat("0", 64)} }},

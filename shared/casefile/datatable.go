@@ -87,11 +87,7 @@ func newDataTable(rows [][]string) (table testcase.DataTable, bad int, err error
 		table.Columns = table.Columns[:len(table.Columns)-1]
 	}
 	width := len(table.Columns)
-	names := map[string]bool{}
-	for _, column := range table.Columns {
-		names[testcase.NameKey(column)] = true
-	}
-	if width == 0 || width > maxColumns || slices.Contains(table.Columns, "") || len(names) < width {
+	if width == 0 || width > maxColumns || slices.Contains(table.Columns, "") || len(distinct(slices.Clone(table.Columns))) < width {
 		return table, 0, errors.New("each column of the data rows needs a name of its own")
 	}
 	for i, cells := range rows[1:] {
