@@ -66,6 +66,12 @@ func TestImportingFilesWithNoIDs(t *testing.T) {
 		l.equal("the file's order", l.listed("search=open"), "Pay by card Browse Login Send Login ")
 		l.imports("shop-v2.csv", header+"1,Pay by card,Open /pay,Paid\n2,Browse,Open /all,All\n3,Login,Open /shop3,Shop\n", "0 1 2")
 		l.imports("bank.csv", header+"1,Login,Open /bank,Bank\n2,Send,Open /send,Sent\n", "0 0 2")
+
+		const first, second = "1,Login,Open /a,A\n2,B,Open /b,B\n3,C,Open /c,C\n", "1,Login,Open /x,X\n2,Y,Open /y,Y\n3,Z,Open /z,Z\n"
+		l.imports("Sheet1.csv", header+first, "3 0 0")
+		l.imports("Sheet1.csv", header+second, "3 0 0")
+		l.imports("Sheet1.csv", header+strings.Replace(second, "/x", "/x2", 1), "0 1 2")
+		l.imports("Sheet1.csv", header+first, "0 0 3")
 	})
 }
 

@@ -6,7 +6,6 @@ import (
 	"encoding/json"
 	"maps"
 	"slices"
-	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -126,7 +125,7 @@ func newEntry(stored Case, position int64, origin string) *entry {
 		texts = append(texts, step.Action, step.Expected)
 	}
 	e.steps = stepsPrint(c)
-	e.text = fold(strings.Join(texts, "\n"))
+	e.text = distinctWords(texts)
 	for _, tag := range c.Tags {
 		e.tags = append(e.tags, fold(tag))
 	}

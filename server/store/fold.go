@@ -32,3 +32,17 @@ func sortable(text string) string {
 		text = rest
 	}
 }
+
+// distinctWords returns each word of some texts once, folded. Steps repeat themselves, so that is far less to search.
+func distinctWords(texts []string) string {
+	seen := make(map[string]struct{}, 100)
+	var words []string
+	for _, text := range texts {
+		for word := range strings.FieldsSeq(text) {
+			if _, repeated := seen[word]; !repeated {
+				words, seen[word] = append(words, fold(word)), struct{}{}
+			}
+		}
+	}
+	return strings.Join(words, " ")
+}

@@ -54,6 +54,10 @@ func (s *Store) PreviewImport(ctx context.Context, project string, file Import) 
 // ImportCases adds and updates a file's cases, all or none. Those over a limit are left out, and named in a problem.
 func (s *Store) ImportCases(ctx context.Context, project, user string, file Import) (Imported, error) {
 	plan := file.read()
+	// Catching up now keeps the transaction short.
+	if _, err := s.catalog(ctx, project); err != nil {
+		return plan, err
+	}
 	err := s.writeCases(ctx, project, user, func(w caseWriter) error {
 		if err := w.planImport(ctx, project, file, &plan); err != nil {
 			return err
@@ -74,11 +78,7 @@ func (file Import) read() (plan Imported) {
 			plan.Problems = append(plan.Problems, casefile.Problem{Source: given.Case.Source, Message: fmt.Sprintf("%.60q is left out. %s", given.Case.Title, refused.Message)})
 			continue
 		}
-		imported := ImportedCase{Effect: Added, Content: content}
-		if keys[content.Case.ID] = true; content.Case.ID == "" {
-			imported.origin = originOf(file.Name)
-		}
-		plan.Cases = append(plan.Cases, imported)
+		plan.Cases, keys[content.Case.ID] = append(plan.Cases, ImportedCase{Effect: Added, Content: content}), true
 	}
 	return plan
 }
@@ -88,7 +88,7 @@ func (s *Store) planImport(ctx context.Context, project string, file Import, pla
 	if err != nil {
 		return err
 	}
-	matchCases(plan.Cases, entries)
+	matchCases(file.Name, plan.Cases, entries)
 	var ids []string
 	for _, c := range plan.Cases {
 		if c.match != nil {

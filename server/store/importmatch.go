@@ -1,10 +1,10 @@
 package store
 
 import (
+	"cmp"
 	"hash/fnv"
 	"path"
 	"regexp"
-	"slices"
 	"strings"
 
 	"testhand/shared/testcase"
@@ -12,11 +12,6 @@ import (
 
 // copyMark is what a browser adds to the name of a file that it downloads again.
 var copyMark = regexp.MustCompile(` ?\(\d+\)$`)
-
-// originOf is never empty.
-func originOf(fileName string) string {
-	return "file:" + copyMark.ReplaceAllString(fold(strings.TrimSuffix(fileName, path.Ext(fileName))), "")
-}
 
 // likeness is what a case with no key is known by. Steps is 0 if it has none.
 type likeness struct {
@@ -46,12 +41,12 @@ func byKey(entries []*entry) map[string]*entry {
 }
 
 // matchCases finds the stored case that each of a file's stands for, if any. No two get the same.
-func matchCases(cases []ImportedCase, entries []*entry) {
+func matchCases(fileName string, cases []ImportedCase, entries []*entry) {
 	keyed, taken := byKey(entries), map[*entry]bool{}
-	looks, origin := map[int]likeness{}, ""
+	looks := map[int]likeness{}
 	for i, imported := range cases {
 		if c := imported.Content.Case; c.ID == "" {
-			looks[i], origin = likeness{sortable(c.Folder), sortable(c.Title), stepsPrint(c)}, imported.origin
+			looks[i] = likeness{sortable(c.Folder), sortable(c.Title), stepsPrint(c)}
 		} else if e := keyed[c.ID]; e != nil {
 			cases[i].match, taken[e] = e, true
 		}
@@ -59,7 +54,10 @@ func matchCases(cases []ImportedCase, entries []*entry) {
 	if len(looks) == 0 {
 		return
 	}
-	candidates := fromSameFile(origin, looks, entries)
+	candidates, origin := fromSameFile(fileName, looks, entries)
+	for i := range looks {
+		cases[i].origin = origin
+	}
 	// The surest signs go first, so that twins and edited cases find their own.
 	for _, sign := range []func(likeness) likeness{
 		func(l likeness) likeness { return l },
@@ -83,19 +81,34 @@ func matchCases(cases []ImportedCase, entries []*entry) {
 	}
 }
 
-// fromSameFile returns the cases that came from this file: by its name or, if it was renamed, because most are the same.
-func fromSameFile(origin string, looks map[int]likeness, entries []*entry) []*entry {
+// fromSameFile returns the cases that came from this file, and its origin. An earlier file of its name is the same if
+// half of its cases are still alike, and one of another name if most are identical.
+func fromSameFile(fileName string, looks map[int]likeness, entries []*entry) (cases []*entry, origin string) {
 	inFile := map[likeness]bool{}
 	for _, l := range looks {
-		inFile[likeness{title: l.title, steps: l.steps}] = true
+		inFile[likeness{title: l.title, steps: l.steps}], inFile[likeness{title: l.title}], inFile[likeness{steps: l.steps}] = true, true, l.steps != 0
 	}
-	size, same := map[string]int{}, map[string]int{}
+	size, identical, alike := map[string]int{}, map[string]int{}, map[string]int{}
 	for _, e := range entries {
 		if size[e.origin]++; inFile[likeness{title: e.title, steps: e.steps}] {
-			same[e.origin]++
+			identical[e.origin]++
+		}
+		if inFile[likeness{title: e.title}] || inFile[likeness{steps: e.steps}] {
+			alike[e.origin]++
 		}
 	}
-	return slices.DeleteFunc(slices.Clone(entries), func(e *entry) bool {
-		return e.origin == "" || e.origin != origin && 2*same[e.origin] <= min(size[e.origin], len(looks))
-	})
+	name := "/" + copyMark.ReplaceAllString(fold(strings.TrimSuffix(fileName, path.Ext(fileName))), "")
+	best := ""
+	for _, e := range entries {
+		switch smaller := min(size[e.origin], len(looks)); {
+		case e.origin == "":
+		case strings.HasSuffix(e.origin, name) && 2*alike[e.origin] >= smaller:
+			if cases = append(cases, e); best == "" || alike[e.origin] > alike[best] {
+				best = e.origin
+			}
+		case 2*identical[e.origin] > smaller:
+			cases = append(cases, e)
+		}
+	}
+	return cases, cmp.Or(best, NewID()+name)
 }
