@@ -18,6 +18,7 @@ type commands struct {
 	Settings kong.ConfigFlag `placeholder:"FILE" help:"A YAML file with a key for each flag (default: testhand.yaml, if there is one)."`
 
 	Run        runCommand        `cmd:"" help:"Run cases in a browser, and write a report."`
+	Robot      robotCommand      `cmd:"" help:"Carry out the runs of a server."`
 	Check      checkCommand      `cmd:"" help:"Say how cases will be read and what they lack, with no browser and no model."`
 	Demo       demoCommand       `cmd:"" help:"Run the demo's cases on a small shop that is built in."`
 	Convert    convertCommand    `cmd:"" help:"Convert a case file to CSV, XLSX, Markdown or JSON."`

@@ -29,25 +29,25 @@ type modelFlags struct {
 }
 
 type modelProvider struct {
-	url, defaultModel string
+	name, url, defaultModel string
 	// keyVariables are the provider's usual ones, in the order that its SDK reads them.
 	keyVariables []string
 	open         func(context.Context, model.Endpoint) (model.Provider, error)
 }
 
-func findModelProvider(name string) (modelProvider, error) {
+func findModelProvider(name string) (modelProvider, bool) {
 	switch name {
 	case "gemini":
-		return modelProvider{gemini.DefaultURL, gemini.DefaultModel, []string{"GOOGLE_API_KEY", "GEMINI_API_KEY"},
-			func(ctx context.Context, e model.Endpoint) (model.Provider, error) { return gemini.New(ctx, e) }}, nil
+		return modelProvider{name, gemini.DefaultURL, gemini.DefaultModel, []string{"GOOGLE_API_KEY", "GEMINI_API_KEY"},
+			func(ctx context.Context, e model.Endpoint) (model.Provider, error) { return gemini.New(ctx, e) }}, true
 	case "anthropic":
-		return modelProvider{anthropic.DefaultURL, anthropic.DefaultModel, []string{"ANTHROPIC_API_KEY"},
-			func(_ context.Context, e model.Endpoint) (model.Provider, error) { return anthropic.New(e), nil }}, nil
+		return modelProvider{name, anthropic.DefaultURL, anthropic.DefaultModel, []string{"ANTHROPIC_API_KEY"},
+			func(_ context.Context, e model.Endpoint) (model.Provider, error) { return anthropic.New(e), nil }}, true
 	case "openai":
-		return modelProvider{openai.DefaultURL, openai.DefaultModel, []string{"OPENAI_API_KEY"},
-			func(_ context.Context, e model.Endpoint) (model.Provider, error) { return openai.New(e), nil }}, nil
+		return modelProvider{name, openai.DefaultURL, openai.DefaultModel, []string{"OPENAI_API_KEY"},
+			func(_ context.Context, e model.Endpoint) (model.Provider, error) { return openai.New(e), nil }}, true
 	}
-	return modelProvider{}, fmt.Errorf("--model: unknown provider %q: use gemini, anthropic or openai, and :NAME after it to name a model", name)
+	return modelProvider{}, false
 }
 
 // client returns the chosen model's client, or nil if none is chosen. It sends nothing.
@@ -61,29 +61,40 @@ func (f modelFlags) client(ctx context.Context) (*model.Client, error) {
 		return nil, errors.New("--model-timeout must not be negative")
 	}
 	providerName, name, _ := strings.Cut(f.Model, ":")
-	providerName = strings.ToLower(providerName)
-	provider, err := findModelProvider(providerName)
+	provider, known := findModelProvider(strings.ToLower(providerName))
+	if !known {
+		return nil, fmt.Errorf("--model: unknown provider %q: use gemini, anthropic or openai, and :NAME after it to name a model", providerName)
+	}
+	if f.ModelURL != "" && !isModelURL(f.ModelURL) {
+		return nil, fmt.Errorf("--model-url must be an http or https address with no user name or query; a key goes in %s", modelKeyVariable)
+	}
+	endpoint, err := provider.endpoint(name, f.ModelURL, modelKey(modelKeyVariable))
 	if err != nil {
 		return nil, err
 	}
-	endpoint, err := provider.endpoint(name, f.ModelURL)
-	if err != nil {
-		return nil, err
-	}
-	opened, err := provider.open(ctx, endpoint)
-	if err != nil {
-		return nil, err
-	}
-	return model.New(model.Config{Provider: opened, Name: providerName + ":" + endpoint.Model, Timeout: f.ModelTimeout, Key: endpoint.Key}), nil
+	return provider.client(ctx, endpoint, f.ModelTimeout)
 }
 
-// endpoint gives the provider's usual key only to the provider's own server.
-func (p modelProvider) endpoint(name, customURL string) (model.Endpoint, error) {
-	e := model.Endpoint{Model: cmp.Or(name, p.defaultModel), URL: cmp.Or(customURL, p.url), Key: modelKey(modelKeyVariable)}
-	server, ok := origin.Of(e.URL)
-	if u, err := url.Parse(e.URL); !ok || err != nil || u.User != nil || strings.ContainsAny(e.URL, "?#") {
-		return e, fmt.Errorf("--model-url must be an http or https address with no user name or query; a key goes in %s", modelKeyVariable)
+func (p modelProvider) client(ctx context.Context, endpoint model.Endpoint, timeout time.Duration) (*model.Client, error) {
+	opened, err := p.open(ctx, endpoint)
+	if err != nil {
+		return nil, err
 	}
+	return model.New(model.Config{Provider: opened, Name: p.name + ":" + endpoint.Model, Timeout: timeout, Key: endpoint.Key}), nil
+}
+
+func isModelURL(address string) bool {
+	_, web := origin.Of(address)
+	u, err := url.Parse(address)
+	return web && err == nil && u.User == nil && !strings.ContainsAny(address, "?#")
+}
+
+var errNoModelKey = errors.New("the model needs a key")
+
+// endpoint gives the provider's usual key only to the provider's own server, and only if there is no other key.
+func (p modelProvider) endpoint(name, customURL string, key secret.Value) (model.Endpoint, error) {
+	e := model.Endpoint{Model: cmp.Or(name, p.defaultModel), URL: cmp.Or(customURL, p.url), Key: key}
+	server, _ := origin.Of(e.URL)
 	if own, _ := origin.Of(p.url); server != own {
 		if name == "" && p.url == openai.DefaultURL {
 			return e, errors.New("--model-url needs the name of a model on that server: use --model openai:NAME")
@@ -94,7 +105,7 @@ func (p modelProvider) endpoint(name, customURL string) (model.Endpoint, error) 
 		e.Key = cmp.Or(e.Key, modelKey(variable))
 	}
 	if e.Key.Empty() {
-		return e, fmt.Errorf("the model needs a key: set %s", strings.Join(p.keyVariables, " or "))
+		return e, fmt.Errorf("%w: set %s", errNoModelKey, strings.Join(p.keyVariables, " or "))
 	}
 	return e, nil
 }

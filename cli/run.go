@@ -21,6 +21,9 @@ import (
 
 const maxParallel = 64
 
+// gcPercent is high because the heap is a few megabytes, and collecting it at every doubling takes time from the browser.
+const gcPercent = 300
+
 // runFlags say how to run cases.
 type runFlags struct {
 	inputFlags
@@ -64,8 +67,7 @@ func (f runFlags) execute(ctx context.Context, cases []testcase.Case, parameters
 	if err != nil {
 		return err
 	}
-	// The heap is a few megabytes, and collecting it at every doubling takes time from the browser.
-	defer debug.SetGCPercent(debug.SetGCPercent(300))
+	defer debug.SetGCPercent(debug.SetGCPercent(gcPercent))
 	credentials := secret.Environment(environ)
 	progress := newProgress(os.Stdout, len(runs))
 	config.Credentials, config.Secrets = credentials, credentials.Secrets()

@@ -32,6 +32,8 @@ type Config struct {
 	Path string
 	// Args are added to its command line.
 	Args []string
+	// RefuseLinkLocal keeps pages from link-local addresses and clouds' metadata services.
+	RefuseLinkLocal bool
 	Settings
 	oneCPU bool
 }
@@ -68,7 +70,7 @@ func Launch(ctx context.Context, config Config) (*Browser, error) {
 		return nil, err
 	}
 	var process *process
-	launch := func() { process, err = start(config.Path, append(config.arguments(), config.Args...)) }
+	launch := func() { process, err = start(config.Path, config.arguments()) }
 	if config.oneCPU {
 		onOneCPU(launch)
 	} else {

@@ -15,6 +15,9 @@ import (
 // NotAllowed is the Failure of a page whose host is not among the allowed ones.
 const NotAllowed = "its host is not among the allowed hosts"
 
+// LinkLocal is the Failure of a page that Config.RefuseLinkLocal rules out.
+const LinkLocal = "robots do not reach link-local addresses or clouds' metadata services"
+
 var (
 	// ErrNotWeb refuses an address that is not http or https.
 	ErrNotWeb = errors.New("only http and https addresses can be opened")

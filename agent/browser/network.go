@@ -1,6 +1,7 @@
 package browser
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 	"time"
@@ -96,8 +97,8 @@ func (s *Session) networkEvent(t *tab, m *cdproto.Message) (changed bool) {
 	case cdproto.EventNetworkWebSocketCreated:
 		t.sockets++
 		on(m, func(e *network.EventWebSocketCreated) {
-			if s.forbids(e.URL) {
-				note(&s.events.Network, fmt.Sprintf("WebSocket %s: %s", e.URL, NotAllowed))
+			if why := s.config.objection(e.URL); why != "" {
+				note(&s.events.Network, fmt.Sprintf("WebSocket %s: %s", e.URL, why))
 			}
 		})
 	case cdproto.EventNetworkWebSocketClosed:
@@ -148,18 +149,11 @@ func (s *Session) answerBegan(r *request, e *requestEvent) {
 	}
 }
 
-func (s *Session) forbids(url string) bool {
-	return !s.config.AllowedHosts.Empty() && !s.config.AllowedHosts.Allows(url)
-}
-
 func (s *Session) requestFailed(r *request, e *requestEvent) {
 	// A beacon is reported as cancelled when its page goes, and is sent all the same.
 	s.tainted = s.tainted || e.Canceled && r.mayOutlivePage()
 	if !e.Canceled {
-		why := e.ErrorText
-		if s.forbids(r.url) {
-			why = NotAllowed
-		}
+		why := cmp.Or(s.config.objection(r.url), e.ErrorText)
 		note(&s.events.Network, fmt.Sprintf("%s %s: %s", r.method, r.url, why))
 		s.events.RequestFailed = s.events.RequestFailed || r.isData()
 		if r.kind == "Document" && e.ErrorText != "net::ERR_HTTP_RESPONSE_CODE_FAILURE" {

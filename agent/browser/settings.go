@@ -8,6 +8,7 @@ import (
 	"github.com/chromedp/cdproto/target"
 	"github.com/chromedp/chromedp/device"
 
+	"testhand/shared/origin"
 	"testhand/shared/run"
 )
 
@@ -77,15 +78,47 @@ func (b *Browser) releaseOverrides(session target.SessionID) {
 // Unlike request interception, this also stops WebSockets, workers and preconnects, and costs nothing.
 const nowhere = "not-allowed.invalid"
 
-func (s Settings) arguments() []string {
-	var args []string
-	if !s.AllowedHosts.Empty() {
-		args = append(args, "--host-resolver-rules=MAP "+nowhere+" ~NOTFOUND", "--force-webrtc-ip-handling-policy=disable_non_proxied_udp")
+const resolverRules = "--host-resolver-rules="
+
+// arguments refuse hosts in the resolver, which every connection asks, even for an address in digits, and which
+// sees each host in its one normal spelling.
+func (c Config) arguments() []string {
+	var args, refused, rules []string
+	if !c.AllowedHosts.Empty() {
+		args, refused = append(args, "--force-webrtc-ip-handling-policy=disable_non_proxied_udp"), append(refused, nowhere)
 	}
-	if s.Insecure {
+	if c.RefuseLinkLocal {
+		refused = append(refused, origin.LinkLocalHosts()...)
+	}
+	for _, host := range refused {
+		rules = append(rules, "MAP "+host+" ~NOTFOUND")
+	}
+	if c.Insecure {
 		args = append(args, "--ignore-certificate-errors")
 	}
+	// The browser reads only the last list of rules, so the user's own must join ours.
+	for _, arg := range c.Args {
+		if own, isRules := strings.CutPrefix(arg, resolverRules); isRules {
+			rules = append(rules, own)
+		} else {
+			args = append(args, arg)
+		}
+	}
+	if len(rules) > 0 {
+		args = append(args, resolverRules+strings.Join(rules, ","))
+	}
 	return args
+}
+
+// objection says why a page may not reach an address, if it may not.
+func (c Config) objection(url string) string {
+	switch {
+	case c.RefuseLinkLocal && origin.LinkLocal(url):
+		return LinkLocal
+	case !c.AllowedHosts.Empty() && !c.AllowedHosts.Allows(url):
+		return NotAllowed
+	}
+	return ""
 }
 
 func (s Settings) contextParams() target.CreateBrowserContextParams {

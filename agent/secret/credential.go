@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"testhand/shared/origin"
+	"testhand/shared/seal"
 	"testhand/shared/testcase"
 )
 
@@ -17,6 +18,28 @@ type Credential struct {
 	TOTP Value
 	// Origins is where the credential may be typed.
 	Origins origin.Set
+
+	fromVariables bool
+}
+
+// Stored reads a credential that came from Vault or out of an envelope.
+func Stored(name string, stored seal.Credential) (Credential, error) {
+	origins, err := origin.Parse(stored.Origins)
+	if err != nil {
+		return Credential{}, fmt.Errorf("the origins of the credential %q: %w", name, err)
+	}
+	return Credential{
+		Name: name, Username: stored.Username, Origins: origins,
+		Password: fieldValue(name, testcase.Password, stored.Password), TOTP: fieldValue(name, testcase.TOTP, stored.TOTP),
+	}, nil
+}
+
+// Advice says how to give the credential a field, in the place that it came from.
+func (c Credential) Advice(field string) string {
+	if c.fromVariables {
+		return "set " + Variable(c.Name, field)
+	}
+	return "enter the credential again, with its " + field + " set"
 }
 
 // Field returns the password for testcase.Password, and the code that is valid now for testcase.TOTP.
@@ -27,12 +50,12 @@ func (c Credential) Field(field string, now time.Time) (Value, error) {
 	case field == testcase.TOTP && !c.TOTP.Empty():
 		code, ok := oneTimeCode(c.TOTP.Reveal(), now)
 		if !ok {
-			return Value{}, fmt.Errorf("the TOTP seed of the credential %q cannot be read: set %s to a base32 key or an otpauth://totp/ URL",
-				c.Name, Variable(c.Name, field))
+			return Value{}, fmt.Errorf("the TOTP seed of the credential %q cannot be read: %s to a base32 key or an otpauth://totp/ URL",
+				c.Name, c.Advice(field))
 		}
 		return fieldValue(c.Name, field, code), nil
 	case field == testcase.Password || field == testcase.TOTP:
-		return Value{}, fmt.Errorf("the credential %q has no %s: set %s", c.Name, field, Variable(c.Name, field))
+		return Value{}, fmt.Errorf("the credential %q has no %s: %s", c.Name, field, c.Advice(field))
 	}
 	return Value{}, fmt.Errorf("%q is not a secret field of a credential: use %s or %s", field, testcase.Password, testcase.TOTP)
 }
@@ -43,7 +66,7 @@ func (c Credential) Has(field string) (err error) {
 	case field != testcase.Username:
 		_, err = c.Field(cmp.Or(field, testcase.Password), time.Now())
 	case c.Username == "":
-		err = fmt.Errorf("the credential %q has no %s: set %s", c.Name, field, Variable(c.Name, field))
+		err = fmt.Errorf("the credential %q has no %s: %s", c.Name, field, c.Advice(field))
 	}
 	return err
 }

@@ -8,14 +8,14 @@ import (
 	"slices"
 	"strings"
 
-	"testhand/shared/origin"
+	"testhand/shared/seal"
 	"testhand/shared/testcase"
 )
 
-const (
-	variablePrefix = "TESTHAND_CREDENTIAL_"
-	originsField   = "origins"
-)
+const variablePrefix = "TESTHAND_CREDENTIAL_"
+
+// OriginsField is the field of a credential that no step can name.
+const OriginsField = "origins"
 
 var (
 	// ErrNotFound says that a source has no credential of that name.
@@ -55,21 +55,36 @@ func Environment(environ []string) *Variables {
 // Lookup returns the credential of that name. Its Origins are empty if their variable is unset.
 func (v *Variables) Lookup(_ context.Context, name string) (Credential, error) {
 	read := func(field string) string { return v.values[Variable(name, field)].Reveal() }
-	c := Credential{
-		Name:     name,
-		Username: read(testcase.Username),
-		Password: fieldValue(name, testcase.Password, read(testcase.Password)),
-		TOTP:     fieldValue(name, testcase.TOTP, read(testcase.TOTP)),
-	}
-	if c.Username == "" && c.Password.Empty() && c.TOTP.Empty() {
+	stored := seal.Credential{Username: read(testcase.Username), Password: read(testcase.Password), TOTP: read(testcase.TOTP)}
+	if stored == (seal.Credential{}) {
 		return Credential{}, fmt.Errorf("%w as %q: set %s and %s",
 			ErrNotFound, name, Variable(name, testcase.Username), Variable(name, testcase.Password))
 	}
-	var err error
-	if c.Origins, err = origin.Parse(read(originsField)); err != nil {
-		return Credential{}, fmt.Errorf("%s: %w", Variable(name, originsField), err)
+	stored.Origins = read(OriginsField)
+	c, err := Stored(name, stored)
+	if err != nil {
+		return Credential{}, fmt.Errorf("%s: %w", Variable(name, OriginsField), err)
 	}
+	c.fromVariables = true
 	return c, nil
+}
+
+// Names lists the credentials, in order and in lower case.
+func (v *Variables) Names() []string {
+	names := map[string]bool{}
+	for variable, value := range v.values {
+		for _, field := range []string{testcase.Username, testcase.Password, testcase.TOTP} {
+			if name, ok := nameIn(variable, field); ok && !value.Empty() {
+				names[name] = true
+			}
+		}
+	}
+	return slices.Sorted(maps.Keys(names))
+}
+
+// nameIn returns the name of the credential, if the variable holds this field of one.
+func nameIn(variable, field string) (string, bool) {
+	return strings.CutSuffix(strings.ToLower(strings.TrimPrefix(variable, variablePrefix)), "_"+field)
 }
 
 // Secrets lists every password and TOTP seed, for a Redactor. A seed is also listed as its bare key.
@@ -78,7 +93,7 @@ func (v *Variables) Secrets() []Value {
 	for _, variable := range slices.Sorted(maps.Keys(v.values)) {
 		value := v.values[variable].Reveal()
 		for _, field := range []string{testcase.Password, testcase.TOTP} {
-			name, ok := strings.CutSuffix(strings.ToLower(strings.TrimPrefix(variable, variablePrefix)), "_"+field)
+			name, ok := nameIn(variable, field)
 			if !ok || value == "" {
 				continue
 			}

@@ -92,12 +92,23 @@ func (s Set) impliedPort(scheme string) string {
 // Allows reports whether the URL's origin matches one of the patterns.
 func (s Set) Allows(rawURL string) bool {
 	a, ok := s.split(rawURL).normal()
-	return ok && slices.ContainsFunc(s.patterns, func(p address) bool {
+	return ok && s.covers(a)
+}
+
+// covers reports whether one of the patterns matches an address, or all that another pattern matches.
+func (s Set) covers(a address) bool {
+	return slices.ContainsFunc(s.patterns, func(p address) bool {
 		suffix, wild := strings.CutPrefix(p.host, "*")
 		return (p.scheme == "" || p.scheme == a.scheme) &&
 			(p.port == anyPort || p.port == a.port) &&
 			(p.host == a.host || wild && strings.HasSuffix(a.host, suffix))
 	})
+}
+
+// Lacks returns the patterns of other that reach further than any one of the set's own.
+func (s Set) Lacks(other Set) Set {
+	other.patterns = slices.DeleteFunc(slices.Clone(other.patterns), s.covers)
+	return other
 }
 
 // Empty reports whether the set has no pattern.
