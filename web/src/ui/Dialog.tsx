@@ -24,13 +24,14 @@ export function Dialog({ title, onClose, width = 460, children }: Props) {
 interface FormProps extends Props {
   /** The button's words. */
   action: string;
+  danger?: boolean;
   onSubmit: (field: Fields) => void;
   saving: { isPending: boolean; error: unknown };
   /** The fields that show their own errors. */
   shown?: string[];
 }
 
-export function FormDialog({ action, onSubmit, saving, shown, children, ...dialog }: FormProps) {
+export function FormDialog({ action, danger, onSubmit, saving, shown, children, ...dialog }: FormProps) {
   return (
     <Dialog {...dialog}>
       <Form onSubmit={onSubmit}>
@@ -40,7 +41,7 @@ export function FormDialog({ action, onSubmit, saving, shown, children, ...dialo
           <Button variant="default" onClick={dialog.onClose}>
             Cancel
           </Button>
-          <Button type="submit" loading={saving.isPending}>
+          <Button type="submit" color={danger ? "red" : undefined} loading={saving.isPending}>
             {action}
           </Button>
         </Group>

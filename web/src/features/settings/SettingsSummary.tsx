@@ -1,8 +1,7 @@
 import { Text } from "@mantine/core";
-import { Fragment } from "react";
 import { allFields, inWords, read } from "./fields";
 import { isAddress, isEncrypted, type Settings } from "./layers";
-import classes from "./settings.module.css";
+import { Facts } from "./parts";
 
 /** A layer of settings, for somebody who may not change it. */
 export function SettingsSummary({ settings = {} }: { settings?: Settings }) {
@@ -16,14 +15,5 @@ export function SettingsSummary({ settings = {} }: { settings?: Settings }) {
       .map((field) => [field.label, inWords(field, read(settings, field))]),
   ];
   if (lines.length === 0) return <Text c="dimmed">Nothing is set here.</Text>;
-  return (
-    <dl className={classes.summary}>
-      {lines.map(([label, value]) => (
-        <Fragment key={label}>
-          <dt>{label}</dt>
-          <dd>{value}</dd>
-        </Fragment>
-      ))}
-    </dl>
-  );
+  return <Facts facts={lines} />;
 }
