@@ -19,6 +19,8 @@ const (
 
 // checkSettings refuses a layer of settings that is ill formed or beyond the caller's rights, and conceals its
 // secret parameters. Field is where the request has it.
+//
+//nolint:unparam // Only the route knows where its request has them.
 func (a *API) checkSettings(ctx context.Context, project, field string, settings *run.Settings) error {
 	if err := checkParameters(field+".parameters", settings.Parameters); err != nil {
 		return err

@@ -36,8 +36,8 @@ func addRobot(t *testing.T, s *servertest.Server, id string) *seal.Key {
 	return key
 }
 
-func sealedFor(t *testing.T, key *seal.Key, folder, name string) api.NewCredential {
-	envelope, err := seal.Seal(key.Public(), folder, name, shopper)
+func sealedFor(t *testing.T, key *seal.Key, folder string) api.NewCredential {
+	envelope, err := seal.Seal(key.Public(), folder, "shopper", shopper)
 	must(t, err)
 	return api.NewCredential{Sealed: &api.SealedCredential{Pool: "default", PublicKey: key.Public(), Envelope: envelope, Fields: shopper.Fields(), Origins: shopper.Origins}}
 }
@@ -56,16 +56,16 @@ func TestSealedCredentials(t *testing.T) {
 		folder := listed(admin).Folder
 		stranger, err := seal.NewKey()
 		must(t, err)
-		admin.Refused(422, "sealed.pool", "PUT", credentials+"/shopper", sealedFor(t, stranger, folder, "shopper"))
+		admin.Refused(422, "sealed.pool", "PUT", credentials+"/shopper", sealedFor(t, stranger, folder))
 		key := addRobot(t, s, "first")
-		admin.Refused(409, "sealed.public_key", "PUT", credentials+"/shopper", sealedFor(t, stranger, folder, "shopper"))
+		admin.Refused(409, "sealed.public_key", "PUT", credentials+"/shopper", sealedFor(t, stranger, folder))
 		admin.Refused(422, "values", "PUT", credentials+"/shopper", api.NewCredential{Values: &shopper})
 		admin.Refused(422, "sealed", "PUT", credentials+"/shopper", object{})
-		admin.Refused(422, "name", "PUT", credentials+"/..shopper", sealedFor(t, key, folder, "shopper"))
+		admin.Refused(422, "name", "PUT", credentials+"/..shopper", sealedFor(t, key, folder))
 		own := api.CredentialName{Name: "own", Source: "robot", Pool: "default"}
 		want(t, "after the refusals", listed(admin).Credentials, []api.CredentialName{own})
 
-		admin.Must("PUT", credentials+"/shopper", sealedFor(t, key, folder, "shopper"))
+		admin.Must("PUT", credentials+"/shopper", sealedFor(t, key, folder))
 		entry := api.CredentialName{Name: "shopper", Source: "sealed", Pool: "default", Fields: []string{"username", "password"}, Origins: shopper.Origins}
 		want(t, "the list", listed(admin).Credentials, []api.CredentialName{own, entry})
 		envelopes, err := s.Store.Envelopes(t.Context(), folder, "default", []string{"shopper", "missing"})
@@ -146,9 +146,9 @@ func TestWhoMayUseAFolder(t *testing.T) {
 			want(t, name, may, test.may)
 		}
 		admin, key := s.User(s.Project, store.Admin), addRobot(t, s, "first")
-		s.Admin.Must("PUT", credentials+"/shopper?folder=private", sealedFor(t, key, "private", "shopper"))
+		s.Admin.Must("PUT", credentials+"/shopper?folder=private", sealedFor(t, key, "private"))
 		admin.Refused(403, "folder", "GET", credentials+"?folder=private", nil)
-		admin.Refused(403, "folder", "PUT", credentials+"/shopper?folder=private", sealedFor(t, key, "private", "shopper"))
+		admin.Refused(403, "folder", "PUT", credentials+"/shopper?folder=private", sealedFor(t, key, "private"))
 		admin.Refused(403, "folder", "DELETE", credentials+"/shopper?folder=private", nil)
 
 		s.Admin.Refused(409, "", "DELETE", "/api/credential-folders/team", nil)
