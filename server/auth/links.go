@@ -1,6 +1,7 @@
 package auth
 
 import (
+	"cmp"
 	"context"
 	"net/http"
 	"slices"
@@ -48,18 +49,22 @@ func (s *Service) SetUpLink(ctx context.Context) (string, error) {
 	return newLink(ctx, s.store, store.Token{Kind: store.SetUpLink}, linkLife)
 }
 
+// LocalAdministrator returns the account that stands in for an administrator, or nobody once the site has been set up.
+func (s *Service) LocalAdministrator(ctx context.Context) (store.User, error) {
+	if done, err := s.store.AdministratorCanSignIn(ctx); done || err != nil {
+		return store.User{}, err
+	}
+	return s.ownAccount(ctx, "local", "Local administrator", true)
+}
+
 // DemoLink returns a link that signs in with no password: as a local administrator until the site has been set up,
 // and after that as a guest who is only a tester of the demo's project.
 func (s *Service) DemoLink(ctx context.Context, project string) (string, error) {
-	setUp, err := s.store.AdministratorCanSignIn(ctx)
-	if err != nil {
-		return "", err
-	}
-	var user store.User
-	if !setUp {
-		user, err = s.ownAccount(ctx, "local", "Local administrator", true)
-	} else if user, err = s.ownAccount(ctx, "demo-guest", "Demo guest", false); err == nil {
-		err = s.store.SetMember(ctx, project, user.ID, store.Tester)
+	user, err := s.LocalAdministrator(ctx)
+	if err == nil && user.ID == "" {
+		if user, err = s.ownAccount(ctx, "demo-guest", "Demo guest", false); err == nil {
+			err = s.store.SetMember(ctx, project, user.ID, store.Tester)
+		}
 	}
 	if err != nil {
 		return "", err
@@ -128,6 +133,12 @@ func readLink(ctx context.Context, s *store.Store, secret string) (Link, error) 
 		return Link{}, err
 	} else if user.Disabled {
 		return Link{}, deadLink()
+	}
+	// A demo's link that was printed before the set-up must not lead past the sign-in after it.
+	if token.Kind == store.SignInLink && user.Administrator {
+		if done, err := s.AdministratorCanSignIn(ctx); done || err != nil {
+			return Link{}, cmp.Or(err, deadLink())
+		}
 	}
 	link := Link{Purpose: string(token.Kind), Email: user.Email, Name: user.Name, token: token, user: user}
 	if token.Kind == store.PasswordLink {

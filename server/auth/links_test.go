@@ -102,7 +102,10 @@ func TestTheDemoLinkIsAnAdministratorsOnlyUntilSetUp(t *testing.T) {
 	}
 	want(t, "administrator", visit().Administrator, true)
 	s.Client("").Refused(401, "", "POST", "/api/session", object{"email": "local", "password": ""})
+	unused, err := s.Auth.DemoLink(t.Context(), demo)
+	must(t, err)
 	person(s, "a@example.com", true)
+	s.Client("").Refused(410, "token", "POST", "/api/link/use", object{"token": tokenOf(unused)})
 	guest := visit()
 	want(t, "administrator", guest.Administrator, false)
 	want(t, "projects", guest.Projects, []store.ProjectRole{{ID: demo, Name: "Demo", Role: store.Tester}})
