@@ -41,6 +41,7 @@ type runFlags struct {
 type runCommand struct {
 	caseFiles
 	runFlags
+	remoteFlags
 }
 
 // Run is called by kong.
@@ -50,6 +51,12 @@ func (c runCommand) Run(ctx context.Context, file *settings) error {
 		return err
 	}
 	printProblems(read)
+	if c.Server != "" {
+		return c.executeRemotely(ctx, read.Cases, c.parameters(*file))
+	}
+	if c.Environment != "" {
+		return errors.New("--environment needs --server")
+	}
 	return c.execute(ctx, read.Cases, c.parameters(*file), os.Environ())
 }
 
@@ -89,13 +96,19 @@ func (f runFlags) execute(ctx context.Context, cases []testcase.Case, parameters
 		})
 	}
 	workers.Wait()
-	execution.Browser, execution.DurationMS = engine.BrowserVersion(), time.Since(execution.Started).Milliseconds()
+	execution.Browser = engine.BrowserVersion()
+	workers.Go(engine.Close)
+	defer workers.Wait()
+	return f.conclude(execution, progress)
+}
+
+// conclude writes the reports of an execution that has just ended, and returns its exit code.
+func (f runFlags) conclude(execution run.Execution, progress *progress) error {
+	execution.DurationMS = time.Since(execution.Started).Milliseconds()
 	for _, r := range execution.Runs {
 		execution.Add(r.Usage)
 	}
-	workers.Go(engine.Close)
-	defer workers.Wait()
-	err = report.Write(f.Out, execution, report.Options{XrayEvidence: f.XrayEvidence})
+	err := report.Write(f.Out, execution, report.Options{XrayEvidence: f.XrayEvidence})
 	progress.close(execution, f.Out)
 	if err != nil {
 		return err

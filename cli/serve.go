@@ -17,18 +17,25 @@ import (
 	"testhand/server"
 )
 
-const shutdownLimit = 10 * time.Second
+const (
+	shutdownLimit = 10 * time.Second
+	minLease      = 3 * time.Second
+)
 
 // serveCommand takes its secrets from variables and not from flags, to keep them out of process lists.
 type serveCommand struct {
-	Data           string   `default:"testhand-data" placeholder:"DIR" help:"Where the database and the files are kept (default: ${default})."`
-	Listen         string   `default:"127.0.0.1:8080" placeholder:"HOST:PORT" help:"Where to listen (default: ${default})."`
-	Database       string   `placeholder:"URL" help:"A PostgreSQL database to use instead of SQLite."`
-	TLSCert        string   `name:"tls-cert" and:"tls" placeholder:"FILE" help:"A PEM certificate chain, to serve HTTPS."`
-	TLSKey         string   `name:"tls-key" and:"tls" placeholder:"FILE" help:"The certificate's private key."`
-	PublicURL      string   `name:"public-url" placeholder:"URL" help:"The address at which people reach the server, such as https://testhand.example.com."`
-	TrustedProxies []string `placeholder:"CIDR" help:"The proxies whose X-Forwarded-For is believed."`
+	Data           string        `default:"testhand-data" placeholder:"DIR" help:"Where the database and the files are kept (default: ${default})."`
+	Listen         string        `default:"127.0.0.1:8080" placeholder:"HOST:PORT" help:"Where to listen (default: ${default})."`
+	Database       string        `placeholder:"URL" help:"A PostgreSQL database to use instead of SQLite."`
+	Redis          string        `placeholder:"URL" help:"A Redis that delivers runs, such as redis://host:6379. Several servers need one."`
+	Lease          time.Duration `default:"30s" help:"How long a robot may be silent before its runs count as lost."`
+	TLSCert        string        `name:"tls-cert" and:"tls" placeholder:"FILE" help:"A PEM certificate chain, to serve HTTPS."`
+	TLSKey         string        `name:"tls-key" and:"tls" placeholder:"FILE" help:"The certificate's private key."`
+	PublicURL      string        `name:"public-url" placeholder:"URL" help:"The address at which people reach the server, such as https://testhand.example.com."`
+	TrustedProxies []string      `placeholder:"CIDR" help:"The proxies whose X-Forwarded-For is believed."`
 	videoFlags
+	ownRobotFlags
+	vaultFlags
 	ResetPassword string `placeholder:"EMAIL" help:"Print a link with which that user chooses a new password, and exit."`
 }
 
@@ -36,11 +43,19 @@ type serveCommand struct {
 func (c serveCommand) Run(ctx context.Context) (err error) {
 	log := slog.New(slog.NewTextHandler(os.Stderr, nil))
 	config := server.Config{
-		Dir: c.Data, Database: c.Database, PublicURL: c.PublicURL, TrustedProxies: c.TrustedProxies, Video: c.videoFlags.settings(c.Listen), Log: log,
+		Dir: c.Data, Database: c.Database, Redis: c.Redis, Lease: c.Lease, PublicURL: c.PublicURL, TrustedProxies: c.TrustedProxies, Video: c.videoFlags.settings(c.Listen), Log: log,
 		Key: os.Getenv("TESTHAND_SERVER_KEY"), AdminToken: os.Getenv("TESTHAND_ADMIN_TOKEN"), RobotToken: os.Getenv("TESTHAND_ROBOT_TOKEN"),
 	}
 	if c.ResetPassword != "" {
 		return printRecoveryLink(ctx, config, c.address(c.Listen), c.ResetPassword)
+	}
+	if c.Lease < minLease {
+		return fmt.Errorf("--lease must be at least %v", minLease)
+	}
+	if config.Vault, err = c.vaultFlags.open("TESTHAND_VAULT"); err != nil {
+		return err
+	} else if config.Vault != nil {
+		defer config.Vault.Close()
 	}
 	opened, err := server.Open(ctx, config)
 	if err != nil {
@@ -52,6 +67,11 @@ func (c serveCommand) Run(ctx context.Context) (err error) {
 		return err
 	}
 	defer listener.Close()
+	stopRobots, err := c.startRobots(ctx, opened, nil, log)
+	if err != nil {
+		return err
+	}
+	defer stopRobots()
 	address := c.address(listener.Addr().String())
 	fmt.Println("Testhand is at", address)
 	if at, _ := listener.Addr().(*net.TCPAddr); !at.IP.IsLoopback() && !strings.HasPrefix(address, "https:") {
