@@ -3,6 +3,7 @@ package api
 
 import (
 	"log/slog"
+	"sync"
 
 	"github.com/danielgtaylor/huma/v2"
 	"github.com/danielgtaylor/huma/v2/adapters/humagin"
@@ -37,9 +38,12 @@ type API struct {
 	sockets openSockets
 }
 
+// forbidNullArrays sets a global of huma's, once, since another server of the process may be reading it.
+var forbidNullArrays = sync.OnceFunc(func() { huma.DefaultArrayNullable = false })
+
 // Mount adds every route under /api, and /openapi.json, to a router.
 func Mount(router *gin.Engine, config Config) *API {
-	huma.DefaultArrayNullable = false
+	forbidNullArrays()
 	settings := huma.DefaultConfig("Testhand", "1")
 	// The docs page comes from a CDN, and the hooks put a link to a schema in every reply.
 	settings.DocsPath, settings.SchemasPath, settings.CreateHooks = "", "", nil
