@@ -299,7 +299,7 @@ func (v View) Parts(t action.Target) ([]*Node, *Miss) {
 // At returns the control or text at a place in the viewport, or nil.
 func (s *Snapshot) At(x, y int) *Node {
 	hits := s.Root.All(func(n *Node) bool {
-		return seen(n) && n.Box.X <= x && x < n.Box.right() && n.Box.Y <= y && y < n.Box.bottom() &&
+		return seen(n) && n.Box.Contains(x, y) &&
 			(n.IsControl() || len(n.lines()) == 1 && len(n.childElements()) == 0) && n.Tag != "canvas" && n.Box.Height < 100
 	})
 	if len(hits) == 0 {

@@ -48,6 +48,9 @@ func (b Box) bottom() int  { return b.Y + b.Height }
 func (b Box) centreX() int { return b.X + b.Width/2 }
 func (b Box) centreY() int { return b.Y + b.Height/2 }
 
+// Contains reports whether a point is in the box.
+func (b Box) Contains(x, y int) bool { return b.X <= x && x < b.right() && b.Y <= y && y < b.bottom() }
+
 func (b Box) sharesLine(other Box) bool {
 	return min(b.bottom(), other.bottom())-max(b.Y, other.Y) > min(b.Height, other.Height)/2
 }

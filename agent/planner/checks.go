@@ -62,6 +62,11 @@ func (r reading) check(p plannedCheck, claim action.Check) (c action.Check, err 
 			return !slices.ContainsFunc(nodes, func(m *page.Node) bool { return !above.Holds(m) })
 		})
 	}
+	return r.checkOn(n, p, claim)
+}
+
+// checkOn makes a check of an element, or of the page if there is none.
+func (r reading) checkOn(n *page.Node, p plannedCheck, claim action.Check) (c action.Check, err error) {
 	value := r.expand(p.Value)
 	c = action.Check{Value: value, Not: p.Not, Literal: true}
 	for _, entry := range p.Values {

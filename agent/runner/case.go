@@ -47,6 +47,16 @@ type caseRun struct {
 	unchecked bool
 	// dialogAnswered says that the dialog in the latest snapshot is gone.
 	dialogAnswered bool
+	// viewport is that of the latest page, which a dialog may hide.
+	viewport page.Box
+
+	// paused stops the run at its next gate, and stepping before its next step.
+	paused, stepping bool
+	// questions counts what people were asked, and unanswered says that one was in vain.
+	questions  int
+	unanswered bool
+	// solved is the CAPTCHA that a person has last dealt with.
+	solved page.Ref
 }
 
 // Run carries out a case. Whatever goes wrong is in the result.
@@ -80,6 +90,7 @@ func (r *Runner) run(ctx context.Context, c testcase.Case) *run.Run {
 		cr.result.Outcome = outcomeOf(ctx, err)
 	}
 	cr.result.Outcome = cr.result.Worse(outcomeOf(ctx, cr.storeRecipes()))
+	cr.handOverTaught()
 	cr.result.Reason = cr.clean(cr.result.Reason)
 	cr.result.DurationMS = time.Since(cr.result.Started).Milliseconds()
 	return &cr.result

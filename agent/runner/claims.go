@@ -48,6 +48,11 @@ func (s *stepRun) verify(ctx context.Context, checks []action.Check) error {
 			err = stage(ctx, claims)
 		}
 	}
+	if why, _ := helpable(err); err == nil || why != nil && why.Code == run.OverBudget {
+		if asking := s.askClaims(ctx, claims); asking != nil || !slices.ContainsFunc(trialsOf(claims), undecided) {
+			err = asking
+		}
+	}
 	for _, c := range claims {
 		for _, t := range c.trials {
 			if t.Verdict != "" {
@@ -120,7 +125,30 @@ func (s *stepRun) hearClaims(ctx context.Context, claims []*claim) error {
 	if len(fresh) == 0 {
 		return nil
 	}
-	return s.hear(ctx, fresh)
+	for {
+		err := s.hear(ctx, fresh)
+		why, canHelp := helpable(err)
+		switch {
+		case canHelp && s.snapshot != nil && s.snapshot.Native:
+			err = s.askAside(ctx, "Answer the dialog", why)
+		case err == nil && s.hiddenByCaptcha(fresh):
+			err = s.passCaptcha(ctx)
+		default:
+			return err
+		}
+		if forget(fresh); err != nil {
+			return err
+		}
+	}
+}
+
+// forget readies trials to be heard again. An opinion is not heard, and so keeps its finding.
+func forget(trials []*trial) {
+	for _, t := range trials {
+		if !isOpinion(t.written) {
+			*t = trial{written: t.written}
+		}
+	}
 }
 
 // workOutClaims has the model say, in checks, what the claims mean that are still open.
@@ -173,9 +201,12 @@ func (s *stepRun) judgeClaims(ctx context.Context, claims []*claim) error {
 }
 
 func (s *stepRun) learnClaim(c *claim) {
-	if c.rung != run.ByModel {
-		return
+	if c.rung == run.ByModel {
+		s.learn(s.recipeOf(c))
 	}
+}
+
+func (s *stepRun) recipeOf(c *claim) recipe.Recipe {
 	r := recipe.Recipe{Clause: c.String(), Page: c.page}
 	for _, t := range c.trials {
 		r.Checks = append(r.Checks, t.written)
@@ -184,5 +215,5 @@ func (s *stepRun) learnClaim(c *claim) {
 			r.Row = s.DataRow
 		}
 	}
-	s.learn(r)
+	return r
 }

@@ -27,8 +27,9 @@ func openStop(err error) (*stop, bool) {
 }
 
 // climb carries out one action by the first that knows how: a recipe, the interpreter, or the model.
-func (s *stepRun) climb(ctx context.Context, a action.Action, last bool) error {
-	work := recipe.Recipe{Clause: a.String()}
+// It adds what the first and the last of them do to work.
+func (s *stepRun) climb(ctx context.Context, a action.Action, last bool, work *recipe.Recipe) error {
+	s.halfDone = false
 	var outdated *action.Action
 	var err error
 	if known := s.recipesFor(work.Clause); len(known) > 0 {
@@ -37,20 +38,24 @@ func (s *stepRun) climb(ctx context.Context, a action.Action, last bool) error {
 		}
 		if r, found := s.recall(known); found {
 			work.Page = r.Page
-			if outdated, err = s.replay(ctx, r, &work); outdated == nil {
+			if outdated, err = s.replay(ctx, r, work); outdated == nil {
 				return err
 			}
 		}
 	}
 	// Input that reached the page is never repeated: after a part of a recipe, only the model can go on.
 	if len(work.Actions) == 0 && (outdated == nil || a.Do != action.Unread) {
+		inputs := s.inputs
 		err = s.perform(ctx, a)
+		s.halfDone = s.inputs > inputs
 	}
 	why, open := openStop(err)
 	adapt := why != nil && why.Code == run.TargetMissing && s.config.Adapt && a.Target != nil && a.Target.Quoted
 	switch {
 	case !open && !adapt:
 		return err
+	case page.MentionsCaptcha(a.Clause):
+		return stoppedByCaptcha()
 	case s.config.Model == nil && open:
 		why.Reason += noModelAdvice
 		return why
@@ -62,7 +67,7 @@ func (s *stepRun) climb(ctx context.Context, a action.Action, last bool) error {
 		task.Claims = slices.DeleteFunc(slices.Clone(s.reading.Checks), func(c action.Check) bool { return c.That != action.Unchecked })
 	}
 	start := len(work.Actions)
-	if err := s.workOut(ctx, task, &work); err != nil {
+	if err := s.workOut(ctx, task, work); err != nil {
 		if stop, isStop := errors.AsType[*stop](err); adapt && isStop && stop.Code == run.NotUnderstood {
 			return why
 		}
@@ -74,7 +79,7 @@ func (s *stepRun) climb(ctx context.Context, a action.Action, last bool) error {
 	if outdated != nil && len(work.Actions) > start {
 		s.adapted(*outdated, work.Actions[start])
 	}
-	s.learn(work)
+	s.learn(*work)
 	return nil
 }
 
@@ -115,6 +120,8 @@ func (s *stepRun) replay(ctx context.Context, r recipe.Recipe, work *recipe.Reci
 
 // performPlanned carries out an action that names what was on the page when it was worked out.
 func (s *stepRun) performPlanned(ctx context.Context, a action.Action) (err error) {
+	s.following = true
+	defer func() { s.following = false }()
 	if a.Optional && a.Target != nil {
 		if _, err := s.observe(ctx, browser.Settled, s.deadline()); err != nil {
 			return err
@@ -124,7 +131,13 @@ func (s *stepRun) performPlanned(ctx context.Context, a action.Action) (err erro
 		}
 	}
 	if a.At != nil {
+		if err := s.pace(ctx, a.Do); err != nil {
+			return err
+		}
 		return s.onPage(ctx, func(ctx context.Context) error {
+			if n, _ := s.session.Under(ctx, s.snapshot, float64(a.At.X), float64(a.At.Y)); n != nil && n.InCaptcha() {
+				return stoppedByCaptcha()
+			}
 			s.did("%sed at %d,%d", a.Do, a.At.X, a.At.Y)
 			return s.session.ClickPoint(ctx, float64(a.At.X), float64(a.At.Y), browser.PressFor(a.Do))
 		})
@@ -146,6 +159,9 @@ func (s *stepRun) workOut(ctx context.Context, task planner.Task, work *recipe.R
 	var picture []byte
 	for idle, last := 0, ""; ; {
 		if _, err := s.observe(ctx, browser.Settled, s.deadline()); err != nil {
+			return err
+		}
+		if err := s.passCaptcha(ctx); err != nil {
 			return err
 		}
 		if work.Page == "" {

@@ -21,10 +21,10 @@ type Memory interface {
 	Store(caseID string, steps []recipe.Step, learned []recipe.Recipe) error
 }
 
-// notebook is a case's recipes: those that it came with, and those that this run has worked out.
+// notebook is a case's recipes: those that it came with, and those that this run has worked out or been taught.
 type notebook struct {
-	steps          []recipe.Step
-	known, learned []recipe.Recipe
+	steps                  []recipe.Step
+	known, learned, taught []recipe.Recipe
 }
 
 // next returns the key of the next step.
@@ -58,6 +58,16 @@ func (c *caseRun) storeRecipes() error {
 	return nil
 }
 
+// handOverTaught gives the Remote what people taught a run that passed. A text may have become a secret since.
+func (c *caseRun) handOverTaught() {
+	if c.result.Verdict != run.Passed {
+		c.recipes.taught = nil
+	}
+	if c.config.Remote != nil {
+		c.config.Remote.end(c.recipes.steps, slices.DeleteFunc(c.recipes.taught, c.holdsSecret))
+	}
+}
+
 // recipesFor lists the recipes of one clause, on whatever page.
 func (s *stepRun) recipesFor(clause string) []recipe.Recipe {
 	return slices.DeleteFunc(slices.Clone(s.recipes.known), func(r recipe.Recipe) bool { return r.Step != s.key || r.Clause != clause })
@@ -75,11 +85,22 @@ func (s *stepRun) recall(recipes []recipe.Recipe) (recipe.Recipe, bool) {
 	return recipes[at], true
 }
 
-// learn notes a recipe, unless a secret has got into one of its texts.
+// learn notes a recipe, unless a secret has got into it, or a person may have done a part of its work.
 func (s *stepRun) learn(r recipe.Recipe) {
-	clean := true
+	if r.Step = s.key; !s.meddled && !s.holdsSecret(r) {
+		s.recipes.learned = append(s.recipes.learned, r)
+	}
+}
+
+func (c *caseRun) holdsSecret(r recipe.Recipe) (holds bool) {
+	eachText(r, func(text string) { holds = holds || c.redactor.Contains(text) })
+	return holds
+}
+
+// eachText visits the texts that a recipe has taken from the page, a model or a person.
+func eachText(r recipe.Recipe, visit func(string)) {
 	inspect := func(text string) string {
-		clean = clean && !s.redactor.Contains(text)
+		visit(text)
 		return text
 	}
 	inspect(r.Page)
@@ -88,9 +109,6 @@ func (s *stepRun) learn(r recipe.Recipe) {
 	}
 	for _, c := range r.Checks {
 		c.Map(inspect)
-	}
-	if r.Step = s.key; clean {
-		s.recipes.learned = append(s.recipes.learned, r)
 	}
 }
 

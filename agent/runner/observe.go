@@ -70,6 +70,13 @@ func (s *stepRun) observe(ctx context.Context, patience browser.Patience, deadli
 
 // read takes a snapshot, and stops the step if the browser has landed on an error.
 func (s *stepRun) read(ctx context.Context) error {
+	if err := s.snap(ctx); err != nil {
+		return err
+	}
+	return s.landed()
+}
+
+func (s *stepRun) snap(ctx context.Context) error {
 	limited, cancel := s.limited(ctx, s.deadline())
 	defer cancel()
 	snapshot, err := s.session.Snapshot(limited)
@@ -83,9 +90,11 @@ func (s *stepRun) read(ctx context.Context) error {
 		s.did("a dialog says %s", action.Quote(snapshot.Root.Children[0].Text()))
 		s.dialogAnswered = false
 	}
-	s.snapshot = snapshot
+	if s.snapshot = snapshot; !snapshot.Native {
+		s.viewport = snapshot.Viewport
+	}
 	s.absorb()
-	return s.landed()
+	return nil
 }
 
 func (s *stepRun) landed() error {

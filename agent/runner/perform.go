@@ -26,6 +26,9 @@ func (s *stepRun) perform(ctx context.Context, written action.Action) (err error
 	if a.Do == action.Unread {
 		return unsure("Testhand cannot tell what to do for %s. Name the control and the value, as in: Click the \"Save\" button.", action.Quote(a.Clause))
 	}
+	if err := s.pace(ctx, a.Do); err != nil {
+		return err
+	}
 	if a.Do != action.Open {
 		if err := s.ensureOpen(ctx); err != nil {
 			return err
@@ -342,10 +345,8 @@ func (s *stepRun) pause(ctx context.Context, length string) error {
 	if err != nil || d > longestPause {
 		return blocked(run.NotAllowed, "A step may wait for at most %v.", longestPause)
 	}
-	select {
-	case <-time.After(d):
-	case <-ctx.Done():
-		return ctx.Err()
+	if err := s.sleep(ctx, d); err != nil {
+		return err
 	}
 	if d > 0 {
 		s.did("waited for %v", d)

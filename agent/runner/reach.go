@@ -57,6 +57,11 @@ func (s *stepRun) reach(ctx context.Context, find finder, use func(context.Conte
 		state.patience, s.suggesting = browser.Settled, false
 	}
 	for {
+		stood, err := s.gate(ctx)
+		if err != nil {
+			return err
+		}
+		state.deadline = state.deadline.Add(stood)
 		busy, err := s.observe(ctx, state.patience, state.deadline)
 		if err != nil {
 			return err
@@ -156,6 +161,13 @@ func (s *stepRun) missed(ctx context.Context, state *search, find finder, miss *
 	switch {
 	case !late && (miss.Literal || time.Since(state.settledAt) < paraphraseGrace):
 		return false, nil
+	case !miss.Ambiguous && s.openCaptcha() != nil:
+		if page.MentionsCaptcha(s.step.Action) {
+			return false, stoppedByCaptcha()
+		}
+		err := s.passCaptcha(ctx)
+		state.deadline, state.settledAt = s.deadline(), time.Time{}
+		return true, err
 	case miss.Ambiguous:
 		return false, blocked(run.Ambiguous, "%v. Say which one: by its row, its section or its place.", miss)
 	case miss.Literal && !state.unswept && len(s.snapshot.Gaps) == 0:
@@ -185,6 +197,10 @@ func (s *stepRun) use(ctx context.Context, find finder, operate func(context.Con
 	return s.reach(ctx, find, func(ctx context.Context, n *page.Node) error {
 		if n.Unusable() {
 			return notYet("is disabled")
+		}
+		// A case may give the answer itself, where a test system takes a fixed one.
+		if n.InCaptcha() && (s.following || !n.TakesText()) {
+			return stoppedByCaptcha()
 		}
 		s.acting()
 		if err := operate(ctx, n); err != nil {

@@ -50,6 +50,12 @@ type Config struct {
 	// Watch, if set, is given a run's browser once its secrets are masked. Stop is called when the result is
 	// whole and before the browser is given up, and may still add to the result.
 	Watch func(session *browser.Session, result *run.Run) (stop func())
+	// Remote, if set, lets people steer the run, and the Runner is then for one run only.
+	// Ask is how long the run waits for one of them where it would be blocked.
+	Remote *Remote
+	Ask    time.Duration
+	// Pace is a wait before each action.
+	Pace time.Duration
 	// Runs is how many runs are to come, if known. A browser tab is kept ready for each next one.
 	Runs int
 }

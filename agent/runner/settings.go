@@ -17,6 +17,7 @@ func Configure(s run.Settings) (Config, error) {
 	config := Config{
 		Parameters: s.Parameters, DefaultCredential: s.Credential, StepTimeout: time.Duration(s.StepTimeoutMS) * time.Millisecond,
 		ContinueOnFailure: run.Or(s.ContinueOnFailure), Adapt: run.Or(s.Adapt), Strictness: action.Strictness(s.Strictness),
+		Ask: time.Duration(run.Or(s.AskSeconds)) * time.Second, Pace: time.Duration(run.Or(s.PaceMS)) * time.Millisecond,
 		MaxStepCalls: s.MaxStepCalls, MaxRunTokens: s.MaxRunTokens,
 	}
 	// In a fixed order, so that prompts start alike.

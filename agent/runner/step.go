@@ -29,6 +29,15 @@ type stepRun struct {
 	judgedFalse bool
 
 	acted, hovered bool
+	// inputs counts what has been sent to a page. halfDone says that the interpreter gave up on an action after sending some.
+	inputs   int
+	halfDone bool
+	// following says that the action under way comes from a model or a recipe.
+	following bool
+	// answered says that a person settled a question, and meddled that one changed the page other than by doing an action as asked.
+	answered, meddled bool
+	// told counts what the trace says of people.
+	told int
 	// verdict is the worst that the step's checks have come to.
 	verdict run.Outcome
 	marks   []mark
@@ -45,7 +54,10 @@ func (s *stepRun) run(ctx context.Context) bool {
 		s.history.Step = page.Step{OldDownloads: len(s.history.Downloads)}
 	}
 	s.history.Focus, s.history.Expected = nil, nil
-	err := s.performAll(ctx, s.reading.Actions)
+	err := s.gateStep(ctx)
+	if err == nil {
+		err = s.performAll(ctx, s.reading.Actions)
+	}
 	if err == nil && s.verdict.Verdict != run.Failed {
 		err = s.conclude(ctx)
 	}
@@ -61,6 +73,9 @@ func (s *stepRun) run(ctx context.Context) bool {
 	s.absorb()
 	s.explain(ctx)
 	s.remember()
+	if s.answered {
+		s.trace.DecidedBy = run.ByPerson
+	}
 	s.trace.URL, s.trace.DurationMS = s.session.Place().URL, time.Since(started).Milliseconds()
 	return err == nil && s.trace.Verdict != run.Error && (s.trace.Verdict != run.Failed || s.config.ContinueOnFailure)
 }
@@ -68,7 +83,9 @@ func (s *stepRun) run(ctx context.Context) bool {
 func (s *stepRun) performAll(ctx context.Context, actions []action.Action) error {
 	actions = joinUnread(actions)
 	for i, a := range actions {
-		err := s.climb(ctx, a, i+1 == len(actions))
+		work := recipe.Recipe{Clause: a.String()}
+		err := s.climb(ctx, a, i+1 == len(actions), &work)
+		err = s.askAction(ctx, a, work, err)
 		if refused, isRefusal := errors.AsType[errRefused](err); isRefusal && len(s.reading.Checks) > 0 {
 			// Whether the app is at fault is for the expected result to show, and it cannot pass the step.
 			s.verdict = refused.Outcome
@@ -130,6 +147,9 @@ func (c *caseRun) view() page.View { return page.View{Snapshot: c.snapshot, Hist
 // acting starts the step's record of what its input brings about. It is called just before any input.
 func (s *stepRun) acting() {
 	s.shot, s.unchecked, s.hovered = nil, true, false
+	if s.snapshot != nil {
+		s.inputs++
+	}
 	if s.acted {
 		// A step that began by opening the app has had no page to compare with so far.
 		if s.history.Before == nil {

@@ -40,6 +40,15 @@ type hearing struct {
 	retakes             int
 }
 
+// postpone takes a time in which nobody watched the page out of the hearing.
+func (h *hearing) postpone(by time.Duration) {
+	for _, at := range []*time.Time{&h.started, &h.deadline, &h.settledAt, &h.heldFrom} {
+		if !at.IsZero() {
+			*at = at.Add(by)
+		}
+	}
+}
+
 func (h *hearing) some(test func(*trial) bool) bool { return slices.ContainsFunc(h.trials, test) }
 
 func is(verdict run.Verdict) func(*trial) bool {
@@ -62,7 +71,11 @@ func (s *stepRun) hear(ctx context.Context, trials []*trial) (err error) {
 		h.patience = browser.Hovered
 	}
 	for done := false; err == nil && !done; {
-		done, err = s.round(ctx, h)
+		if done, err = s.round(ctx, h); err == nil && !done {
+			var stood time.Duration
+			stood, err = s.gate(ctx)
+			h.postpone(stood)
+		}
 	}
 	// What the page had said so far is no verdict.
 	for _, t := range trials {

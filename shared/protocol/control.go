@@ -55,7 +55,7 @@ const (
 	DoPause  Verb = "pause"
 	DoResume Verb = "resume"
 	DoStep   Verb = "step" // go on, and pause before the next step
-	// DoYes says that an undecided expectation holds, DoFail fails the step, and DoGiveUp leaves it blocked.
+	// DoYes says that an expectation holds or that an action is done, DoFail fails the step, and DoGiveUp leaves it blocked.
 	// Text is the person's note.
 	DoYes    Verb = "yes"
 	DoFail   Verb = "fail"
@@ -83,6 +83,7 @@ const (
 	DoDismiss    Verb = "dismiss"    // the Dialog or the Picker
 	DoCredential Verb = "credential" // typed into the field that has the focus
 	DoAttach     Verb = "attach"     // one of the case's attachments, for a Picker of files
+	DoCloseTab   Verb = "close_tab"  // a popup, say, whose frame is in no picture
 	DoPoint      Verb = "point"      // at what proves an expectation; the page gets no input
 	DoProve      Verb = "prove"      // answers the Question with the proof at Index
 )
@@ -90,7 +91,7 @@ const (
 // IsInput reports whether only the person in control may send it.
 func (v Verb) IsInput() bool {
 	switch v {
-	case DoMove, DoDown, DoUp, DoWheel, DoKeyDown, DoKeyUp, DoText, DoChoose, DoAccept, DoDismiss, DoCredential, DoAttach, DoPoint, DoProve:
+	case DoMove, DoDown, DoUp, DoWheel, DoKeyDown, DoKeyUp, DoText, DoChoose, DoAccept, DoDismiss, DoCredential, DoAttach, DoCloseTab, DoPoint, DoProve:
 		return true
 	}
 	return false
@@ -154,8 +155,10 @@ type ControlState struct {
 	Question   *Question `json:"question,omitempty"`
 
 	// Width and Height are the viewport's, in the page's pixels.
-	Width  int     `json:"width,omitempty"`
-	Height int     `json:"height,omitempty"`
+	Width  int `json:"width,omitempty"`
+	Height int `json:"height,omitempty"`
+	// Tabs counts the open tabs and popups.
+	Tabs   int     `json:"tabs,omitempty"`
 	Dialog *Dialog `json:"dialog,omitempty"`
 	Picker *Picker `json:"picker,omitempty"`
 	// Credentials are those that the run has.

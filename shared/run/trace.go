@@ -95,7 +95,7 @@ func (s *Step) Include(part Step) {
 		s.Outcome = part.Outcome
 	}
 	s.Outcome = s.Worse(part.Outcome)
-	if s.DecidedBy != ByModel && (s.DecidedBy != ByRecipe || part.DecidedBy == ByModel) {
+	if rank := []Decider{ByInterpreter, ByRecipe, ByModel, ByPerson}; slices.Index(rank, part.DecidedBy) >= slices.Index(rank, s.DecidedBy) {
 		s.DecidedBy = part.DecidedBy
 	}
 	s.DurationMS += part.DurationMS

@@ -31,6 +31,7 @@ const (
 	NoCheck        Code = "no_check"
 	MissingValue   Code = "missing_value"
 	NotAllowed     Code = "not_allowed"
+	Captcha        Code = "captcha"
 	Precondition   Code = "precondition"
 	BrowserBroke   Code = "browser_broke"
 	ModelBroke     Code = "model_broke"

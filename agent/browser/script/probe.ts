@@ -3,6 +3,7 @@ import { type Aim, aim, arm, blocked, disarm, throughFrame } from "./aim";
 import { nextChange, nextFrame, version } from "./changes";
 import { applyMasks, hide, maskEveryFrame } from "./mask";
 import { expectMessages } from "./messages";
+import { fieldState, optionsOf, under } from "./remote";
 import { settle } from "./settle";
 import { wholePage } from "./snapshot";
 import { reachable, refOf } from "./tree";
@@ -21,6 +22,7 @@ const probe = {
   applyMasks,
   maskEveryFrame,
   refOf,
+  under,
   version,
   disarm,
   nextFrame,
@@ -50,6 +52,8 @@ const probe = {
     return result;
   }),
   currentValue: byRef(null, currentValue),
+  fieldState: byRef(null, fieldState),
+  optionsOf: byRef([], optionsOf),
   focus: byRef(false, focus),
   setValue: byRef(false, setValue),
   pickOption: byRef(false, pickOption),
