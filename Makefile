@@ -1,10 +1,10 @@
-.PHONY: build run test lint scripts web bench browser
+.PHONY: build run test lint scripts web e2e bench browser
 
 build:
 	CGO_ENABLED=0 go build -trimpath -tags nomsgpack -o bin/testhand .
 
 run: build browser
-	bin/testhand demo
+	bin/testhand serve --demo
 
 test: browser
 	go test ./...
@@ -26,6 +26,10 @@ scripts: node_modules
 web: node_modules
 	npm run --silent types
 	npm run --silent web
+
+e2e: web browser
+	$(MAKE) build
+	npx playwright test -c web/e2e
 
 lint: scripts web
 	golangci-lint run

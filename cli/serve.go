@@ -36,11 +36,16 @@ type serveCommand struct {
 	videoFlags
 	ownRobotFlags
 	vaultFlags
+	serveDemoFlags
 	ResetPassword string `placeholder:"EMAIL" help:"Print a link with which that user chooses a new password, and exit."`
 }
 
 // Run is called by kong.
 func (c serveCommand) Run(ctx context.Context) (err error) {
+	bugs, err := c.prepareDemo()
+	if err != nil {
+		return err
+	}
 	log := slog.New(slog.NewTextHandler(os.Stderr, nil))
 	config := server.Config{
 		Dir: c.Data, Database: c.Database, Redis: c.Redis, Lease: c.Lease, PublicURL: c.PublicURL, TrustedProxies: c.TrustedProxies, Video: c.videoFlags.settings(c.Listen), Log: log,
@@ -67,17 +72,21 @@ func (c serveCommand) Run(ctx context.Context) (err error) {
 		return err
 	}
 	defer listener.Close()
-	stopRobots, err := c.startRobots(ctx, opened, nil, log)
+	demo, err := c.openDemo(ctx, opened, bugs)
+	if err != nil {
+		return err
+	}
+	defer demo.close()
+	stopRobots, err := c.startRobots(ctx, opened, demo.environ, log)
 	if err != nil {
 		return err
 	}
 	defer stopRobots()
 	address := c.address(listener.Addr().String())
-	fmt.Println("Testhand is at", address)
 	if at, _ := listener.Addr().(*net.TCPAddr); !at.IP.IsLoopback() && !strings.HasPrefix(address, "https:") {
 		log.Warn("passwords and tokens cross the network unencrypted: set --tls-cert and --tls-key, or an https --public-url behind a proxy")
 	}
-	if err := printSetUpLink(ctx, opened, address); err != nil {
+	if err := demo.greet(ctx, opened, address); err != nil {
 		return err
 	}
 	return serveUntilDone(ctx, listener, opened.Handler(), log)
