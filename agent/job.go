@@ -19,8 +19,9 @@ import (
 type job struct {
 	protocol.Job
 	hold
-	feed *video.Feed
-	log  runLog
+	feed   *video.Feed
+	remote *runner.Remote
+	log    runLog
 
 	// These belong to the job's own goroutine.
 	engine  *runner.Runner
@@ -40,6 +41,9 @@ func (r *Robot) newJob(assigned protocol.Job) *job {
 		feed.Record = &recorder{job: j}
 	}
 	j.feed = r.studio.NewFeed(feed)
+	j.remote = runner.NewRemote(runner.RemoteConfig{OnState: j.feed.SetControl, OnPause: func(pause *protocol.Pause) {
+		j.send(protocol.Event{Pause: pause, Resume: pause == nil}, nil)
+	}})
 	return j
 }
 
@@ -48,10 +52,17 @@ func (j *job) steer(message protocol.ToRobot) {
 	if message.Live != nil && message.Live.Run == j.Run {
 		j.feed.Receive(*message.Live)
 	}
+	if message.Command != nil && message.Command.Run == j.Run {
+		j.remote.Send(*message.Command)
+	}
 }
 
 // reconnected repeats what the server keeps only for as long as a connection lasts.
-func (j *job) reconnected() { j.feed.Announce() }
+func (j *job) reconnected() {
+	j.feed.Announce()
+	// Input may have been lost with the connection, so whatever a person held is let go.
+	j.remote.Send(protocol.Command{Do: protocol.DoDrop})
+}
 
 // carryOut claims the run, waits until it may begin, and runs and reports it.
 func (j *job) carryOut() {
@@ -95,6 +106,9 @@ func (j *job) execute(c testcase.Case) (finish protocol.Finish) {
 	j.engine = browsers.Runner(config)
 	finish.Result = j.engine.Run(j.ctx, c)
 	finish.Browser, finish.Steps, finish.Learned = browsers.Version(), j.recipes.steps, j.recipes.learned
+	if steps, taught := j.remote.Taught(); config.Memory != nil && len(taught) > 0 {
+		finish.Steps, finish.Taught = steps, taught
+	}
 	return finish
 }
 
@@ -115,6 +129,7 @@ func (j *job) configure() (runner.Config, error) {
 		config.Memory = &j.recipes
 	}
 	config.SavePicture, config.OnStep, config.Watch = j.savePicture, j.stepEnded, j.feed.Watch
+	config.Remote = j.remote
 	return config, nil
 }
 

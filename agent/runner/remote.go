@@ -18,10 +18,11 @@ const (
 	maxWaitingInput = 1024
 )
 
-// RemoteConfig says how a Remote reports. The functions must neither block nor call Send.
+// RemoteConfig says how a Remote reports.
 type RemoteConfig struct {
 	// Idle replaces DefaultIdle. A controller who is cut off is awaited for a fifth of it.
 	Idle    time.Duration
+	// OnState must neither block nor call Send.
 	OnState func(protocol.ControlState)
 	// OnPause hears that the run stands still or why it still does, and with nil that it goes on.
 	OnPause func(*protocol.Pause)
@@ -108,20 +109,19 @@ func (r *Remote) next() (c protocol.Command, overrun bool) {
 
 func (r *Remote) publish(state protocol.ControlState) {
 	r.mu.Lock()
-	defer r.mu.Unlock()
+	old := r.state
 	r.report(state)
+	r.mu.Unlock()
+	// Only the run's own goroutine comes here, and it may wait for a lock that a caller of Send holds.
+	if pause := pauseOf(state); r.config.OnPause != nil && !reflect.DeepEqual(pause, pauseOf(old)) {
+		r.config.OnPause(pause)
+	}
 }
 
 // report tells of a state that differs from the last. The caller holds the mutex, which keeps reports in order.
 func (r *Remote) report(state protocol.ControlState) {
 	old := r.state
-	if r.state = state; reflect.DeepEqual(old, state) {
-		return
-	}
-	if pause := pauseOf(state); r.config.OnPause != nil && !reflect.DeepEqual(pause, pauseOf(old)) {
-		r.config.OnPause(pause)
-	}
-	if r.config.OnState != nil {
+	if r.state = state; r.config.OnState != nil && !reflect.DeepEqual(old, state) {
 		r.config.OnState(state)
 	}
 }

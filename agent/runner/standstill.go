@@ -117,7 +117,7 @@ func (w *standstill) active() {
 }
 
 func (w *standstill) obey(ctx context.Context, c protocol.Command) {
-	mine := c.By == w.controller
+	mine := c.By == w.controller || c.Do == protocol.DoDrop && w.controller != ""
 	if c.Do != protocol.DoTake && !mine && (w.controller != "" || !c.Do.IsOrder()) {
 		return
 	}
