@@ -8,10 +8,10 @@ import { expect } from "@playwright/test";
 import createClient from "openapi-fetch";
 import type { paths } from "@/api/schema";
 
-export const binary = join(__dirname, "../../bin/testhand");
+const binary = join(__dirname, "../../bin/testhand");
 
 /** This process's variables, without the developer's own Testhand settings. */
-export const cleanEnv = Object.fromEntries(
+const cleanEnv = Object.fromEntries(
   Object.entries(process.env).filter(([name]) => !name.startsWith("TESTHAND_") || name === "TESTHAND_BROWSER"),
 );
 
@@ -24,6 +24,14 @@ async function fetchOrThrow(request: Request): Promise<Response> {
 /** The body of an answer of Server.api. */
 export async function dataOf<T>(reply: Promise<{ data?: T }>): Promise<T> {
   return (await reply).data as T;
+}
+
+export async function end(child: ChildProcess) {
+  if (child.exitCode !== null || child.signalCode) return;
+  const force = setTimeout(() => child.kill("SIGKILL"), 20_000);
+  child.kill();
+  await once(child, "exit");
+  clearTimeout(force);
 }
 
 /** `testhand serve`, with a data folder and a port of its own. */
@@ -48,17 +56,23 @@ export class Server {
     return this.printed.match(/http:\S+/g)?.at(-1) ?? "";
   }
 
+  /** Runs testhand in the server's folder. */
+  spawn(words: string[], variables: Record<string, string>) {
+    const child = spawn(binary, words, { cwd: this.folder, env: { ...cleanEnv, ...variables } });
+    child.stderr.on("data", (text) => (this.log += text));
+    return child;
+  }
+
   /** Starting again keeps the data and the port. */
   async start(...flags: string[]) {
     const listen = this.url ? new URL(this.url).host : "127.0.0.1:0";
-    const child = spawn(binary, ["serve", "--listen", listen, ...flags], {
-      cwd: this.folder,
-      env: { ...cleanEnv, TESTHAND_ADMIN_TOKEN: this.adminToken, TESTHAND_DEMO_PASSWORD: this.shopPassword },
+    const child = this.spawn(["serve", "--listen", listen, ...flags], {
+      TESTHAND_ADMIN_TOKEN: this.adminToken,
+      TESTHAND_DEMO_PASSWORD: this.shopPassword,
     });
     this.process = child;
     this.printed = "";
     child.stdout.on("data", (text) => (this.printed += text));
-    child.stderr.on("data", (text) => (this.log += text));
     await expect.poll(() => this.link || child.exitCode !== null, { intervals: [20] }).toBeTruthy();
     if (!this.link) throw new Error(`The server did not start: ${this.log}`);
     this.url = new URL(this.link).origin;
@@ -67,12 +81,7 @@ export class Server {
   }
 
   async stop() {
-    const child = this.process;
-    if (!child || child.exitCode !== null || child.signalCode) return;
-    const force = setTimeout(() => child.kill("SIGKILL"), 20_000);
-    child.kill();
-    await once(child, "exit");
-    clearTimeout(force);
+    if (this.process) await end(this.process);
   }
 
   async remove() {

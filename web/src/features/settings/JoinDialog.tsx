@@ -29,8 +29,8 @@ export function JoinDialog({ onClose }: { onClose: () => void }) {
       >
         {pools.includes(pool) && (
           <Notice>
-            To open sealed credentials, it needs the pool's key: copy pool.key from the data folder of a robot in this
-            pool.
+            To open sealed credentials, it needs the pool's key: copy pool-{pool}.key from the data folder of a robot in
+            this pool.
           </Notice>
         )}
         {["localhost", "127.0.0.1", "[::1]"].includes(location.hostname) && (

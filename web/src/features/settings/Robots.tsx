@@ -61,8 +61,8 @@ function PoolPart({ pool, robots }: { pool: Pool; robots: Robot[] }) {
     <Part title={`Pool: ${pool.name}`} text={pool.queued > 0 ? `${room} · ${count(pool.queued, "run")} waiting` : room}>
       {robots.some((robot) => robot.online && robot.public_key !== pool.public_key) && (
         <Notice tone="blocked">
-          A robot with another key cannot open this pool's sealed credentials. Copy pool.key into its data folder from a
-          robot that has the pool's key, and start it again.
+          A robot with another key cannot open this pool's sealed credentials. Copy pool-{pool.name}.key into its data
+          folder from a robot that has the pool's key, and start it again.
         </Notice>
       )}
       {robots.length > 0 && (
