@@ -79,6 +79,33 @@ func (s *Store) ListCases(ctx context.Context, project string, filter CaseFilter
 		return Page[CaseSummary]{}, err
 	}
 	order.apply(matches)
+	return s.pageOf(ctx, matches, paging)
+}
+
+// ListSelected returns a page of the cases that a selection would run, in that order.
+func (s *Store) ListSelected(ctx context.Context, project string, selection Selection, paging Paging) (Page[CaseSummary], error) {
+	entries, err := s.catalog(ctx, project)
+	var matches, picked []*entry
+	if err == nil && selection.Filter != nil {
+		matches, err = s.matching(ctx, project, *selection.Filter)
+	}
+	if err != nil {
+		return Page[CaseSummary]{}, err
+	}
+	left := make(map[string]*entry, len(entries))
+	for _, e := range entries {
+		left[e.ID] = e
+	}
+	for _, id := range slices.Concat(selection.Cases, idsOf(matches)) {
+		if e := left[id]; e != nil && !e.Component {
+			picked = append(picked, e)
+			delete(left, id)
+		}
+	}
+	return s.pageOf(ctx, picked, paging)
+}
+
+func (s *Store) pageOf(ctx context.Context, matches []*entry, paging Paging) (Page[CaseSummary], error) {
 	shown := matches[min(paging.Offset, len(matches)):min(paging.Offset+paging.Limit, len(matches))]
 	results, err := s.lastResults(ctx, idsOf(shown))
 	list := Page[CaseSummary]{Items: make([]CaseSummary, len(shown)), Total: len(matches)}
