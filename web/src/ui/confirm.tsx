@@ -7,6 +7,8 @@ interface Question {
   /** The button's words, such as "Delete 3 cases". */
   action: string;
   danger?: boolean;
+  /** The other button's words, where "Cancel" would mislead. */
+  refuse?: string;
 }
 
 const Ask = createContext<(question: Question) => Promise<boolean>>(async () => false);
@@ -32,7 +34,7 @@ export function ConfirmProvider({ children }: { children: ReactNode }) {
         <Text component="div">{asked?.text}</Text>
         <Group justify="flex-end" gap={8} mt="lg">
           <Button variant="default" onClick={() => answer(false)} data-autofocus>
-            Cancel
+            {asked?.refuse ?? "Cancel"}
           </Button>
           <Button color={asked?.danger ? "red" : undefined} onClick={() => answer(true)}>
             {asked?.action}

@@ -20,15 +20,17 @@ interface Props {
   wanted?: string[];
   /** The API's refusal of a body that has the layer under "settings". */
   error?: unknown;
+  /** Settings that the caller shows itself. */
+  without?: Field[];
 }
 
-function offering(field: Field, names: string[] = []): Field {
+export function offering(field: Field, names: string[] = []): Field {
   const choices = [...new Set(names)].map((name): [string, string] => [name, name]);
   return { ...field, choices: [...choices, ...(field.choices ?? [])] };
 }
 
 /** Edits one layer of run settings. It is for testers and admins. */
-export function RunSettingsForm({ project, value, onChange, inherited = {}, wanted = [], error }: Props) {
+export function RunSettingsForm({ project, value, onChange, inherited = {}, wanted = [], error, without = [] }: Props) {
   const path = { project };
   const pools = $api.useQuery("get", "/api/pools").data?.map(({ name }) => name);
   const models = $api.useQuery("get", "/api/model-policy").data?.models.map(({ name }) => name);
@@ -39,9 +41,10 @@ export function RunSettingsForm({ project, value, onChange, inherited = {}, want
     .data?.credentials.map(({ name }) => name);
 
   const errorOf = (field: Field) => fieldError(error, `settings.${field.path}`);
+  const own = (field: Field) => !without.some(({ path }) => path === field.path);
   const grid = (fields: Field[]) => (
     <div className={classes.fields}>
-      {fields.map((field) => (
+      {fields.filter(own).map((field) => (
         <SettingField
           key={field.path}
           field={field}
@@ -54,7 +57,7 @@ export function RunSettingsForm({ project, value, onChange, inherited = {}, want
     </div>
   );
   const folded = (title: string, fields: Field[]) => {
-    const changed = fields.filter((field) => read(value, field) !== undefined).length;
+    const changed = fields.filter((field) => own(field) && read(value, field) !== undefined).length;
     return (
       <details
         className={classes.fold}
