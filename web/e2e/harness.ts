@@ -137,12 +137,16 @@ export async function expectAccessible(page: Page, name: string) {
       }
       // Only colours differ between the themes.
       const only = first ? {} : { runOnly: ["color-contrast", "link-in-text-block"] };
-      const { violations } = await (window as unknown as { axe: typeof axe }).axe.run({ resultTypes: ["violations"], ...only });
+      const { violations } = await (window as unknown as { axe: typeof axe }).axe.run({
+        resultTypes: ["violations"],
+        ...only,
+      });
       return violations
         .filter(({ impact }) => impact === "serious" || impact === "critical")
         .flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.html.slice(0, 200)} ${node.failureSummary}`));
     }, colorScheme === "dark");
-    if (process.env.SCREENSHOTS) await page.screenshot({ path: `${process.env.SCREENSHOTS}/${name}-${colorScheme}.png` });
+    if (process.env.SCREENSHOTS)
+      await page.screenshot({ path: `${process.env.SCREENSHOTS}/${name}-${colorScheme}.png` });
     expect.soft(found, `${name}, ${colorScheme}`).toEqual([]);
   }
 }

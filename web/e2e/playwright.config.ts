@@ -2,7 +2,10 @@ import { execFileSync } from "node:child_process";
 import { defineConfig } from "@playwright/test";
 
 // The worker and the servers inherit it.
-process.env.TESTHAND_BROWSER ||= execFileSync("go", ["run", "./findbrowser"], { cwd: __dirname, encoding: "utf8" });
+process.env.TESTHAND_BROWSER ||= execFileSync("go", ["run", "./findbrowser"], {
+  cwd: import.meta.dirname,
+  encoding: "utf8",
+});
 
 export default defineConfig({
   workers: 1,

@@ -8,7 +8,7 @@ import { expect } from "@playwright/test";
 import createClient from "openapi-fetch";
 import type { paths } from "@/api/schema";
 
-const binary = join(__dirname, "../../bin/testhand");
+const binary = join(import.meta.dirname, "../../bin/testhand");
 
 /** This process's variables, without the developer's own Testhand settings. */
 const cleanEnv = Object.fromEntries(
