@@ -48,7 +48,7 @@ func (c serveCommand) Run(ctx context.Context) (err error) {
 	}
 	log := slog.New(slog.NewTextHandler(os.Stderr, nil))
 	config := server.Config{
-		Dir: c.Data, Database: c.Database, Redis: c.Redis, Lease: c.Lease, PublicURL: c.PublicURL, TrustedProxies: c.TrustedProxies, Video: c.videoFlags.settings(c.Listen), Log: log,
+		Dir: c.Data, Database: c.Database, Redis: c.Redis, Lease: c.Lease, PublicURL: c.PublicURL, TrustedProxies: c.TrustedProxies, Video: c.settings(c.Listen), Log: log,
 		Key: os.Getenv("TESTHAND_SERVER_KEY"), AdminToken: os.Getenv("TESTHAND_ADMIN_TOKEN"), RobotToken: os.Getenv("TESTHAND_ROBOT_TOKEN"),
 	}
 	if c.ResetPassword != "" {
@@ -57,7 +57,7 @@ func (c serveCommand) Run(ctx context.Context) (err error) {
 	if c.Lease < minLease {
 		return fmt.Errorf("--lease must be at least %v", minLease)
 	}
-	if config.Vault, err = c.vaultFlags.open("TESTHAND_VAULT"); err != nil {
+	if config.Vault, err = c.open("TESTHAND_VAULT"); err != nil {
 		return err
 	} else if config.Vault != nil {
 		defer config.Vault.Close()

@@ -33,9 +33,9 @@ func (c serveCommand) startRobots(ctx context.Context, opened *server.Server, en
 	if c.Robots <= 0 {
 		return func() {}, nil
 	}
-	config, err := c.robotFlags.config()
+	config, err := c.config()
 	if err == nil {
-		config.Vault, err = c.vaultFlags.open(ownRobotVault)
+		config.Vault, err = c.open(ownRobotVault)
 	}
 	if err != nil {
 		return nil, fmt.Errorf("the server's own robot, which --robots 0 leaves out: %w", err)

@@ -43,9 +43,11 @@ func (s *stage) reach(state string) (r store.Run, goOn func()) {
 		s.await(r, store.Assigned)
 		return r, func() { worker.signal(syscall.SIGCONT) }
 	case "paused":
-		one.Steps, settings.AskSeconds = append(one.Steps, testcase.Step{Action: "Do what any sensible shopper would"}), new(3)
+		one.Steps, settings.AskSeconds = append(one.Steps, testcase.Step{Action: "Do what any sensible shopper would"}), new(5)
 		r = s.execute(one, settings)
-		s.await(r, store.Paused)
+		if reached := s.await(r, store.Paused).Run; reached.State != store.Paused {
+			s.t.Errorf("the run ended %s without pausing", reached.Verdict)
+		}
 		return r, func() {}
 	}
 	h := s.shop.holdAt(map[string]string{"running": "GET /cart", "ordering": "POST /checkout"}[state])

@@ -3,6 +3,7 @@
 package e2e
 
 import (
+	"fmt"
 	"net/http"
 	"net/http/httptest"
 	"slices"
@@ -17,6 +18,10 @@ import (
 
 // marker is the shop's password, which nothing may keep.
 const marker = "Marker-Walrus-8214-Tide"
+
+// echoPage repeats a password in its text, its console, its address and a request that fails.
+const echoPage = `<!doctype html><label>Password <input type="password" id="p"></label><p id="out"></p>
+<button onclick="out.textContent = 'You typed ' + p.value; console.error(p.value); history.pushState(0, '', '?p=' + p.value); fetch('/gone?p=' + btoa(p.value))">Check</button>`
 
 // shop is the demo, which can hold the reply to one request.
 type shop struct {
@@ -33,6 +38,10 @@ type hold struct {
 func newShop(t testing.TB, bugs ...demo.Bug) *shop {
 	s := &shop{Shop: demo.New(demo.Config{Password: marker, Bugs: bugs})}
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if r.URL.Path == "/echo" {
+			fmt.Fprint(w, echoPage)
+			return
+		}
 		s.ServeHTTP(w, r)
 		if h := s.hold.Load(); h != nil && h.request == r.Method+" "+r.URL.Path && s.hold.CompareAndSwap(h, nil) {
 			close(h.reached)
