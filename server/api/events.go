@@ -5,6 +5,7 @@ import (
 	"reflect"
 	"time"
 
+	"github.com/danielgtaylor/huma/v2"
 	"github.com/gorilla/websocket"
 
 	"testhand/server/auth"
@@ -20,7 +21,8 @@ const (
 func (a *API) eventRoutes() {
 	events := op(auth.Viewer, "GET /api/projects/{project}/events", "Follow a project's executions")
 	events.Description = "A WebSocket. Each message is a RunsUpdate. Open it before reading the state, and read that again when it breaks."
-	a.huma.OpenAPI().Components.Schemas.Schema(reflect.TypeFor[runs.Update](), true, "")
+	message := a.huma.OpenAPI().Components.Schemas.Schema(reflect.TypeFor[runs.Update](), true, "")
+	events.Responses = map[string]*huma.Response{"101": {Description: "The messages.", Content: map[string]*huma.MediaType{"application/json": {Schema: message}}}}
 	socket(a, events, func(ctx context.Context, in *struct {
 		InProject
 		Execution string `query:"execution" maxLength:"64" doc:"Only this one."`

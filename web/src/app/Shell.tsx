@@ -5,6 +5,7 @@ import { Search } from "lucide-react";
 import { lazy, Suspense, useEffect } from "react";
 import type { Schemas } from "@/api/client";
 import { useMeQuery, useProject } from "@/api/me";
+import { useUpdates } from "@/api/updates";
 import { withMod } from "@/ui/keys";
 import { Loaded } from "@/ui/states";
 import { NotFound } from "./fallbacks";
@@ -26,6 +27,7 @@ export function Shell() {
 
 function Frame({ me }: { me: Schemas["Me"] }) {
   const { project } = useProject();
+  useUpdates(project);
   const [searching, palette] = useDisclosure();
   useHotkeys([["mod+K", palette.toggle]], []);
   useEffect(() => void writeStored("project", project), [project]);

@@ -7,4 +7,10 @@ export const routes = [
     path: "sets",
     component: lazyRouteComponent(() => import("./SetsPage"), "SetsPage"),
   }),
+  createRoute({
+    getParentRoute: () => projectRoute,
+    path: "sets/$set",
+    remountDeps: ({ params }) => params.set,
+    component: lazyRouteComponent(() => import("./SetPage"), "SetPage"),
+  }),
 ] as const;

@@ -1,0 +1,57 @@
+import { MultiSelect, NativeSelect, TextInput } from "@mantine/core";
+import { $api, type Schemas } from "@/api/client";
+import { useInProject } from "@/features/settings/queries";
+import classes from "@/features/settings/settings.module.css";
+import { lookOf } from "@/ui/Verdict";
+
+type Filter = Schemas["CaseFilter"];
+
+const verdicts = ["passed", "failed", "blocked", "error", "none"] as const;
+
+export function FilterFields({ filter, onChange }: { filter: Filter; onChange: (filter: Filter) => void }) {
+  const inProject = useInProject();
+  const folders = $api.useQuery("get", "/api/projects/{project}/folders", inProject).data?.map(({ path }) => path);
+  const tags = $api.useQuery("get", "/api/projects/{project}/tags", inProject).data?.map(({ name }) => name);
+  const priorities = $api
+    .useQuery("get", "/api/projects/{project}/priorities", inProject)
+    .data?.map(({ name }) => name);
+  const select = (label: string, key: "folder" | "priority", names: string[] = []) => (
+    <NativeSelect
+      label={label}
+      data={[{ value: "", label: "Any" }, ...new Set([...names, filter[key] ?? ""].filter(Boolean))]}
+      value={filter[key] ?? ""}
+      onChange={({ target }) => onChange({ ...filter, [key]: target.value || undefined })}
+    />
+  );
+  return (
+    <div className={classes.fields}>
+      {select("Folder", "folder", folders)}
+      <MultiSelect
+        label="With all these tags"
+        placeholder={filter.tags?.length ? undefined : "Any"}
+        searchable
+        maxValues={20}
+        limit={50}
+        data={tags}
+        value={filter.tags ?? []}
+        onChange={(chosen) => onChange({ ...filter, tags: chosen })}
+      />
+      {select("Priority", "priority", priorities)}
+      <NativeSelect
+        label="Last verdict"
+        data={[{ value: "", label: "Any" }, ...verdicts.map((value) => ({ value, label: lookOf(value).label }))]}
+        value={filter.last_verdict ?? ""}
+        onChange={({ target }) =>
+          onChange({ ...filter, last_verdict: verdicts.find((verdict) => verdict === target.value) })
+        }
+      />
+      <TextInput
+        label="With these words"
+        placeholder="Any"
+        maxLength={200}
+        value={filter.search ?? ""}
+        onChange={({ target }) => onChange({ ...filter, search: target.value || undefined })}
+      />
+    </div>
+  );
+}
