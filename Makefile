@@ -1,4 +1,4 @@
-.PHONY: build run test lint scripts web e2e bench browser
+.PHONY: build run test lint scripts web e2e bench browser services cluster
 
 build:
 	CGO_ENABLED=0 go build -trimpath -tags nomsgpack -o bin/testhand .
@@ -6,14 +6,20 @@ build:
 run: build browser
 	bin/testhand serve --demo
 
-test: browser
+cluster: build browser services
+	@scripts/cluster
+
+test: browser services
 	go test ./...
 
-bench: browser
-	go test -run '^$$' -bench . -benchtime 3x -p 1 ./...
+bench: browser services
+	go test -run '^$$' -bench . -benchtime 1x -p 1 -timeout 1h ./...
 
 browser:
 	@scripts/ensure-browser
+
+services:
+	@scripts/ensure-services
 
 # The targets below need Node and golangci-lint. Building and testing need neither.
 node_modules: package-lock.json

@@ -85,6 +85,7 @@ func (s *Server) open(ctx context.Context, config Config) (err error) {
 	if err := s.seed(ctx, config); err != nil {
 		return err
 	}
+	s.background(s.Store.ReadCatalogs)
 	router, err := s.newRouter(config)
 	if err != nil {
 		return err

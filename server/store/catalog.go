@@ -16,7 +16,7 @@ import (
 )
 
 // catalogLife is how long the catalog of a project that nobody looks at is kept.
-const catalogLife = 24 * time.Hour
+const catalogLife = 14 * 24 * time.Hour
 
 // catalog is what lists and searches need of a project's cases, in memory. Searching there is quicker than in either
 // database, and gives the same matches and order on both. It never changes: a later revision makes a new one.
@@ -85,6 +85,14 @@ func (s *Store) catalog(ctx context.Context, project string) ([]*entry, error) {
 		shelf.latest.Store(latest)
 	}
 	return latest.entries, nil
+}
+
+// ReadCatalogs reads every project's cases ahead of the first person who asks. What it cannot read is read then.
+func (s *Store) ReadCatalogs(ctx context.Context) {
+	projects, _ := all[string](ctx, s, `SELECT id FROM projects`)
+	for _, project := range projects {
+		_, _ = s.catalog(ctx, project)
+	}
 }
 
 func (s *Store) caughtUp(ctx context.Context, project string, old *catalog) (*catalog, error) {
