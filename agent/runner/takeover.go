@@ -41,6 +41,10 @@ func (w *standstill) input(ctx context.Context, c protocol.Command) error {
 			w.settleQuestion(c)
 		}
 		return nil
+	case c.Do == protocol.DoDismiss && w.session.Dialog() == nil:
+		w.picker, w.proofs = nil, nil
+		w.session.StopChoosing()
+		return nil
 	}
 	w.result.Assisted, w.shot = true, nil
 	if w.session.Dialog() != nil {
@@ -67,9 +71,6 @@ func (w *standstill) input(ctx context.Context, c protocol.Command) error {
 		return w.attach(ctx, c.Name)
 	case protocol.DoCloseTab:
 		return w.closeTab(ctx)
-	case protocol.DoDismiss:
-		w.picker = nil
-		w.session.StopChoosing()
 	}
 	return nil
 }

@@ -80,7 +80,7 @@ const (
 	DoText       Verb = "text"       // pasted, or composed with an input method
 	DoChoose     Verb = "choose"     // the Picker's option at Index, or Text as its value
 	DoAccept     Verb = "accept"     // the Dialog, with Text for a prompt
-	DoDismiss    Verb = "dismiss"    // the Dialog or the Picker
+	DoDismiss    Verb = "dismiss"    // the Dialog, the Picker or the Proofs
 	DoCredential Verb = "credential" // typed into the field that has the focus
 	DoAttach     Verb = "attach"     // one of the case's attachments, for a Picker of files
 	DoCloseTab   Verb = "close_tab"  // a popup, say, whose frame is in no picture
