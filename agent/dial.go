@@ -7,8 +7,9 @@ import (
 	"fmt"
 	"io"
 	"math/rand/v2"
+	"net"
 	"net/http"
-	"strings"
+	"net/url"
 	"time"
 
 	"github.com/gorilla/websocket"
@@ -53,12 +54,9 @@ func (r *Robot) stayConnected(ctx context.Context, browserVersion string) error 
 // dial takes an answer from anything but a Testhand server for a wrong address, unless the address is known to be right.
 func (r *Robot) dial(ctx context.Context, known bool) (*serverConn, error) {
 	dialer := websocket.Dialer{Proxy: http.ProxyFromEnvironment, TLSClientConfig: r.config.TLS, HandshakeTimeout: dialLimit}
-	_, rest, _ := strings.Cut(r.config.Server, "://")
-	scheme := "ws://"
-	if strings.HasPrefix(strings.ToLower(r.config.Server), "https") {
-		scheme = "wss://"
-	}
-	socket, reply, err := dialer.DialContext(ctx, scheme+rest+protocol.ConnectPath, r.identity())
+	// New has seen to it that the address starts with http or https.
+	address := "ws" + r.config.Server[len("http"):] + protocol.ConnectPath
+	socket, reply, err := dialer.DialContext(ctx, address, r.identity())
 	if _, untrusted := errors.AsType[*tls.CertificateVerificationError](err); untrusted && !known {
 		return nil, refusal{fmt.Errorf("%w. Give the robot the certificate of the server's authority", err)}
 	}
@@ -93,6 +91,12 @@ func (r *Robot) objection(reply *http.Response, known bool) error {
 		return refusal{fmt.Errorf("the server refused the connection: %q. Check that any proxy passes WebSockets on", said)}
 	}
 	return nil
+}
+
+// exposed reports whether an address is plain HTTP to another machine.
+func exposed(server string) bool {
+	u, err := url.Parse(server)
+	return err == nil && u.Scheme == "http" && u.Hostname() != "localhost" && !net.ParseIP(u.Hostname()).IsLoopback()
 }
 
 func (r *Robot) identity() http.Header {

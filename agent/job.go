@@ -38,7 +38,7 @@ func (r *Robot) newJob(assigned protocol.Job) *job {
 	j.recipes.known = assigned.Recipes
 	feed := video.FeedConfig{Run: j.Run, Send: r.sendLive, Log: r.config.Log.With("run", j.Run)}
 	if slices.Contains([]run.Record{run.RecordFailures, run.RecordAll}, j.Settings.Record) {
-		feed.Record = &recorder{job: j}
+		feed.Record = recorder{j}
 	}
 	j.feed = r.studio.NewFeed(feed)
 	j.remote = runner.NewRemote(runner.RemoteConfig{OnState: j.feed.SetControl, OnPause: func(pause *protocol.Pause) {
@@ -157,14 +157,11 @@ func (j *job) panicked(c testcase.Case, cause any) run.Run {
 	return j.brokenOff(c)
 }
 
-// recorder sends a run's recording. It ends the recording at the first piece that finds no room, since a gap would spoil the rest.
-type recorder struct {
-	job *job
-	cut bool
-}
+// recorder sends a run's recording, which ends at the first piece that finds no room.
+type recorder struct{ job *job }
 
-func (r *recorder) Write(piece []byte) (int, error) {
-	if r.cut = r.cut || !r.job.send(protocol.Event{Video: true}, piece); r.cut {
+func (r recorder) Write(piece []byte) (int, error) {
+	if !r.job.send(protocol.Event{Video: true}, piece) {
 		return 0, errors.New("too much was waiting for the server")
 	}
 	return len(piece), nil

@@ -75,7 +75,7 @@ func (r *Robot) greet(conn *serverConn, browserVersion string) (lease time.Durat
 	case welcome == nil || welcome.LeaseMS <= 0:
 		return 0, errors.New("the server sent no welcome")
 	}
-	r.config.Log.Info("the robot is connected", "server", r.config.Server, "name", hello.Name, "pool", hello.Pool, "slots", hello.Slots)
+	r.config.Log.Info("the robot is connected", "server", r.config.Server, "name", hello.Name, "pool", hello.Pool, "slots", hello.Slots, "key", hello.PublicKey)
 	if welcome.PoolKey != "" && welcome.PoolKey != hello.PublicKey {
 		r.config.Log.Warn("this robot's key is not its pool's, so it cannot open the pool's sealed credentials: "+
 			"replace the file with that of the pool's first robot, and start this one again", "file", r.config.keyFile())

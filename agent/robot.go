@@ -121,6 +121,9 @@ func (r *Robot) Run(ctx context.Context) error {
 		return err
 	}
 	r.sweepAttachments()
+	if exposed(r.config.Server) {
+		r.config.Log.Warn("the robot's token, cases and screenshots cross the network unencrypted: use https", "server", r.config.Server)
+	}
 
 	online, hangUp := context.WithCancel(context.WithoutCancel(ctx))
 	refused := make(chan error, 1)

@@ -107,6 +107,8 @@ func (s *stepRun) landed() error {
 	switch {
 	case place.Failure == browser.NotAllowed:
 		return blocked(run.NotAllowed, "The browser was sent to %s, but %s. Add it to the allowed hosts if it belongs to the app.", place.URL, place.Failure)
+	case place.Failure == browser.LinkLocal:
+		return blocked(run.NotAllowed, "The browser was sent to %s, but %s.", place.URL, place.Failure)
 	case place.Failure != "":
 		return blocked(run.AppUnreachable, "Could not open %s: %s. Check that the app is running and that the address is right.", place.URL, place.Failure)
 	case place.Status >= 500 && !page.Says(expected, fmt.Sprint(place.Status)) && !page.Says(expected, "server error") && !page.Says(expected, "unavailable"):

@@ -83,6 +83,10 @@ func (s *stepRun) run(ctx context.Context) bool {
 func (s *stepRun) performAll(ctx context.Context, actions []action.Action) error {
 	actions = joinUnread(actions)
 	for i, a := range actions {
+		// Some input, such as opening an address, goes out before anything is awaited.
+		if ctx.Err() != nil {
+			return ctx.Err()
+		}
 		work := recipe.Recipe{Clause: a.String()}
 		err := s.climb(ctx, a, i+1 == len(actions), &work)
 		err = s.askAction(ctx, a, work, err)
