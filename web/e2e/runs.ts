@@ -1,5 +1,12 @@
+import type { Page } from "@playwright/test";
 import { dataOf, expect, type Schemas } from "./harness";
 import type { Server } from "./server";
+
+/** A step that passes on the shop, and a precondition for the pages behind its sign-in. */
+export const welcome = { action: "Open the app", expected: 'The heading is "Welcome back"' };
+export const signedIn = "Logged in as <<credential:shopper>>";
+
+export const rowOf = (page: Page, text: string) => page.getByRole("main").getByRole("row").filter({ hasText: text });
 
 /** Starts an execution through the API, and waits for its end. */
 export async function execute(server: Server, project: string, body: Schemas["RunsOrder"]) {
@@ -13,6 +20,12 @@ export async function execute(server: Server, project: string, body: Schemas["Ru
   return { execution, runs: items };
 }
 
+/** Stores a case in a test's own project, and returns its ID. */
+export async function addCase(server: Server, project: string, content: Omit<Schemas["TestcaseCase"], "id">) {
+  const body = { case: { id: "", ...content } };
+  return (await dataOf(server.api.POST("/api/projects/{project}/cases", { params: { path: { project } }, body }))).id;
+}
+
 /** Stores a case in a test's own project, and runs it on the shop. */
 export async function runToEnd(
   server: Server,
@@ -20,10 +33,7 @@ export async function runToEnd(
   content: Omit<Schemas["TestcaseCase"], "id">,
   order: Schemas["RunsOrder"] = {},
 ) {
-  const body = { case: { id: "", ...content } };
-  const { id } = await dataOf(
-    server.api.POST("/api/projects/{project}/cases", { params: { path: { project } }, body }),
-  );
+  const id = await addCase(server, project, content);
   const { execution, runs } = await execute(server, project, {
     selection: { cases: [id] },
     environment: "Shop",
