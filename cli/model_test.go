@@ -93,3 +93,21 @@ func TestAnotherModelServerGetsOnlyTheKeyMeantForIt(t *testing.T) {
 		}
 	}
 }
+
+func TestARobotKeepsItsOwnServersKeyFromOtherProviders(t *testing.T) {
+	if _, err := chooseModel(t, "", modelKeyVariable); err != nil {
+		t.Fatal(err)
+	}
+	open, err := robotModelFlags{ModelServer: map[string]string{"openai": "http://127.0.0.1:1/v1"}}.models()
+	if err != nil {
+		t.Fatal(err)
+	}
+	if _, err := open(t.Context(), "openai:qwen"); err != nil {
+		t.Error(err)
+	}
+	for choice, want := range map[string]string{"gemini": "no key for gemini", "openai": "openai:NAME", "other:x": "only the providers"} {
+		if _, err := open(t.Context(), choice); err == nil || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), "--") {
+			t.Errorf("%s gave %v, want %q", choice, err, want)
+		}
+	}
+}

@@ -217,14 +217,19 @@ B,Stalls,Open /stall,"""Ready"" is shown",
 C,Last,Open /,"""Ready"" is shown",
 `
 
-// signalled sends a signal to a run whose second case is under way. It returns the run's exit code and temporary folder.
-func (w workplace) signalled(signal os.Signal) (code int, temporary string) {
-	// A short path, since the browser puts a socket there.
-	temporary, err := os.MkdirTemp("", "th")
+// shortFolder is a temporary folder with a short path, since the browser puts a socket there.
+func (w workplace) shortFolder() string {
+	folder, err := os.MkdirTemp("", "th")
 	if err != nil {
 		w.Fatal(err)
 	}
-	w.Cleanup(func() { os.RemoveAll(temporary) })
+	w.Cleanup(func() { os.RemoveAll(folder) })
+	return folder
+}
+
+// signalled sends a signal to a run whose second case is under way. It returns the run's exit code and temporary folder.
+func (w workplace) signalled(signal os.Signal) (code int, temporary string) {
+	temporary = w.shortFolder()
 	command, output := w.command("TMPDIR="+temporary, "run", "cases.csv")
 	if err := command.Start(); err != nil {
 		w.Fatal(err)
