@@ -40,4 +40,4 @@ e2e: web browser
 lint: scripts web
 	golangci-lint run
 	npm run --silent lint
-	git diff --exit-code -- agent/browser/script/dist web/dist
+	git diff --exit-code -- agent/browser/script/dist e2e/dist web/dist
