@@ -16,6 +16,7 @@ import (
 	"testhand/server/store"
 	"testhand/shared/protocol"
 	"testhand/shared/rtc"
+	"testhand/shared/testcase"
 )
 
 // patience is far more than a busy machine needs.
@@ -39,7 +40,7 @@ type scene struct {
 func newScene(t *testing.T) *scene {
 	s := &scene{Server: servertest.Start(t, servertest.Quiet), t: t}
 	s.robot = s.Robot(1)
-	s.Admin.Execute(runs.Order{Selection: &store.Selection{Cases: []string{s.Case(store.CaseContent{})}}})
+	s.Admin.Execute(runs.Order{Selection: &store.Selection{Cases: []string{s.Case(store.CaseContent{Case: testcase.Case{Title: "Watched"}})}}})
 	s.job = s.robot.Start()
 	return s
 }
