@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"log/slog"
 	"os"
 	"path/filepath"
 	"runtime/debug"
@@ -13,6 +14,7 @@ import (
 
 	"testhand/agent/runner"
 	"testhand/agent/secret"
+	"testhand/agent/video"
 	"testhand/shared/recipe"
 	"testhand/shared/report"
 	"testhand/shared/run"
@@ -32,6 +34,7 @@ type runFlags struct {
 	Parallel          int            `default:"1" placeholder:"N" help:"How many cases run at once."`
 	StepTimeout       *time.Duration `placeholder:"DURATION" help:"How long to wait for a control, or for an expected result (default: 10s)."`
 	ContinueOnFailure bool           `help:"Go on after an expectation that failed. The case still fails."`
+	Record            bool           `help:"Record a video of each run, for the report."`
 	XrayEvidence      bool           `help:"Put the screenshots of failures inside junit.xml, for Xray."`
 	modelFlags
 	ladderFlags
@@ -83,6 +86,11 @@ func (f runFlags) execute(ctx context.Context, cases []testcase.Case, parameters
 	execution := run.Execution{Started: time.Now(), Runs: make([]run.Run, len(runs))}
 	if client != nil {
 		config.Model, execution.Model = client, client.Name()
+	}
+	if f.Record {
+		studio := video.NewStudio(config.Browser)
+		defer studio.Close()
+		config.Watch = studio.RecordTo(f.Out, slog.New(slog.NewTextHandler(os.Stderr, nil)))
 	}
 	engine := runner.New(config)
 	var next atomic.Int64
@@ -145,10 +153,16 @@ func clearOutput(dir string) error {
 		return fmt.Errorf("--out: %w", err)
 	}
 	old := []string{"results.json", "junit.xml", "report.html"}
-	pictures, err := os.ReadDir(filepath.Join(dir, runner.PictureFolder))
-	for _, picture := range pictures {
-		if runner.IsPictureName(picture.Name()) {
-			old = append(old, filepath.Join(runner.PictureFolder, picture.Name()))
+	var err error
+	for folder, ours := range map[string]func(string) bool{runner.PictureFolder: runner.IsPictureName, video.Folder: video.IsFileName} {
+		files, failure := os.ReadDir(filepath.Join(dir, folder))
+		if !errors.Is(failure, os.ErrNotExist) {
+			err = errors.Join(err, failure)
+		}
+		for _, file := range files {
+			if ours(file.Name()) {
+				old = append(old, filepath.Join(folder, file.Name()))
+			}
 		}
 	}
 	for _, name := range old {

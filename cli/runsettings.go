@@ -17,6 +17,9 @@ func (f runFlags) runSettings(parameters map[string]string) (run.Settings, error
 		ContinueOnFailure: switchedOn(f.ContinueOnFailure), Adapt: switchedOn(f.Adapt), NoRecipes: switchedOn(f.Memory == memoryOff),
 		Browser: f.browserSettings(),
 	}
+	if f.Record {
+		s.Record = run.RecordAll
+	}
 	switch {
 	case f.StepTimeout != nil && *f.StepTimeout < time.Millisecond:
 		return s, errors.New("--step-timeout must be more than zero")

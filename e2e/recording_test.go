@@ -63,7 +63,7 @@ func (c *cluster) playRecording(v *viewer, r store.Run) played {
 }
 
 // paintings has three steps. Each waits for the page to say that it has shown a colour for a while.
-const paintings = `<script>function show(colour, word) { paint(colour); setTimeout(() => document.body.append(word + " "), 900) }</script>
+const paintings = `<script>function show(colour, word) { paint(colour); setTimeout(() => document.body.insertAdjacentHTML("beforeend", "<p>" + word), 900) }</script>
 	<p style="margin-top: 40px"><button onclick="show('rgb(40,80,200)', 'One')">Blue</button><button onclick="show('rgb(250,250,120)', 'Two')">Yellow</button></p>`
 
 func runRecorded(t *testing.T, a *app, steps string) (*process, string) {

@@ -73,7 +73,7 @@ const bench = {
   },
   leave: () => live.close(),
   send: (command: Command) => live.send(command),
-  state: () => live.state,
+  state: () => ({ ...live.state, corner: corner(surface()) }),
   /** Resolves at the first state after this one. */
   change: (seen: string) =>
     new Promise((resolve) => {

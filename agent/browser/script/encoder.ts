@@ -1,7 +1,7 @@
 // Runs in a helper browser, and turns JPEG pictures into one VP8 stream at a time.
 
 let encoder: VideoEncoder | undefined;
-let picture: ImageBitmap | undefined;
+let picture: VideoFrame | undefined;
 let output = "";
 let failure: Error | undefined;
 
@@ -20,11 +20,37 @@ function toBase64(chunk: EncodedVideoChunk): string {
   return btoa(binary);
 }
 
+const LUMA = Uint8Array.from({ length: 256 }, (_, value) => Math.round(16 + (value * 219) / 255));
+const CHROMA = Uint8Array.from({ length: 256 }, (_, value) => Math.round(128 + ((value - 128) * 224) / 255));
+let planes = new Uint8Array();
+
+function squeeze(table: Uint8Array, from: number, to: number): void {
+  const values = planes;
+  for (let i = from; i < to; i++) values[i] = table[values[i] as number] as number;
+}
+
+/** A JPEG's values fill their bytes, and every player takes VP8's to lie in the narrower range of television. */
+async function decode(jpeg: string): Promise<VideoFrame> {
+  const decoder = new ImageDecoder({ data: fromBase64(jpeg), type: "image/jpeg" });
+  const { image } = await decoder.decode();
+  decoder.close();
+  const { format, displayWidth: codedWidth, displayHeight: codedHeight } = image;
+  if (!format?.startsWith("I4")) return image;
+  if (planes.length !== image.allocationSize()) planes = new Uint8Array(image.allocationSize());
+  await image.copyTo(planes);
+  image.close();
+  squeeze(LUMA, 0, codedWidth * codedHeight);
+  squeeze(CHROMA, codedWidth * codedHeight, planes.length);
+  const colorSpace: VideoColorSpaceInit = { fullRange: false, matrix: "smpte170m" };
+  return new VideoFrame(planes, { format, codedWidth, codedHeight, colorSpace, timestamp: 0 });
+}
+
 /** Forgets the last stream. */
 function reset(): void {
   if (encoder?.state === "configured") encoder.close();
   picture?.close();
   encoder = picture = failure = undefined;
+  planes = new Uint8Array();
 }
 
 function begin(width: number, height: number, bitrate: number, framerate: number): void {
@@ -39,14 +65,13 @@ function begin(width: number, height: number, bitrate: number, framerate: number
 /** With no jpeg, it encodes the last picture again. It returns nothing if the encoder drops the frame. */
 async function encode(jpeg: string | null, timestamp: number, duration: number, keyFrame: boolean): Promise<string> {
   if (jpeg) {
-    // By way of RGB, the stream gets the limited range that every VP8 player assumes.
-    const next = await createImageBitmap(new Blob([fromBase64(jpeg)], { type: "image/jpeg" }));
+    const next = await decode(jpeg);
     picture?.close();
     picture = next;
   }
   if (failure || !encoder || !picture) throw failure ?? new Error("there is nothing to encode");
   output = "";
-  const frame = new VideoFrame(picture, { timestamp, duration, alpha: "discard" });
+  const frame = new VideoFrame(picture, { timestamp, duration });
   encoder.encode(frame, { keyFrame });
   frame.close();
   await encoder.flush();
