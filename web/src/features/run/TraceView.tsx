@@ -1,6 +1,9 @@
 import { useQuery } from "@tanstack/react-query";
 import { useNavigate, useSearch } from "@tanstack/react-router";
 import { type Trace, traceQuery } from "@/api/results";
+import { Proposed } from "@/features/control/Proposed";
+import { isUnderWay } from "@/features/executions/outcomes";
+import { LivePanel } from "@/features/live/LivePanel";
 import { Filmstrip } from "./Filmstrip";
 import { Logs } from "./Logs";
 import { Pictures } from "./Pictures";
@@ -42,6 +45,8 @@ export function TraceView({ project, trace, steps }: { project: string; trace: T
         <div className={classes.right}>
           {/* biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it */}
           <section className={classes.detail} aria-label={step?.label ?? "Step"} tabIndex={0}>
+            {isUnderWay(run) && <LivePanel project={project} run={run.id} />}
+            {run.assisted && run.verdict === "passed" && <Proposed project={project} run={run.id} />}
             {step && (
               <div className={classes.step}>
                 <StepAccount key={step.label} trace={trace} step={step} passed={passed} />
