@@ -1,5 +1,6 @@
 // biome-ignore-all lint/a11y: a grid of divs that holds the focus itself, and points at its active row
 import { Skeleton, UnstyledButton } from "@mantine/core";
+import { useLocation } from "@tanstack/react-router";
 import { useVirtualizer } from "@tanstack/react-virtual";
 import { ArrowDown, ArrowUp } from "lucide-react";
 import { type CSSProperties, type KeyboardEvent, type ReactNode, useEffect, useId, useRef, useState } from "react";
@@ -32,6 +33,8 @@ interface Props<T> {
   columns: Column<T>[];
   rows: Rows<T>;
   rowHeight?: number;
+  /** Names what is listed. When it changes, the table goes back to its top. */
+  shows?: string;
   /** A click, or Enter. */
   onOpen?: (row: T) => void;
   isSelected?: (row: T) => boolean;
@@ -43,12 +46,16 @@ interface Props<T> {
 
 const headHeight = 34;
 
+/** Where each table was left, by its place in the browser's history, so that Back returns to the same row. */
+const places = new Map<string, { top: number; cursor: number }>();
+
 /** A table that draws only the rows in view. It fills a flex column, or a box with a height. */
 export function VirtualTable<T>({
   label,
   columns,
   rows,
   rowHeight = 38,
+  shows,
   onOpen,
   isSelected,
   onToggle,
@@ -57,12 +64,15 @@ export function VirtualTable<T>({
 }: Props<T>) {
   const id = useId();
   const scroller = useRef<HTMLDivElement>(null);
-  const [cursor, setCursor] = useState(0);
+  const place = `${useLocation({ select: ({ state }) => state.__TSR_key })} ${label}`;
+  const [left] = useState(places.get(place));
+  const [cursor, setCursor] = useState(left?.cursor ?? 0);
   const active = Math.min(cursor, rows.length - 1);
   const list = useVirtualizer({
     count: rows.length,
     getScrollElement: () => scroller.current,
     estimateSize: () => rowHeight,
+    initialOffset: left?.top,
     overscan: 8,
     scrollMargin: headHeight,
     scrollPaddingStart: headHeight,
@@ -72,8 +82,19 @@ export function VirtualTable<T>({
   const { show } = rows;
   useEffect(() => show?.(first, last), [show, first, last]);
 
+  const shown = useRef(shows);
+  useEffect(() => {
+    if (shown.current === shows) return;
+    shown.current = shows;
+    setCursor(0);
+    scroller.current?.scrollTo({ top: 0 });
+  }, [shows]);
+
+  const remember = (cursor: number) => places.set(place, { top: scroller.current?.scrollTop ?? 0, cursor });
+
   function onKeyDown(event: KeyboardEvent) {
     if (event.target !== event.currentTarget || event.ctrlKey || event.metaKey || event.altKey) return;
+    remember(active);
     const moves: Record<string, number> = {
       ArrowDown: 1,
       j: 1,
@@ -133,6 +154,7 @@ export function VirtualTable<T>({
               data-active={index === active || undefined}
               data-opens={onOpen && true}
               style={{ height: rowHeight, transform: `translateY(${start - headHeight}px)` }}
+              onClickCapture={() => remember(index)}
               onClick={({ target, currentTarget }) => {
                 setCursor(index);
                 // React also brings here the clicks in a menu or dialog that a cell has opened.

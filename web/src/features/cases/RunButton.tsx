@@ -1,0 +1,67 @@
+import { Button, Group, Tooltip } from "@mantine/core";
+import { useMutation } from "@tanstack/react-query";
+import { useNavigate } from "@tanstack/react-router";
+import { Play, SlidersHorizontal } from "lucide-react";
+import { lazy, Suspense, useState } from "react";
+import { api, dataOf, type Schemas } from "@/api/client";
+import { useProject } from "@/api/me";
+
+const StartDialog = lazy(async () => ({ default: (await import("@/features/start/StartDialog")).StartDialog }));
+
+/** More runs than this are not started by one click. */
+const mostUnasked = 100;
+
+type Selection = Schemas["Selection"];
+
+/** Starts the cases if there is nothing to choose and nothing is missing, and gives the execution's ID. */
+async function startIfPlain(project: string, selection: Selection): Promise<string | undefined> {
+  const params = { path: { project } };
+  const environments = await dataOf(api.GET("/api/projects/{project}/environments", { params }));
+  if (environments.length > 1) return undefined;
+  const body = { selection, environment: environments[0]?.id };
+  const needs = await dataOf(api.POST("/api/projects/{project}/execution-preview", { params, body }));
+  if (needs.runs > mostUnasked || needs.missing_parameters.length + needs.need_account + needs.need_model > 0)
+    return undefined;
+  return (await dataOf(api.POST("/api/projects/{project}/executions", { params, body }))).id;
+}
+
+interface Props {
+  label: string;
+  size?: "xs";
+  /** Gives what to run, or nothing to give up. */
+  selection: () => Promise<Selection | undefined>;
+}
+
+export function RunButton({ label, size, selection }: Props) {
+  const { project } = useProject();
+  const navigate = useNavigate();
+  const [asking, setAsking] = useState<Selection>();
+  const run = useMutation({
+    meta: { quiet: true },
+    async mutationFn(ask: boolean) {
+      const picked = await selection();
+      const execution = picked && !ask && (await startIfPlain(project, picked));
+      if (execution) await navigate({ to: "/p/$project/executions/$execution", params: { project, execution } });
+      else setAsking(picked);
+    },
+  });
+  return (
+    <Group gap={1} wrap="nowrap">
+      <Button
+        size={size}
+        radius="6px 0 0 6px"
+        leftSection={<Play size={14} />}
+        loading={run.isPending && !run.variables}
+        onClick={() => run.mutate(false)}
+      >
+        {label}
+      </Button>
+      <Tooltip label="Run with options">
+        <Button size={size} radius="0 6px 6px 0" px={8} aria-label="Run with options" onClick={() => run.mutate(true)}>
+          <SlidersHorizontal size={14} />
+        </Button>
+      </Tooltip>
+      <Suspense>{asking && <StartDialog selection={asking} onClose={() => setAsking(undefined)} />}</Suspense>
+    </Group>
+  );
+}
