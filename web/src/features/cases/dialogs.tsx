@@ -1,47 +1,12 @@
-import { Button, Group, Modal, Stack, TagsInput, TextInput } from "@mantine/core";
-import { type ReactNode, useState } from "react";
+import { TagsInput, TextInput } from "@mantine/core";
+import { useState } from "react";
 import { $api } from "@/api/client";
 import { useProject } from "@/api/me";
+import { FormDialog } from "@/ui/Dialog";
 import { count } from "@/ui/format";
-import { FormError } from "@/ui/states";
 import { toast } from "@/ui/toast";
 import { FolderInput } from "./FolderInput";
 import { useListing, useNames } from "./listing";
-
-interface FormProps {
-  title: string;
-  action: string;
-  change: { isPending: boolean; error: unknown };
-  onSubmit: () => void;
-  onClose: () => void;
-  children: ReactNode;
-}
-
-function FormDialog({ title, action, change, onSubmit, onClose, children }: FormProps) {
-  return (
-    <Modal opened onClose={onClose} title={title}>
-      <form
-        onSubmit={(event) => {
-          event.preventDefault();
-          onSubmit();
-        }}
-      >
-        <Stack gap="sm">
-          {children}
-          <FormError error={change.error} />
-          <Group justify="flex-end" gap={8} mt={4}>
-            <Button variant="default" onClick={onClose}>
-              Cancel
-            </Button>
-            <Button type="submit" loading={change.isPending}>
-              {action}
-            </Button>
-          </Group>
-        </Stack>
-      </form>
-    </Modal>
-  );
-}
 
 const reporting = (did: string, done: () => void) => ({
   meta: { inline: true },
@@ -64,7 +29,7 @@ export function MoveDialog({ cases, onClose }: BulkProps) {
     <FormDialog
       title={`Move ${count(cases.length, "case")}`}
       action="Move"
-      change={move}
+      saving={move}
       onClose={onClose}
       onSubmit={() => move.mutate({ params: { path: { project } }, body: { cases, folder } })}
     >
@@ -88,7 +53,7 @@ export function TagDialog({ cases, onClose }: BulkProps) {
     <FormDialog
       title={`Tag ${count(cases.length, "case")}`}
       action="Apply"
-      change={tag}
+      saving={tag}
       onClose={onClose}
       onSubmit={() => tag.mutate({ params: { path: { project } }, body: { cases, add, remove } })}
     >
@@ -116,7 +81,7 @@ export function RenameFolderDialog({ from, onClose }: { from: string; onClose: (
     <FormDialog
       title="Rename or move the folder"
       action="Save"
-      change={move}
+      saving={move}
       onClose={onClose}
       onSubmit={() => move.mutate({ params: { path: { project } }, body: { from, to } })}
     >
