@@ -78,27 +78,28 @@ func withVariables(s *stage) {
 }
 
 func TestEverySourceOfCredentialsKeepsTheContract(t *testing.T) {
-	for name, open := range map[string]func(*testing.T) (*peer, map[string][]byte){
-		"Vault": func(t *testing.T) (*peer, map[string][]byte) {
-			return newStage(t, withVault(services.Vault(t))).accept(), nil
+	for name, open := range map[string]func(*testing.T, map[string][]byte) *peer{
+		"Vault": func(t *testing.T, _ map[string][]byte) *peer {
+			return newStage(t, withVault(services.Vault(t))).accept()
 		},
-		"envelopes": func(t *testing.T) (*peer, map[string][]byte) {
-			p, envelopes := newStage(t).accept(), map[string][]byte{}
+		"envelopes": func(t *testing.T, envelopes map[string][]byte) *peer {
+			p := newStage(t).accept()
 			for name, c := range accounts(p.app) {
 				envelopes[name] = p.sealed(folder, name, c)
 			}
-			return p, envelopes
+			return p
 		},
-		"variables": func(t *testing.T) (*peer, map[string][]byte) {
+		"variables": func(t *testing.T, _ map[string][]byte) *peer {
 			p := newStage(t, withVariables).accept()
 			if !slices.Equal(p.hello.Credentials, []string{"ann", "elsewhere", "nameonly", "unbound"}) {
 				t.Errorf("the robot offers %q", p.hello.Credentials)
 			}
-			return p, nil
+			return p
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
-			p, envelopes := open(t)
+			envelopes := map[string][]byte{}
+			p := open(t, envelopes)
 			p.run(p.signIn("unbound", envelopes), run.Blocked, "where it may be typed")
 			p.run(p.signIn("nobody", envelopes), run.Blocked, `no such credential as "nobody" in the folder "shop"`)
 			p.run(p.signIn("nameonly", envelopes), run.Blocked, "has no password")
