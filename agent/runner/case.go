@@ -39,6 +39,8 @@ type caseRun struct {
 	picture            string
 	// suggesting says that a field's list of suggestions may still be on its way.
 	suggesting bool
+	// sent counts the inputs so far.
+	sent int
 	// opened says that the tab is no longer blank.
 	opened bool
 	// visit is the last document that was looked at for errors.
@@ -62,13 +64,18 @@ type caseRun struct {
 // Run carries out a case. Whatever goes wrong is in the result.
 func (r *Runner) Run(ctx context.Context, c testcase.Case) run.Run { return *r.run(ctx, c) }
 
-func (r *Runner) run(ctx context.Context, c testcase.Case) *run.Run {
+func (r *Runner) newRun(c testcase.Case, number int) *caseRun {
 	flat := c.Flat()
-	cr := &caseRun{Runner: r, Case: flat, number: r.number(), values: flat.Values(r.config.Parameters), seed: rand.Text()}
+	cr := &caseRun{Runner: r, Case: flat, number: number, values: flat.Values(r.config.Parameters), seed: rand.Text()}
 	cr.result = run.Run{
 		ID: c.ID, Title: c.Title, DataRow: c.DataRow, Folder: c.Folder, Tags: c.Tags, References: c.References,
 		Source: c.Source.String(), Started: time.Now(), Steps: []run.Step{},
 	}
+	return cr
+}
+
+func (r *Runner) run(ctx context.Context, c testcase.Case) *run.Run {
+	cr := r.newRun(c, r.number())
 	err := cr.begin(ctx)
 	cr.result.Title, cr.result.DataRow = cr.clean(c.Title), cr.clean(c.DataRow)
 	if err == nil {

@@ -151,6 +151,7 @@ func (c *caseRun) view() page.View { return page.View{Snapshot: c.snapshot, Hist
 // acting starts the step's record of what its input brings about. It is called just before any input.
 func (s *stepRun) acting() {
 	s.shot, s.unchecked, s.hovered = nil, true, false
+	s.sent++
 	if s.snapshot != nil {
 		s.inputs++
 	}
