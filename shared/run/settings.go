@@ -11,7 +11,7 @@ import (
 // DefaultPool is the pool of a robot or a run that names none.
 const DefaultPool = "default"
 
-// NoModel, as Settings.Model, switches off a model that a lower layer chose.
+// NoModel is the Settings.Model that switches off a model that a lower layer chose.
 const NoModel = "none"
 
 // Settings say how a server's runs are carried out. A project, an environment and a request each hold
