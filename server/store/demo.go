@@ -2,6 +2,7 @@ package store
 
 import (
 	"context"
+	"fmt"
 
 	"testhand/server/refusal"
 	"testhand/shared/run"
@@ -59,7 +60,7 @@ func (s *Store) createDemo(ctx context.Context, content DemoContent) (Demo, erro
 	}
 	project, err := s.CreateProject(ctx, content.Name)
 	if err != nil {
-		return Demo{}, err
+		return Demo{}, fmt.Errorf("making its project: %w", err)
 	}
 	file := Import{Name: "the demo"}
 	for _, c := range content.Cases {

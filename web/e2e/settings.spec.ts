@@ -91,3 +91,42 @@ test("the join command brings a robot online, and one with another key is pointe
   }
   await expect(row).toContainText("Offline");
 });
+
+test("an administrator grants a folder, makes a password link, and disables a user", async ({
+  page,
+  project,
+  server,
+  signInAs,
+  administrator,
+}) => {
+  const { email, cookies } = await signInAs("tester", project);
+  const headers = { Cookie: cookies.map(({ name, value }) => `${name}=${value}`).join() };
+  const theirFolders = () => fetch(`${server.url}/api/projects/${project}/credential-folders`, { headers });
+  await page.context().addCookies(administrator.cookies);
+  const dialog = page.getByRole("dialog");
+  await page.goto(`/p/${project}/settings/folders?open=new`);
+  await page.getByLabel("Name").fill("Payroll");
+  await page.getByRole("combobox", { name: "People" }).fill(email);
+  await page.getByRole("option", { name: email }).click();
+  await page.getByLabel("Name").click();
+  await expectAccessible(page, "folder-dialog");
+  await page.getByRole("button", { name: "Save" }).click();
+  await expect(dialog).toBeHidden();
+  expect(await (await theirFolders()).json()).toContain("Payroll");
+
+  await page.getByRole("link", { name: "Users" }).click();
+  await page.getByText(email).click();
+  await expectAccessible(page, "user-dialog");
+  await page.getByRole("button", { name: "Make a new link" }).click();
+  const link = await page.getByText("/link#").innerText();
+  await page.getByRole("button", { name: "Done" }).click();
+  const other = await page.context().newPage();
+  await other.goto(link);
+  await expect(other.getByRole("heading", { name: "Choose a new password" })).toBeVisible();
+
+  await page.getByText(email).click();
+  await page.getByLabel("Disabled").check();
+  await page.getByRole("button", { name: "Save" }).click();
+  await expect(dialog).toBeHidden();
+  expect((await theirFolders()).status).toBe(401);
+});

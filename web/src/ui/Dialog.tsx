@@ -1,5 +1,6 @@
 import { Button, Group, Modal, Stack } from "@mantine/core";
-import { type ReactNode, useEffect, useState } from "react";
+import { type ReactNode, useEffect } from "react";
+import classes from "./Dialog.module.css";
 import { type Fields, Form } from "./Form";
 import { FormError } from "./states";
 
@@ -12,10 +13,21 @@ interface Props {
 
 /** A dialog that is mounted only while it is open. A stray click does not close it. */
 export function Dialog({ title, onClose, width = 460, children }: Props) {
-  const [opener] = useState(document.activeElement);
-  useEffect(() => () => void (opener instanceof HTMLElement && opener.focus()), [opener]);
+  useEffect(() => {
+    const opener = document.activeElement;
+    return () => void (opener instanceof HTMLElement && opener.focus());
+  }, []);
+  // Every open dialog hears Escape, which is meant for a question on top of this one.
+  const closeIfOnTop = () => document.querySelectorAll("[aria-modal]").length > 1 || onClose();
   return (
-    <Modal opened title={title} onClose={onClose} size={width} closeOnClickOutside={false}>
+    <Modal
+      opened
+      title={title}
+      onClose={closeIfOnTop}
+      size={width}
+      closeOnClickOutside={false}
+      classNames={{ content: classes.content }}
+    >
       <Stack gap="md">{children}</Stack>
     </Modal>
   );
@@ -37,7 +49,7 @@ export function FormDialog({ action, danger, onSubmit, saving, shown, children, 
       <Form onSubmit={onSubmit}>
         {children}
         <FormError error={saving.error} shown={shown} />
-        <Group justify="flex-end" gap={8} mt={4}>
+        <Group justify="flex-end" gap={8} className={classes.actions}>
           <Button variant="default" onClick={dialog.onClose}>
             Cancel
           </Button>

@@ -5,6 +5,7 @@ import { useMeQuery, useProject } from "@/api/me";
 import { usePagedRows } from "@/api/paged";
 import { Dialog } from "@/ui/Dialog";
 import { formatMoment } from "@/ui/format";
+import { TextLink } from "@/ui/links";
 import { PageHeader } from "@/ui/Page";
 import { EmptyState, Loaded } from "@/ui/states";
 import { type Column, VirtualTable } from "@/ui/VirtualTable";
@@ -17,22 +18,45 @@ const sentences: Record<string, string> = {
   "user.wrong-password": "Gave a wrong password",
   "user.password": "Changed their password",
   "user.link": "Made a password link",
+  "credential.set": "Set credential",
+  "model-policy.set": "Set the allowed models",
+  "pool.rekey": "Changed the key of a pool",
+  "recipe.reject": "Discarded recipe",
+  "execution.cancel": "Cancelled execution",
+  "run.cancel": "Cancelled run",
+  "run.override": "Overrode a verdict",
+  "run.take": "Took control",
+  "run.hand_back": "Handed back control",
+  "run.step": "Let a run do one step",
+  "run.yes": "Said that a check holds",
+  "run.fail": "Said that a step fails",
+  "run.give_up": "Gave up a step",
+  "run.credential": "Entered a credential",
+  "run.prove": "Pointed out evidence",
 };
-
-const pastTenses: Record<string, string> = { set: "set", cancel: "cancelled", override: "overrode", take: "took over" };
 
 /** Words an action such as "member.add" as "Added member". */
 function inWords(action: string): string {
   const [thing = "", verb = ""] = action.replaceAll(/[-_]/g, " ").split(".");
-  const past = pastTenses[verb] ?? (verb.includes(" ") ? verb : `${verb.replace(/e$/, "")}ed`);
+  const past = `${verb.replace(/e$/, "")}ed`;
   return sentences[action] ?? `${past.charAt(0).toUpperCase()}${past.slice(1)} ${thing.replace("api", "API")}`;
+}
+
+/** What is done to a run under way is logged with the run's ID. */
+function Subject({ entry: { action, subject, project } }: { entry: Entry }) {
+  if (!project || !action.startsWith("run.") || !/^\w{16,}$/.test(subject)) return subject;
+  return (
+    <TextLink to="/p/$project/runs/$run" params={{ project, run: subject }} tabIndex={-1}>
+      A run
+    </TextLink>
+  );
 }
 
 const columns: Column<Entry>[] = [
   { key: "at", header: "When", width: "170px", cell: (entry) => formatMoment(entry.at) },
   { key: "who", header: "Who", width: "minmax(110px, 1fr)", cell: (entry) => entry.user_name || "Somebody" },
   { key: "action", header: "What", width: "minmax(150px, 1fr)", cell: (entry) => inWords(entry.action) },
-  { key: "subject", header: "About", width: "minmax(150px, 2fr)", cell: (entry) => entry.subject },
+  { key: "subject", header: "About", width: "minmax(150px, 2fr)", cell: (entry) => <Subject entry={entry} /> },
 ];
 
 export function ProjectAudit() {

@@ -10,6 +10,7 @@ import { type Fields, needed } from "@/ui/Form";
 import { ErrorState, Notice } from "@/ui/states";
 import { toast } from "@/ui/toast";
 import { addressOf, type Settings } from "./layers";
+import { Command } from "./parts";
 import { useEnvironmentsQuery, useProjectQuery } from "./queries";
 import { type Credential, canSeal, seal } from "./seal";
 import classes from "./settings.module.css";
@@ -64,7 +65,7 @@ function CannotSeal() {
         Ask an administrator to serve Testhand over https, or open it as localhost on the server's own machine. Or set
         the credential from a terminal, with an API token in <Code>TESTHAND_TOKEN</Code>:
       </Text>
-      <code className={classes.secret}>testhand credential set NAME --server {location.origin} --origins URL</code>
+      <Command>{`testhand credential set NAME --server ${location.origin} --origins URL`}</Command>
     </>
   );
 }

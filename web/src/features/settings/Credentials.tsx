@@ -7,7 +7,7 @@ import { Tag } from "@/ui/Verdict";
 import { CredentialDialog } from "./CredentialDialog";
 import { settingsRoute, useOpened } from "./opened";
 import { AddButton, Item, ItemButton, List, RemoveButton, Section } from "./parts";
-import { useInProject } from "./queries";
+import { useInProject, useProjectQuery } from "./queries";
 
 type Credential = Schemas["CredentialName"];
 
@@ -31,6 +31,7 @@ export function Credentials() {
     params: { path: { project }, query: { folder } },
   });
   const folders = $api.useQuery("get", "/api/projects/{project}/credential-folders", useInProject()).data ?? [];
+  const usual = useProjectQuery().data?.settings?.credential_folder ?? "";
   const list = query.data;
   const stored = list?.credentials.find((credential) => idOf(credential) === opened);
   const mayWrite = isAdmin && list?.folder;
@@ -40,12 +41,15 @@ export function Credentials() {
       text="The accounts that cases sign in with. A step names one, as in “Log in as <<credential:admin>>”, and only a robot ever sees its values."
       action={mayWrite && <AddButton onClick={() => open("new")}>New credential</AddButton>}
     >
-      {folders.some((other) => other !== list?.folder) && (
+      {folders.some((other) => other !== usual) && (
         <NativeSelect
           label="Folder"
           maw={320}
-          data={[...new Set([list?.folder ?? "", ...folders])]}
-          value={folder ?? list?.folder ?? ""}
+          data={[...new Set([usual, ...folders])].map((value) => ({
+            value,
+            label: value === usual ? "This project's" : value,
+          }))}
+          value={folder ?? usual}
           onChange={({ target }) => navigate({ search: { folder: target.value || undefined } })}
         />
       )}

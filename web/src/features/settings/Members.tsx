@@ -22,6 +22,9 @@ const roles: { value: Role; label: string; description: string }[] = [
   { value: "admin", label: "Admin", description: "Also sets credentials, members and the project itself." },
 ];
 
+/** The server's own accounts have a word for an email. */
+export const isPerson = ({ email }: { email: string }) => email.includes("@");
+
 export function Members() {
   const { isAdmin } = useProject();
   const { opened, open, close } = useOpened();
@@ -71,11 +74,15 @@ function MemberItem({ member }: { member: Member }) {
   const tags = (
     <>
       {isMe && <Tag tone="accent">You</Tag>}
-      {member.disabled ? <Tag>Disabled</Tag> : !member.has_password && <Tag tone="blocked">Invited</Tag>}
+      {member.disabled ? (
+        <Tag>Disabled</Tag>
+      ) : (
+        isPerson(member) && !member.has_password && <Tag tone="blocked">Invited</Tag>
+      )}
     </>
   );
   return (
-    <Item title={member.name} tags={tags} text={member.email !== member.name && member.email}>
+    <Item title={member.name} tags={tags} text={isPerson(member) && member.email !== member.name && member.email}>
       {isAdmin ? (
         <>
           <NativeSelect

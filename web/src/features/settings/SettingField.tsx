@@ -26,6 +26,7 @@ export function SettingField({ field, value, inherited, error, onChange }: Props
           ...offered.map(([value, label]) => ({ value: String(value), label })),
         ]}
         value={String(value ?? "")}
+        styles={{ input: { color: value === undefined ? "var(--text-dim)" : undefined } }}
         onChange={({ target }) => onChange(offered.find(([choice]) => String(choice) === target.value)?.[0])}
       />
     );

@@ -8,14 +8,12 @@ import { Loaded } from "@/ui/states";
 import { RelativeTime } from "@/ui/Time";
 import { Tag } from "@/ui/Verdict";
 import { type Column, VirtualTable } from "@/ui/VirtualTable";
-import { Invitation } from "./Members";
+import { Invitation, isPerson } from "./Members";
 import { useOpened } from "./opened";
 import { AddButton, ShownOnce } from "./parts";
 import { everything } from "./queries";
 
 type User = Schemas["User"];
-
-const isPerson = ({ email }: User) => email.includes("@");
 
 const administrator = {
   name: "administrator",

@@ -127,6 +127,17 @@ export function RemoveButton({ verb = "Delete", name, text, onConfirm }: RemoveP
   );
 }
 
+/** Text to copy. A line breaks only between words, so that "--server" stays whole. */
+export function Command({ children }: { children: string }) {
+  return (
+    <code className={classes.secret}>
+      {children.split(/(?<= )/).map((word) => (
+        <span key={word}>{word}</span>
+      ))}
+    </code>
+  );
+}
+
 interface OnceProps {
   title: string;
   text: string;
@@ -143,7 +154,7 @@ export function ShownOnce({ title, text, what, secret, onClose, children }: Once
     <Dialog title={title} onClose={onClose} width={560}>
       <Text>{text} It is shown only now.</Text>
       {children}
-      <code className={classes.secret}>{secret}</code>
+      <Command>{secret}</Command>
       <Group justify="flex-end" gap={8}>
         <CopyButton value={secret} label={`Copy ${what}`} labelled />
         <Button onClick={onClose}>Done</Button>
