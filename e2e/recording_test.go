@@ -168,7 +168,7 @@ func TestNoFrameDependsOnThePassword(t *testing.T) {
 		r := c.execute(caseOf(`Open the app => "Ready" is shown`, `Type `+value+` into "Password"`, `Click "Show" => "Done" is shown`), settings)
 		v.watch(r).until(playsVideo)
 		v.do("inspect")
-		a.do(`$("span").after(Object.assign(document.createElement("b"), {textContent: "Ready", style: "position: absolute; top: 400px"}))`)
+		a.do(`$("button").after(Object.assign(document.createElement("b"), {textContent: "Ready", style: "position: absolute; top: 400px"}))`)
 		a.do(then)
 		v.sees(yellow)
 		a.do(`$("b").append(" Done")`)

@@ -24,10 +24,27 @@ const keyframeHeaderBytes = 10
 func (f Frame) Key() bool { return len(f.Data) >= keyframeHeaderBytes && f.Data[0]&1 == 0 }
 
 // track describes the video that starts with this keyframe.
-func (f Frame) track() webm.TrackEntry {
+func (f Frame) track() trackEntry {
 	side := func(offset int) uint64 { return uint64(binary.LittleEndian.Uint16(f.Data[offset:]) & 0x3fff) }
-	return webm.TrackEntry{TrackNumber: 1, TrackUID: 1, CodecID: "V_VP8", TrackType: 1, Video: &webm.Video{PixelWidth: side(6), PixelHeight: side(8)}}
+	t := trackEntry{TrackNumber: 1, TrackUID: 1, TrackType: 1, CodecID: "V_VP8"}
+	t.Video.PixelWidth, t.Video.PixelHeight, t.Video.Colour = side(6), side(8), jpegColour
+	return t
 }
+
+// trackEntry has the colours, which the library's own lacks.
+type trackEntry struct {
+	TrackNumber, TrackUID, TrackType uint64
+	CodecID                          string
+	Video                            struct {
+		PixelWidth, PixelHeight uint64
+		Colour                  colour
+	}
+}
+
+type colour struct{ MatrixCoefficients, Range, TransferCharacteristics, Primaries uint64 }
+
+// jpegColour is sRGB by the matrix of BT.601, in television's range. A player would guess another matrix for a large picture.
+var jpegColour = colour{MatrixCoefficients: 6, Range: 1, TransferCharacteristics: 13, Primaries: 1}
 
 func info() *webm.Info {
 	return &webm.Info{TimecodeScale: uint64(time.Millisecond), MuxingApp: "Testhand", WritingApp: "Testhand"}
@@ -49,10 +66,8 @@ func (s *Stream) Add(frame Frame) error {
 			return nil
 		}
 		s.started, frame.At = true, 0
-		head := struct {
-			Header  *webm.EBMLHeader   `ebml:"EBML"`
-			Segment webm.SegmentStream `ebml:"Segment,size=unknown"`
-		}{webm.DefaultEBMLHeader, webm.SegmentStream{Info: *info(), Tracks: webm.Tracks{TrackEntry: []webm.TrackEntry{frame.track()}}}}
+		var head header
+		head.EBML, head.Segment.Info, head.Segment.Tracks.TrackEntry = webm.DefaultEBMLHeader, info(), frame.track()
 		if err := ebml.Marshal(&head, s.to); err != nil {
 			return err
 		}
@@ -66,4 +81,12 @@ func (s *Stream) Add(frame Frame) error {
 type cluster struct {
 	Timecode    uint64
 	SimpleBlock []ebml.Block
+}
+
+type header struct {
+	EBML    *webm.EBMLHeader
+	Segment struct {
+		Info   *webm.Info
+		Tracks struct{ TrackEntry trackEntry }
+	} `ebml:"Segment,size=unknown"`
 }
