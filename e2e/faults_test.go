@@ -104,7 +104,9 @@ func TestARobotFinishesItsRunBeforeItStops(t *testing.T) {
 	r, goOn := s.reach("running")
 	next := s.execute(orderCase(t), s.shop.settings())
 	s.worker.signal(syscall.SIGTERM)
-	eventually(t, "the robot drains", func() bool { return call[store.Page[store.Robot]](s.cluster, http.MethodGet, "/api/robots", nil).Items[0].Draining })
+	eventually(t, "the robot drains", func() bool {
+		return call[store.Page[store.Robot]](s.cluster, http.MethodGet, "/api/robots", nil).Items[0].Draining
+	})
 	goOn()
 	if code, verdict := s.worker.exit(t), s.await(r, store.Finished).Run.Verdict; code != 0 || verdict != run.Passed {
 		t.Errorf("the robot exited with %d, and its run %s", code, verdict)
