@@ -39,6 +39,16 @@ export function runsQuery(project: string, execution: string) {
   });
 }
 
+/** A manual run's steps with their values, which never change. */
+export function scriptQuery(project: string, run: string) {
+  return $api.queryOptions(
+    "get",
+    "/api/projects/{project}/runs/{run}/script",
+    { params: { path: { project, run } } },
+    { staleTime: "static" },
+  );
+}
+
 export function traceQuery(project: string, run: string) {
   return $api.queryOptions(
     "get",

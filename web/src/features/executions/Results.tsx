@@ -1,11 +1,12 @@
 import { Button, TextInput } from "@mantine/core";
 import { useNavigate, useSearch } from "@tanstack/react-router";
 import { Search, SearchX } from "lucide-react";
-import { useMemo } from "react";
+import { useMemo, useState } from "react";
 import type { Run } from "@/api/results";
 import { formatNumber } from "@/ui/format";
 import { EmptyState } from "@/ui/states";
 import { VerdictIcon } from "@/ui/Verdict";
+import { Attention } from "./Attention";
 import classes from "./executions.module.css";
 import { type Counts, causeOf, isProblem, outcomeOf } from "./outcomes";
 import { Problems } from "./Problems";
@@ -20,6 +21,8 @@ export function Results({ runs, counts }: { runs: Run[]; counts: Counts }) {
   const { verdict, like, search } = useSearch({ from });
   const navigate = useNavigate({ from });
   const filter = (change: RunFilter) => navigate({ search: (now) => ({ ...now, ...change }), replace: true });
+  // The address lags behind the keys, which would move the caret.
+  const [typed, setTyped] = useState(search ?? "");
   const sample = like ? runs.find(({ id }) => id === like) : undefined;
   const cause = sample && causeOf(sample);
   const shown = useMemo(() => {
@@ -35,6 +38,7 @@ export function Results({ runs, counts }: { runs: Run[]; counts: Counts }) {
   }, [runs, verdict, cause, search]);
   return (
     <>
+      <Attention runs={runs} />
       <Problems runs={runs} chosen={cause} onChoose={(run) => filter({ like: run?.id, verdict: undefined })} />
       <div className={classes.filters}>
         <Chip pressed={!verdict && !sample} onClick={() => filter({ verdict: undefined, like: undefined })}>
@@ -61,15 +65,24 @@ export function Results({ runs, counts }: { runs: Run[]; counts: Counts }) {
           aria-label="Search the runs"
           placeholder="Search"
           leftSection={<Search size={14} />}
-          value={search ?? ""}
-          onChange={({ target }) => filter({ search: target.value || undefined })}
+          value={typed}
+          onChange={({ target }) => {
+            setTyped(target.value);
+            void filter({ search: target.value || undefined });
+          }}
         />
       </div>
       {shown.length > 0 ? (
         <RunsTable runs={shown} />
       ) : (
         <EmptyState icon={SearchX} title="No run matches" text="The execution has other runs.">
-          <Button variant="default" onClick={() => navigate({ search: {} })}>
+          <Button
+            variant="default"
+            onClick={() => {
+              setTyped("");
+              void navigate({ search: {} });
+            }}
+          >
             Show all runs
           </Button>
         </EmptyState>

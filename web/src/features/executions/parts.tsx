@@ -9,7 +9,7 @@ import type { Outcome } from "./routes";
 
 export const labelOf = (outcome: Outcome) => (outcome === "unfinished" ? "Unfinished" : lookOf(outcome).label);
 
-export const nameOf = (execution: Execution) => `#${execution.number} ${execution.name}`;
+export const nameOf = (execution: Execution) => `#${execution.number} · ${execution.name}`;
 
 const barOrder = ["passed", "failed", "error", "blocked", "cancelled", "unfinished"] as const;
 

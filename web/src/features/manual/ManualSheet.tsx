@@ -5,7 +5,7 @@ import { useNavigate, useSearch } from "@tanstack/react-router";
 import { useState } from "react";
 import { $api, type Schemas } from "@/api/client";
 import { useProject } from "@/api/me";
-import { type Run, runsQuery, type Trace } from "@/api/results";
+import { type Run, runsQuery, scriptQuery, type Trace } from "@/api/results";
 import { useShortcuts } from "@/features/run/shortcuts";
 import { withMod } from "@/ui/keys";
 import { ButtonLink } from "@/ui/links";
@@ -19,12 +19,7 @@ const from = "/p/$project/runs/$run";
 /** A run that a person carries out, and marks step by step. */
 export function ManualSheet({ trace }: { trace: Trace }) {
   const { project } = useProject();
-  const script = $api.useQuery(
-    "get",
-    "/api/projects/{project}/runs/{run}/script",
-    { params: { path: { project, run: trace.run.id } } },
-    { staleTime: "static" },
-  );
+  const script = useQuery(scriptQuery(project, trace.run.id));
   return <Loaded query={script}>{(loaded) => <Sheet trace={trace} script={loaded} />}</Loaded>;
 }
 
@@ -94,7 +89,6 @@ function Sheet({ trace, script }: { trace: Trace; script: Schemas["RunsScript"] 
         <ol className={classes.steps}>
           {script.steps.map((step, place) => (
             <ManualStep
-              // biome-ignore lint/suspicious/noArrayIndexKey: a run's steps never move
               key={place}
               number={place + 1}
               step={step}

@@ -42,7 +42,6 @@ export function ManualStep({ number, step, mark, markable, current, onMark, onNo
         {step.parts && (
           <ol>
             {step.parts.map((part, place) => (
-              // biome-ignore lint/suspicious/noArrayIndexKey: a run's steps never move
               <li key={place}>
                 <Wording step={part} />
               </li>

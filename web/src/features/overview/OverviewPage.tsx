@@ -109,7 +109,6 @@ function Rankings({ overview: { flaky, slowest } }: { overview: Overview }) {
         figure={({ verdicts }) => (
           <Group gap={2} wrap="nowrap">
             {verdicts.map((verdict, place) => (
-              // biome-ignore lint/suspicious/noArrayIndexKey: a verdict is known only by its place
               <VerdictIcon key={place} verdict={verdict} size={14} />
             ))}
           </Group>

@@ -23,15 +23,13 @@ export function Filmstrip({
           ref={step === open ? reveal : undefined}
           type="button"
           tabIndex={step === (open?.after ? open : frames[0]) ? 0 : -1}
-          aria-label={step.label}
           aria-current={step === open}
           onClick={() => onOpen(step)}
         >
           <img src={step.after} alt="" loading="lazy" decoding="async" />
           <span>
             <VerdictIcon verdict={step.verdict} size={12} />
-            {step.isPrecondition && "P"}
-            {step.number}
+            {step.label}
           </span>
         </button>
       ))}

@@ -62,7 +62,6 @@ export function Logs({ trace, steps, open, shown, onShow, onOpen }: Props) {
             </Text>
           )}
           {logs[shown].map(({ text, step, at }, place) => (
-            // biome-ignore lint/suspicious/noArrayIndexKey: a log only grows
             <div key={place} data-open={(step && step === open) || undefined}>
               {step ? (
                 <button type="button" onClick={() => onOpen(step)}>

@@ -41,6 +41,9 @@ export function Pictures({ project, step, pass, passed }: Props) {
   ].filter(({ address }) => address);
   const view = views.find(({ name }) => name === chosen) ?? views.find(({ name }) => name === "After") ?? views[0];
   if (!view) return null;
+  // An action that takes its target away has it marked on the picture before.
+  const acted =
+    view.name === "After" ? views.find(({ name, marks }) => name === "Before" && marks.length > 0) : undefined;
   const marked = (kind: string) => view.marks.some((mark) => mark.kind === kind);
   const choices = (
     <Group gap={4} wrap="nowrap" className={classes.choices}>
@@ -60,13 +63,9 @@ export function Pictures({ project, step, pass, passed }: Props) {
       <button type="button" className={classes.enlarge} title="Enlarge" onClick={modal.open}>
         <Picture view={view} label={step.label} />
       </button>
-      <figcaption>
+      <div className={classes.legend}>
         {marked("target") && <span data-kind="target">Acted on</span>}
         {marked("evidence") && <span data-kind="evidence">Read for a check</span>}
-        {view.name === "After" &&
-          step.before &&
-          marksOf(step, true).length > 0 &&
-          "What was acted on is marked under Before."}
         {view.name === "Last pass" && pass && passed && (
           <TextLink
             to="/p/$project/runs/$run"
@@ -76,7 +75,15 @@ export function Pictures({ project, step, pass, passed }: Props) {
             {passed.label} of the run that passed <RelativeTime at={pass.finished_at} />
           </TextLink>
         )}
-      </figcaption>
+      </div>
+      {acted && (
+        <button type="button" className={classes.acted} onClick={() => setChosen(acted.name)}>
+          <Picture view={acted} label={step.label} />
+          <span className={classes.legend}>
+            <span data-kind="target">Where it acted</span>
+          </span>
+        </button>
+      )}
       <Modal opened={enlarged} onClose={modal.close} title={step.label} size={1320} yOffset="3vh">
         {choices}
         <Picture view={view} label={step.label} />

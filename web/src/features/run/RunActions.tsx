@@ -6,7 +6,7 @@ import { Ban, ChevronLeft, ChevronRight, RotateCw } from "lucide-react";
 import { $api } from "@/api/client";
 import { useProject } from "@/api/me";
 import { queryClient } from "@/api/queries";
-import { type Execution, type Run, runsQuery, type Trace } from "@/api/results";
+import { type Execution, type Run, runsQuery, scriptQuery, type Trace } from "@/api/results";
 import { isProblem } from "@/features/executions/outcomes";
 import { CopyButton } from "@/ui/CopyButton";
 import { count, formatNumber } from "@/ui/format";
@@ -27,12 +27,13 @@ export function RunActions({ trace, execution }: { trace: Trace; execution: Exec
       if (again) await navigate({ to: "/p/$project/runs/$run", params: { project, run: again.id } });
     },
   });
+  const script = useQuery({ ...scriptQuery(project, run.id), enabled: run.type === "manual" }).data;
   const finished = run.state === "finished";
   return (
     <>
       <Failures project={project} run={run} />
       {isProblem(run) && (
-        <CopyButton labelled label="Copy bug report" value={() => bugReport(project, trace, execution)} />
+        <CopyButton labelled label="Copy bug report" value={() => bugReport(project, trace, execution, script)} />
       )}
       {canEdit && finished && (
         <>

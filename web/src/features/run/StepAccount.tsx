@@ -23,6 +23,9 @@ const untold: Record<string, string> = {
   skipped: "This step was not carried out, because the run had stopped.",
 };
 
+const unmetFirst = (checks: Schemas["RunEvidence"][]) =>
+  [...checks].sort((a, b) => Number(a.verdict === "passed") - Number(b.verdict === "passed"));
+
 /** What a step did and saw. `passed` is the same step in the last passing run. */
 export function StepAccount({ trace, step, passed }: { trace: Trace; step: Step; passed: Step | undefined }) {
   const parts = step.isPrecondition ? undefined : trace.case.called?.[step.number - 1];
@@ -57,9 +60,8 @@ export function StepAccount({ trace, step, passed }: { trace: Trace; step: Step;
       {step.proposed_edit && <ProposedEdit trace={trace} step={step} />}
       {step.evidence && (
         <Part heading="What was checked">
-          {step.evidence.map((evidence, place) => (
+          {unmetFirst(step.evidence).map((evidence, place) => (
             <Check
-              // biome-ignore lint/suspicious/noArrayIndexKey: a step's evidence never changes
               key={place}
               evidence={evidence}
               earlier={passed?.evidence?.find(({ check }) => check === evidence.check)}
@@ -98,7 +100,6 @@ function Lines({ heading, lines }: { heading: string; lines: string[] | undefine
     <Part heading={heading}>
       <ul>
         {lines.map((line, place) => (
-          // biome-ignore lint/suspicious/noArrayIndexKey: lines repeat, and never move
           <li key={place}>{line}</li>
         ))}
       </ul>

@@ -43,8 +43,10 @@ export function StepList({ steps, open, onOpen, onMove, onFollow }: Props) {
           >
             <VerdictIcon verdict={step.standing} size={15} />
             <b>{step.number}</b>
-            <span>{wordsOf(step)}</span>
-            <small>{step.duration_ms > 0 && formatDuration(step.duration_ms)}</small>
+            <span>
+              {step.duration_ms > 0 && <small>{formatDuration(step.duration_ms)}</small>}
+              {wordsOf(step)}
+            </span>
           </button>
         </Fragment>
       ))}

@@ -1,3 +1,4 @@
+import type { Schemas } from "@/api/client";
 import type { Execution, Trace } from "@/api/results";
 import { decidingStep, stepsOf, wordsOf } from "./steps";
 
@@ -9,9 +10,19 @@ function section(heading: string, lines: (string | undefined | false)[]): string
 const bullet = (text: string) => `- ${text}`;
 
 /** Plain text that reads well in any tracker, whether or not it renders Markdown. */
-export function bugReport(project: string, trace: Trace, execution: Execution | undefined): string {
+export function bugReport(
+  project: string,
+  trace: Trace,
+  execution: Execution | undefined,
+  script: Schemas["RunsScript"] | undefined,
+): string {
   const { run } = trace;
-  const steps = stepsOf(project, trace);
+  const steps = stepsOf(project, trace).map((step) => {
+    const filled = step.isPrecondition
+      ? { action: script?.preconditions[step.number - 1] }
+      : script?.steps[step.number - 1];
+    return script ? { ...step, ...filled, action: filled?.action ?? "", done: undefined } : step;
+  });
   const stop = decidingStep(steps, run.verdict);
   const taken = stop ? steps.slice(0, steps.indexOf(stop) + 1) : steps;
   const unmet = stop?.evidence?.filter(({ verdict }) => verdict !== "passed") ?? [];
@@ -20,7 +31,7 @@ export function bugReport(project: string, trace: Trace, execution: Execution | 
     Verdict: run.override
       ? `${run.override} (was ${run.verdict}; ${run.override_by}: ${run.override_reason})`
       : run.verdict,
-    Page: stop?.url,
+    Page: stop?.url ?? script?.address,
     Environment: execution?.environment,
     Browser: run.type === "autonomous" && execution?.browser,
     Time: new Date(run.started_at || run.created_at).toISOString(),

@@ -28,7 +28,7 @@ export function MissingValues({ start: { choices, choose, missing, environment, 
         )}
         {others.length > 0 && (
           <>
-            <Text c="dimmed">The cases use these values. One that is left empty blocks the cases that need it.</Text>
+            <Text c="dimmed">The cases need these values, and are blocked without them.</Text>
             <div className={classes.fields}>
               {others.map((name) => (
                 <TextInput key={name} {...field(name)} label={name} autoComplete="off" />

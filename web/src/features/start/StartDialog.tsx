@@ -2,7 +2,7 @@ import { Button, Group, NativeSelect, Stack, TextInput } from "@mantine/core";
 import { Play } from "lucide-react";
 import { lazy, Suspense, useState } from "react";
 import { $api, type Schemas } from "@/api/client";
-import { type Field, model, pool, read, write } from "@/features/settings/fields";
+import { allFields, type Field, model, pool, read, write } from "@/features/settings/fields";
 import { addressOf } from "@/features/settings/layers";
 import { useEnvironmentsQuery, useProjectQuery } from "@/features/settings/queries";
 import { offering, RunSettingsForm } from "@/features/settings/RunSettingsForm";
@@ -16,6 +16,7 @@ import { FormError, Loaded } from "@/ui/states";
 import { Fold } from "./Fold";
 import { ManualCases } from "./ManualCases";
 import { MissingValues } from "./MissingValues";
+import styles from "./start.module.css";
 import { type Subject, useStart } from "./useStart";
 import { type NewCredential, Warnings } from "./Warnings";
 
@@ -82,7 +83,10 @@ function StartForm({ subject, project, environments, onClose }: Props) {
     />
   );
   const own = [model, pool, pace];
-  const more = Object.keys(settings).filter((key) => !own.some(({ path }) => path === key));
+  const changed = allFields.filter(
+    (field) => !own.some(({ path }) => path === field.path) && read(settings, field) !== undefined,
+  );
+  const more = changed.length + Object.keys(settings.parameters ?? {}).length;
   const manual = preview.data?.manual ?? 0;
   const title = `Run ${subject.set?.name ?? (preview.data ? count(preview.data.runs, "case") : "cases")}`;
   return (
@@ -102,6 +106,12 @@ function StartForm({ subject, project, environments, onClose }: Props) {
           />
         )}
         {missing.length > 0 && <MissingValues start={start} />}
+        <Warnings
+          start={start}
+          pools={pools}
+          models={models}
+          onAddCredential={(credential) => start.keep.mutate(undefined, { onSuccess: () => setAdding(credential) })}
+        />
         <div className={classes.fields}>
           {setting(offering(model, models))}
           {setting(
@@ -122,12 +132,6 @@ function StartForm({ subject, project, environments, onClose }: Props) {
           />
           {setting(pace)}
         </div>
-        <Warnings
-          start={start}
-          pools={pools}
-          models={models}
-          onAddCredential={(credential) => start.keep.mutate(undefined, { onSuccess: () => setAdding(credential) })}
-        />
         <Stack gap={0}>
           <Fold title="Cases to run by hand" note={manual > 0 && count(manual, "run")}>
             <ManualCases
@@ -138,7 +142,7 @@ function StartForm({ subject, project, environments, onClose }: Props) {
           </Fold>
           <Fold
             title="Parameters and more settings"
-            note={more.length > 0 && `${more.length} set`}
+            note={more > 0 && `${more} set`}
             forced={!missing.length && !!fieldError(submit.error, "settings")}
           >
             <RunSettingsForm
@@ -151,19 +155,21 @@ function StartForm({ subject, project, environments, onClose }: Props) {
             />
           </Fold>
         </Stack>
-        <FormError error={submit.error ?? start.keep.error ?? preview.error} />
-        <Group justify="flex-end" gap={8}>
-          <Button
-            variant="default"
-            disabled={submit.isPending}
-            onClick={({ currentTarget }) => currentTarget.form?.reportValidity() && submit.mutate({ pending: true })}
-          >
-            Start later
-          </Button>
-          <Button type="submit" leftSection={<Play size={15} />} loading={submit.isPending} data-autofocus>
-            Run
-          </Button>
-        </Group>
+        <Stack gap="sm" className={styles.footer}>
+          <FormError error={submit.error ?? start.keep.error ?? preview.error} />
+          <Group justify="flex-end" gap={8}>
+            <Button
+              variant="default"
+              disabled={submit.isPending}
+              onClick={({ currentTarget }) => currentTarget.form?.reportValidity() && submit.mutate({ pending: true })}
+            >
+              Start later
+            </Button>
+            <Button type="submit" leftSection={<Play size={15} />} loading={submit.isPending} data-autofocus>
+              Run
+            </Button>
+          </Group>
+        </Stack>
       </Form>
     </Dialog>
   );
