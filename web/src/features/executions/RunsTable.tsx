@@ -1,9 +1,11 @@
 import { ActionIcon, VisuallyHidden } from "@mantine/core";
 import { Link, useNavigate } from "@tanstack/react-router";
 import { X } from "lucide-react";
+import { useState } from "react";
 import { $api } from "@/api/client";
 import { useProject } from "@/api/me";
 import type { Run } from "@/api/results";
+import { VideoCell, VideoDialog } from "@/features/live/VideoColumn";
 import { type Column, VirtualTable } from "@/ui/VirtualTable";
 import classes from "./executions.module.css";
 import { Labels, RunDuration, RunVerdict } from "./parts";
@@ -51,6 +53,7 @@ function Progress({ run }: { run: Run }) {
 export function RunsTable({ runs }: { runs: Run[] }) {
   const { project, canEdit } = useProject();
   const navigate = useNavigate();
+  const [watched, setWatched] = useState<Run>();
   const cancel = $api.useMutation("post", "/api/projects/{project}/runs/{run}/cancel");
   const cancelButton = (run: Run) =>
     run.state !== "finished" &&
@@ -78,9 +81,22 @@ export function RunsTable({ runs }: { runs: Run[] }) {
     { key: "robot", header: "Run by", width: "90px", cell: (run) => <span title={run.robot}>{run.robot || "–"}</span> },
     { key: "duration", header: "Duration", width: "76px", align: "right", cell: (run) => <RunDuration run={run} /> },
     { key: "cost", header: "Cost", width: "56px", align: "right", cell: (run) => formatSpending(run) || "–" },
+    {
+      key: "video",
+      header: "Video",
+      width: "40px",
+      cell: (run) => <VideoCell run={run} onOpen={() => setWatched(run)} />,
+    },
   ];
   if (canEdit)
     columns.push({ key: "cancel", header: <VisuallyHidden>Cancel</VisuallyHidden>, width: "22px", cell: cancelButton });
   const open = (run: Run) => navigate({ to: "/p/$project/runs/$run", params: { project, run: run.id } });
-  return <VirtualTable label="Runs" columns={columns} rows={runs} rowHeight={48} onOpen={open} />;
+  // A filter may take the run off the list while it is being watched.
+  const shown = watched && (runs.find(({ id }) => id === watched.id) ?? watched);
+  return (
+    <>
+      <VirtualTable label="Runs" columns={columns} rows={runs} rowHeight={48} onOpen={open} />
+      {shown && <VideoDialog project={project} run={shown} onClose={() => setWatched(undefined)} />}
+    </>
+  );
 }

@@ -13,13 +13,11 @@ const labels: Record<Live["phase"], string> = {
 
 interface Props {
   live: Live;
-  /** For a table's cell: no words. */
-  small?: boolean;
   /** Drawn exactly over the picture. */
   children?: ReactNode;
 }
 
-export function Player({ live, small, children }: Props) {
+export function Player({ live, children }: Props) {
   const { screen, phase, transport } = live;
   const mount = useCallback(
     (holder: HTMLDivElement | null) => holder?.replaceChildren(screen.video, screen.canvas),
@@ -32,14 +30,13 @@ export function Player({ live, small, children }: Props) {
       style={{ "--shape": live.shape } as CSSProperties}
       data-phase={phase}
       data-transport={transport}
-      data-small={small}
     >
       <div className={classes.screen} ref={mount} role="img" aria-label="The run's browser" />
       {children}
-      <div className={transport ? classes.label : classes.blank} role={small ? undefined : "status"}>
+      <div className={transport ? classes.label : classes.blank} role="status">
         {busy ? <Loader size={12} color="gray" aria-hidden /> : <span className={classes.dot} />}
-        {!small && labels[phase]}
-        {!small && live.viewers > 1 && ` · ${live.viewers} watching`}
+        {labels[phase]}
+        {live.viewers > 1 && ` · ${live.viewers} watching`}
       </div>
     </div>
   );

@@ -5,6 +5,7 @@ import { useState } from "react";
 import type { Schemas } from "@/api/client";
 import type { Run } from "@/api/results";
 import { Chip } from "@/features/executions/parts";
+import { Recording } from "@/features/live/Recording";
 import { TextLink } from "@/ui/links";
 import { RelativeTime } from "@/ui/Time";
 import classes from "./pictures.module.css";
@@ -24,6 +25,7 @@ const marksOf = (step: Step | undefined, before: boolean) =>
 
 interface Props {
   project: string;
+  run: Run;
   step: Step;
   /** The last passing run, and the same step in it. */
   pass: Run | undefined;
@@ -31,7 +33,7 @@ interface Props {
 }
 
 /** The page after a step, before it, and in the last passing run. They take turns in one place, so that differences leap out. */
-export function Pictures({ project, step, pass, passed }: Props) {
+export function Pictures({ project, run, step, pass, passed }: Props) {
   const [chosen, setChosen] = useState("After");
   const [enlarged, modal] = useDisclosure();
   const views: View[] = [
@@ -40,6 +42,29 @@ export function Pictures({ project, step, pass, passed }: Props) {
     { name: "Last pass", address: passed?.after, marks: marksOf(passed, false), url: passed?.url },
   ].filter(({ address }) => address);
   const view = views.find(({ name }) => name === chosen) ?? views.find(({ name }) => name === "After") ?? views[0];
+  const names = [...views.map(({ name }) => name), ...(run.recorded ? ["Video"] : [])];
+  const filmed = run.recorded && (chosen === "Video" || !view);
+  const choose = (name: string) => {
+    setChosen(name);
+    if (name === "Video") modal.close();
+  };
+  const chips = names.map((name) => (
+    <Chip key={name} pressed={name === (filmed ? "Video" : view?.name)} onClick={() => choose(name)}>
+      {name}
+    </Chip>
+  ));
+  if (filmed) {
+    // A step that never ended has no time of its own.
+    const at = step.verdict && step.verdict !== "skipped" ? (step.at_ms ?? 0) : run.duration_ms;
+    return (
+      <figure className={classes.pictures}>
+        <Group gap={4} wrap="nowrap" className={classes.choices}>
+          {chips}
+        </Group>
+        <Recording project={project} run={run.id} at={at ?? 0} />
+      </figure>
+    );
+  }
   if (!view) return null;
   // An action that takes its target away has it marked on the picture before.
   const acted =
@@ -47,11 +72,7 @@ export function Pictures({ project, step, pass, passed }: Props) {
   const marked = (kind: string) => view.marks.some((mark) => mark.kind === kind);
   const choices = (
     <Group gap={4} wrap="nowrap" className={classes.choices}>
-      {views.map(({ name }) => (
-        <Chip key={name} pressed={name === view.name} onClick={() => setChosen(name)}>
-          {name}
-        </Chip>
-      ))}
+      {chips}
       <Text c="dimmed" size="xs" truncate ml="auto" pl="sm" title={view.url}>
         {view.url}
       </Text>

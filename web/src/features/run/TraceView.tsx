@@ -50,7 +50,7 @@ export function TraceView({ project, trace, steps }: { project: string; trace: T
             {step && (
               <div className={classes.step}>
                 <StepAccount key={step.label} trace={trace} step={step} passed={passed} />
-                <Pictures project={project} step={step} passed={passed} pass={pass?.run} />
+                <Pictures project={project} run={run} step={step} passed={passed} pass={pass?.run} />
               </div>
             )}
           </section>
