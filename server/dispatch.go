@@ -11,6 +11,7 @@ import (
 	"testhand/server/queue"
 	"testhand/server/runs"
 	"testhand/server/store"
+	"testhand/server/tasks"
 	"testhand/shared/protocol"
 )
 
@@ -24,7 +25,9 @@ func (s *Server) startDispatch(router *gin.Engine, config Config) (err error) {
 	}
 	s.closers = append(s.closers, line.Close)
 	s.Runs = runs.New(runs.Config{Store: s.Store, Blobs: s.Blobs, Queue: line, Rights: s.Auth, Log: config.Log, Lease: config.Lease})
+	s.Tasks = tasks.New(tasks.Config{Store: s.Store, Blobs: s.Blobs, Runs: s.Runs, Log: config.Log, Limit: config.TaskLimit})
 	s.background(s.Runs.Run)
+	s.background(s.Tasks.Run)
 	s.Live, err = live.New(live.Config{Settings: config.Video, Log: config.Log, Send: func(robot string, message protocol.ToRobot) {
 		s.Runs.Send(store.Run{RobotID: robot}, message)
 	}})

@@ -22,6 +22,7 @@ import (
 	"testhand/server/live"
 	"testhand/server/runs"
 	"testhand/server/store"
+	"testhand/server/tasks"
 	"testhand/shared/origin"
 	"testhand/shared/vault"
 )
@@ -36,6 +37,8 @@ type Config struct {
 	Redis string
 	// Lease is how long a silent robot keeps its runs.
 	Lease time.Duration
+	// TaskLimit is how long a task may work unattended.
+	TaskLimit time.Duration
 	// Key encrypts secret parameters. With none, one is made and kept in Dir.
 	Key string
 	// AdminToken and RobotToken are accepted as first tokens.
@@ -56,6 +59,7 @@ type Server struct {
 	Blobs blob.Store
 	Auth  *auth.Service
 	Runs  *runs.Service
+	Tasks *tasks.Service
 	Live  *live.Relay
 	API   *api.API
 
@@ -93,7 +97,7 @@ func (s *Server) open(ctx context.Context, config Config) (err error) {
 	if err := s.startDispatch(router, config); err != nil {
 		return err
 	}
-	s.API = api.Mount(router, api.Config{Runs: s.Runs, Live: s.Live, Store: s.Store, Blobs: s.Blobs, Auth: s.Auth, Vault: config.Vault, Log: config.Log, PublicURL: config.PublicURL})
+	s.API = api.Mount(router, api.Config{Runs: s.Runs, Tasks: s.Tasks, Live: s.Live, Store: s.Store, Blobs: s.Blobs, Auth: s.Auth, Vault: config.Vault, Log: config.Log, PublicURL: config.PublicURL})
 	s.closers = append(s.closers, func() error { s.API.Close(); return nil })
 	s.handler, err = protected(router, config.PublicURL)
 	return err

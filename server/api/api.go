@@ -14,6 +14,7 @@ import (
 	"testhand/server/live"
 	"testhand/server/runs"
 	"testhand/server/store"
+	"testhand/server/tasks"
 	"testhand/shared/vault"
 )
 
@@ -24,6 +25,7 @@ type Config struct {
 	Auth  *auth.Service
 	Runs  *runs.Service
 	Live  *live.Relay
+	Tasks *tasks.Service
 	// Vault, if set, takes the credentials that people set.
 	Vault *vault.Client
 	Log   *slog.Logger
@@ -60,6 +62,7 @@ func Mount(router *gin.Engine, config Config) *API {
 	a.libraryRoutes()
 	a.executionRoutes()
 	a.liveRoutes()
+	a.taskRoutes()
 	return a
 }
 

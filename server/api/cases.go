@@ -91,14 +91,21 @@ func (a *API) saveCase(ctx context.Context, project string, c store.Case, note s
 	if err := a.checkCredentials(ctx, project, "case", []store.CaseContent{c.CaseContent}); err != nil {
 		return c, err
 	}
-	for name, digest := range c.Attachments {
-		if stored, err := a.hasAttachment(ctx, project, digest); err != nil {
-			return c, err
-		} else if !stored {
-			return c, refusal.Invalid("attachments", "%.100q has not been uploaded to this project. Attach it again.", name)
-		}
+	if err := a.checkAttachments(ctx, project, c.CaseContent); err != nil {
+		return c, err
 	}
 	return a.Store.SaveCase(ctx, project, auth.From(ctx).UserID, c, note)
+}
+
+func (a *API) checkAttachments(ctx context.Context, project string, c store.CaseContent) error {
+	for name, digest := range c.Attachments {
+		if stored, err := a.hasAttachment(ctx, project, digest); err != nil {
+			return err
+		} else if !stored {
+			return refusal.Invalid("attachments", "%.100q has not been uploaded to this project. Attach it again.", name)
+		}
+	}
+	return nil
 }
 
 func (a *API) hasAttachment(ctx context.Context, project, digest string) (bool, error) {

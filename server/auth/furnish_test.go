@@ -9,7 +9,10 @@ import (
 	"testhand/server/blob"
 	"testhand/server/servertest"
 	"testhand/server/store"
+	"testhand/server/tasks"
 	"testhand/shared/recipe"
+	"testhand/shared/task"
+	"testhand/shared/testcase"
 )
 
 // belongings gives the ID of one thing of each kind in a project.
@@ -44,7 +47,19 @@ func furnish(t *testing.T, s *servertest.Server, project, word string) belonging
 	must(t, err)
 	b["sealed"] = fmt.Sprintf(`{"pool": "default", "public_key": %q, "envelope": %q, "origins": "https://%s.example.com"}`, key, base64.StdEncoding.EncodeToString(make([]byte, 100)), word)
 	s.Admin.Must("PUT", path+"/credentials/"+b["name"], []byte(`{"sealed": `+b["sealed"]+`}`))
+	b["task"], b["number"] = furnishTask(t, s, project, word), "1"
 	return b
+}
+
+// furnishTask stores a task in review, with a question and a case.
+func furnishTask(t *testing.T, s *servertest.Server, project, word string) string {
+	s.Admin.Must("PUT", "/api/model-policy", object{"models": []object{{"name": "openai:any"}}})
+	stored := store.Task{TaskSummary: store.TaskSummary{ID: store.NewID(), ProjectID: project, Kind: tasks.Author, Listed: true, Name: word, Status: store.TaskReview}}
+	stored.Questions = []task.Inquiry{{Note: task.Note{Text: word}}}
+	must(t, s.Store.AddTask(t.Context(), stored.TaskSummary))
+	must(t, s.Store.SaveTask(t.Context(), stored))
+	must(t, s.Store.SaveTaskCase(t.Context(), stored.ID, store.TaskCase{Number: 1, Proposal: task.Proposal{Case: testcase.Case{Title: word}}}))
+	return stored.ID
 }
 
 // fill puts IDs in place of each {kind}. In a path, {id} is of the kind that stands before it.

@@ -29,6 +29,10 @@ func (s *Service) Report(ctx context.Context, robot string, e protocol.Event, pa
 		return err
 	case r.Epoch != e.Epoch || r.State == store.Assigned:
 		return refusal.NotFound("run")
+	case e.Finish != nil && r.Type == store.TaskRun:
+		return s.finishStretch(ctx, r, *e.Finish)
+	case e.Task != nil && r.Type == store.TaskRun:
+		return s.taskReported(ctx, r, e, payload)
 	case e.Finish != nil:
 		return s.finishReported(ctx, r, *e.Finish)
 	case e.Artifact != "" && screenshotName.MatchString(path.Base(e.Artifact)):

@@ -28,7 +28,7 @@ func (s *Service) finish(ctx context.Context, r store.Run, ending store.Ending, 
 		if err == nil && more != nil {
 			err = more(p)
 		}
-		if err == nil {
+		if err == nil && r.Type != store.TaskRun {
 			err = p.CountRun(ctx, r.ID)
 		}
 		if err != nil {

@@ -25,6 +25,7 @@ type Update struct {
 	// Step has just ended in the one run of Runs.
 	Step   *protocol.StepEvent `json:"step,omitempty"`
 	Reload bool                `json:"reload,omitempty" doc:"More runs have changed than are listed."`
+	TaskID string              `json:"task_id,omitempty" doc:"A task has changed. Such an update has nothing else."`
 }
 
 // news is what one server tells the others: an update for a project's subscribers, or a message for a robot.
@@ -85,6 +86,9 @@ func (h hub) Send(r store.Run, message protocol.ToRobot) {
 }
 
 func (h hub) announce(project string, update Update) {
+	if len(update.Runs) > 0 && update.Runs[0].TaskID != "" {
+		update = Update{TaskID: update.Runs[0].TaskID}
+	}
 	if len(update.Runs) > maxRunsInUpdate {
 		update.Runs, update.Reload = nil, true
 	}

@@ -34,7 +34,14 @@ func (s *Service) job(ctx context.Context, r store.Run) (job protocol.Job, err e
 			return job, err
 		}
 	}
-	if names := credentialsOf(job.Case.Unpack(), job.Settings); len(names) > 0 && job.Settings.CredentialFolder != "" {
+	names := credentialsOf(job.Case.Unpack(), job.Settings)
+	if r.Type == store.TaskRun {
+		if job.Task, err = s.Tasks.Work(ctx, r); err != nil {
+			return job, err
+		}
+		names = job.Task.Credentials
+	}
+	if len(names) > 0 && job.Settings.CredentialFolder != "" {
 		job.Envelopes, err = s.Store.Envelopes(ctx, job.Settings.CredentialFolder, r.Pool, names)
 	}
 	return job, err

@@ -207,7 +207,7 @@ func (s *Service) add(d *draft, r store.Run, frozen protocol.Case) error {
 	}
 	c := &frozen.Case
 	// A person has to read the values of a manual run.
-	if r.Type == store.Autonomous {
+	if r.Type != store.Manual {
 		c.Parameters, c.RowValues = s.Store.Conceal(d.ProjectID, c.Parameters), s.Store.Conceal(d.ProjectID, c.RowValues)
 		d.plan.Credentialed = d.plan.Credentialed || len(credentialsOf(frozen.Unpack(), d.plan.Settings)) > 0
 	}

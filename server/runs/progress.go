@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"testhand/server/store"
+	"testhand/shared/task"
 )
 
 // progress is one transaction on an execution. The execution is locked before any of its runs.
@@ -14,13 +15,16 @@ type progress struct {
 	released  []string
 	// reload says that every run has changed, and freedLock that other executions may now go on too.
 	reload, freedLock bool
+	tasks             Tasks
+	// stretch is how a task's run that is being finished ended by itself.
+	stretch *task.Conclusion
 }
 
 // advance changes an execution, gives runs their turn where there is room, and tells everybody once that is stored.
 func (s *Service) advance(ctx context.Context, project, execution string, change func(*progress) error) (store.Execution, error) {
 	var p progress
 	err := s.Store.Tx(ctx, func(tx *store.Store) (err error) {
-		p = progress{Store: tx}
+		p = progress{Store: tx, tasks: s.Tasks}
 		if p.execution, err = tx.LockExecution(ctx, project, execution); err != nil {
 			return err
 		}
@@ -104,6 +108,9 @@ func (p *progress) finished(ctx context.Context, r store.Run) error {
 		return nil
 	}
 	p.execution.Released--
+	if r.Type == store.TaskRun {
+		return p.tasks.Ended(ctx, p.Store, r, p.stretch)
+	}
 	if r.Lock == "" {
 		return nil
 	}

@@ -13,6 +13,9 @@ import (
 // Retry makes an execution of those runs of another that finished with no pass or, if only is set, of that one.
 // A stored case is taken as it is now, since it may have been mended.
 func (s *Service) Retry(ctx context.Context, earlier store.Execution, only *store.Run, by Person) (e store.Execution, err error) {
+	if earlier.TaskID != "" {
+		return e, refusal.Conflict("", "This is a task's work. Resume the task instead.")
+	}
 	d := &draft{Execution: store.Execution{
 		ProjectID: earlier.ProjectID, Name: earlier.Name, SetID: earlier.SetID, Parallel: earlier.Parallel, RetryOf: earlier.ID,
 	}}

@@ -38,6 +38,8 @@ type Config struct {
 // Service is safe for concurrent use, and any number of servers may each have one on the same store and queue.
 type Service struct {
 	Config
+	// Tasks must be set before the Service is used.
+	Tasks Tasks
 	hub
 	// queueDown says that the queue's last answer was an error.
 	queueDown atomic.Bool

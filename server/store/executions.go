@@ -10,6 +10,7 @@ import (
 type Execution struct {
 	ID          string `db:"id" json:"id"`
 	ProjectID   string `db:"project_id" json:"project_id"`
+	TaskID      string `db:"task_id" json:"-"`
 	Number      int64  `db:"number" json:"number"`
 	Name        string `db:"name" json:"name"`
 	State       State  `db:"state" json:"state" enum:"pending,running,finished"`
@@ -74,11 +75,15 @@ func (s *Store) AddExecution(ctx context.Context, e *Execution, plan Plan) error
 	if err != nil {
 		return err
 	}
-	if e.Number, err = one[int64](ctx, s, "number", `SELECT COALESCE(MAX(number), 0) + 1 FROM executions WHERE project_id = ?`, e.ProjectID); err != nil {
+	next := `SELECT COALESCE(MAX(number), 0) + 1 FROM executions WHERE project_id = ? AND number > 0`
+	if e.TaskID != "" {
+		next = `SELECT COALESCE(MIN(number), 0) - 1 FROM executions WHERE project_id = ? AND number < 0`
+	}
+	if e.Number, err = one[int64](ctx, s, "number", next, e.ProjectID); err != nil {
 		return err
 	}
-	err = s.do(ctx, `INSERT INTO executions (id, project_id, number, name, state, set_id, environment, pool, model, parallel, retry_of, created_by, created_at, total)
-		VALUES (?)`, []any{e.ID, e.ProjectID, e.Number, e.Name, e.State, e.SetID, e.Environment, e.Pool, e.Model, e.Parallel, e.RetryOf, e.CreatedBy, e.CreatedAt, e.Total})
+	err = s.do(ctx, `INSERT INTO executions (id, project_id, number, name, state, set_id, environment, pool, model, parallel, retry_of, created_by, created_at, total, task_id)
+		VALUES (?)`, []any{e.ID, e.ProjectID, e.Number, e.Name, e.State, e.SetID, e.Environment, e.Pool, e.Model, e.Parallel, e.RetryOf, e.CreatedBy, e.CreatedAt, e.Total, e.TaskID})
 	if err != nil {
 		return err
 	}
@@ -93,9 +98,9 @@ func (s *Store) Execution(ctx context.Context, project, id string) (Execution, e
 // Executions lists a project's executions, the newest first. The state may be empty.
 func (s *Store) Executions(ctx context.Context, project string, state State, paging Paging) (Page[Execution], error) {
 	if state == "" {
-		return page[Execution](ctx, s, paging, "*", `executions WHERE project_id = ?`, "number DESC", project)
+		return page[Execution](ctx, s, paging, "*", `executions WHERE project_id = ? AND number > 0`, "number DESC", project)
 	}
-	return page[Execution](ctx, s, paging, "*", `executions WHERE project_id = ? AND state = ?`, "number DESC", project, state)
+	return page[Execution](ctx, s, paging, "*", `executions WHERE project_id = ? AND number > 0 AND state = ?`, "number DESC", project, state)
 }
 
 // Plan returns what an execution froze.

@@ -87,7 +87,7 @@ func (s *Store) DeleteProject(ctx context.Context, id string) error {
 		if err != nil {
 			return err
 		} else if busy {
-			return refusal.Conflict("", "An execution of this project has not finished. Cancel it first.")
+			return refusal.Conflict("", "An execution or a task of this project has not finished. Stop it first.")
 		}
 		if err := tx.do(ctx, `DELETE FROM tokens WHERE project_id = ?`, id); err != nil {
 			return err

@@ -30,6 +30,8 @@ type RunType string
 const (
 	Autonomous RunType = "autonomous"
 	Manual     RunType = "manual"
+	// TaskRun is a stretch of a task's work, which no list shows.
+	TaskRun RunType = "task"
 )
 
 // Run is one case, carried out once.
@@ -43,7 +45,8 @@ type Run struct {
 	CaseKey     string  `db:"case_key" json:"case_key"`
 	Title       string  `db:"title" json:"title"`
 	DataRow     string  `db:"data_row" json:"data_row,omitempty"`
-	Type        RunType `db:"type" json:"type" enum:"autonomous,manual"`
+	Type        RunType `db:"type" json:"type" enum:"autonomous,manual,task"`
+	TaskID      string  `db:"task_id" json:"task_id,omitempty"`
 	State       State   `db:"state" json:"state" enum:"pending,queued,assigned,running,paused,finished"`
 	Waiting     string  `db:"-" json:"waiting,omitempty" doc:"What a run that has not started waits for."`
 	Pool        string  `db:"pool" json:"-"`
@@ -98,12 +101,12 @@ func (s *Store) AddRuns(ctx context.Context, runs []NewRun) error {
 		var rows, cases []any
 		for _, r := range batch {
 			rows = append(rows, []any{r.ID, r.ProjectID, r.ExecutionID, r.Position, r.CaseID, r.CaseVersion, r.CaseKey, r.Title, r.DataRow,
-				r.Type, r.State, r.Pool, r.Lock, r.RetryOf, r.Steps, r.CreatedAt})
+				r.Type, r.State, r.Pool, r.Lock, r.RetryOf, r.Steps, r.CreatedAt, r.TaskID})
 			cases = append(cases, []any{r.ID, asJSON(r.Case)})
 		}
 		values := " VALUES (?)" + strings.Repeat(", (?)", len(batch)-1)
 		err := s.do(ctx, `INSERT INTO runs (id, project_id, execution_id, position, case_id, case_version, case_key, title, data_row,
-			type, state, pool, lock_name, retry_of, steps, created_at)`+values, rows...)
+			type, state, pool, lock_name, retry_of, steps, created_at, task_id)`+values, rows...)
 		if err == nil {
 			err = s.do(ctx, `INSERT INTO run_cases (run_id, doc)`+values, cases...)
 		}
@@ -131,7 +134,7 @@ func (s *Store) RunsOfCase(ctx context.Context, project, caseID string, paging P
 
 // RunsUnderWay lists the runs of a project that robots hold.
 func (s *Store) RunsUnderWay(ctx context.Context, project string, paging Paging) (Page[Run], error) {
-	return page[Run](ctx, s, paging, "*", `runs WHERE lease_until > 0 AND project_id = ?`, "released_at, id", project)
+	return page[Run](ctx, s, paging, "*", `runs WHERE lease_until > 0 AND project_id = ? AND type <> 'task'`, "released_at, id", project)
 }
 
 // UnpassedRuns lists the runs of an execution that finished with no pass, neither their own nor a person's.
@@ -181,6 +184,7 @@ const (
 	LogEvent   EventKind = "log"
 	VideoEvent EventKind = "video"
 	PauseEvent EventKind = "pause"
+	TaskEvent  EventKind = "task"
 )
 
 // AddRunEvent stores an event, and reports whether it is new.

@@ -12,6 +12,7 @@ package protocol
 import (
 	"testhand/shared/recipe"
 	"testhand/shared/run"
+	"testhand/shared/task"
 )
 
 // Version changes whenever an older robot or server could misread a message.
@@ -60,6 +61,13 @@ type ToRobot struct {
 	Drop    *Lease   `json:"drop,omitempty"`
 	Command *Command `json:"command,omitempty"`
 	Live    *Live    `json:"live,omitempty"`
+	Orders  *Orders  `json:"orders,omitempty"`
+}
+
+// Orders are for the stretch of a task that a run is.
+type Orders struct {
+	Run string `json:"run"`
+	task.Orders
 }
 
 // Lease names one assignment of a run. A later one has a higher epoch.
@@ -123,6 +131,8 @@ type Job struct {
 	// Envelopes hold the sealed credentials that the case names, from Settings.CredentialFolder, by name.
 	Envelopes map[string][]byte `json:"envelopes,omitempty"`
 	Recipes   []recipe.Recipe   `json:"recipes,omitempty"`
+	// Task, if set, makes the run a stretch of a task's work.
+	Task *task.Work `json:"task,omitempty"`
 }
 
 // Event is something that happened in a run. One of its last fields is set.
@@ -140,9 +150,10 @@ type Event struct {
 	Step  *StepEvent `json:"step,omitempty"`
 	Log   []LogLine  `json:"log,omitempty"`
 	// Pause says that the run stands still, or why it still does, and Resume that it goes on.
-	Pause  *Pause  `json:"pause,omitempty"`
-	Resume bool    `json:"resume,omitempty"`
-	Finish *Finish `json:"finish,omitempty"`
+	Pause  *Pause       `json:"pause,omitempty"`
+	Resume bool         `json:"resume,omitempty"`
+	Task   *task.Report `json:"task,omitempty"`
+	Finish *Finish      `json:"finish,omitempty"`
 }
 
 // StepEvent is a step that has ended.
@@ -166,4 +177,6 @@ type Finish struct {
 	Steps   []recipe.Step   `json:"steps,omitempty"`
 	Learned []recipe.Recipe `json:"learned,omitempty"`
 	Taught  []recipe.Recipe `json:"taught,omitempty"`
+	// Task is how a stretch ended by itself. Its Result has only what it spent, and else why it broke off.
+	Task *task.Conclusion `json:"task,omitempty"`
 }
