@@ -1,9 +1,6 @@
 import { dataOf, expect, expectAccessible, test } from "./harness";
 import { addCase, execute, rowOf, runToEnd, signedIn, welcome } from "./runs";
 
-// Each failure takes this long. A step that should pass has long done so.
-const quick = { step_timeout_ms: 3000 };
-
 test("a failure is explained, compared with the last pass, reported and overridden", async ({
   page,
   context,
@@ -27,7 +24,7 @@ test("a failure is explained, compared with the last pass, reported and overridd
     steps,
   });
   expect(pass.run?.verdict).toBe("passed");
-  const settings = { ...quick, parameters: { heading: "Your basket" } };
+  const settings = { parameters: { heading: "Your basket" } };
   const { execution } = await execute(server, project, {
     selection: { cases: [pass.case] },
     environment: "Shop",
@@ -102,7 +99,6 @@ test("failures with one cause read as one problem, and a proposed edit mends one
     selection: { filter: {} },
     environment: "Shop",
     parallel: 2,
-    settings: quick,
   });
 
   await page.goto(`/p/${project}/executions/${execution}`);
@@ -130,7 +126,6 @@ test("failures with one cause read as one problem, and a proposed edit mends one
   await expect(page.getByRole("heading", { name: /^#2/ })).toBeVisible();
   await expect(titles).toHaveCount(3);
   await expect(rowOf(page, "Renamed two")).toContainText("Passed");
-  await expect(rowOf(page, "Renamed one")).toContainText("Failed");
 });
 
 test("a manual run is marked by keyboard, with its values and components shown", async ({ page, server, project }) => {

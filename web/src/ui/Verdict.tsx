@@ -31,6 +31,7 @@ const looks: Record<string, Look> = {
   error: { label: "Error", tone: "error", icon: TriangleAlert, meaning: "Testhand, its model or its machine broke." },
   cancelled: { label: "Cancelled", tone: "neutral", icon: Ban },
   skipped: { label: "Skipped", tone: "neutral", icon: CircleMinus },
+  pending: { label: "Pending", tone: "neutral", icon: CircleDashed },
   queued: { label: "Queued", tone: "neutral", icon: Clock },
   assigned: { label: "Starting", tone: "accent", icon: LoaderCircle },
   running: { label: "Running", tone: "accent", icon: LoaderCircle },

@@ -14,7 +14,8 @@ export function Filmstrip({
   onOpen: (step: Step) => void;
 }) {
   const frames = steps.filter((step) => step.after);
-  if (frames.length === 0) return null;
+  // Its room is kept for a run that has yet to end, so that the live picture does not jump.
+  if (frames.length === 0 && steps.every((step) => step.verdict)) return null;
   return (
     <nav className={classes.filmstrip} aria-label="Filmstrip">
       {frames.map((step) => (

@@ -45,7 +45,7 @@ export function ProposedEdit({ trace: { run, case: frozen }, step }: { trace: Tr
       <p>
         {start}
         {removed && <del>{removed}</del>}
-        <ins>{added}</ins>
+        {added && <ins>{added}</ins>}
         {end}
       </p>
       {accepted ? (

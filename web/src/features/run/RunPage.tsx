@@ -1,3 +1,4 @@
+import { Group } from "@mantine/core";
 import { useQuery } from "@tanstack/react-query";
 import { Link, useParams } from "@tanstack/react-router";
 import { executionQuery, type Trace, traceQuery } from "@/api/results";
@@ -39,38 +40,36 @@ function RunScreen({ project, trace }: { project: string; trace: Trace }) {
             Execution{execution && ` #${execution.number}`}
           </Link>
         }
-        beside={
-          <>
-            <RunVerdict run={run} />
-            <Labels of={run} />
-          </>
-        }
+        beside={<RunVerdict run={run} />}
       >
         <RunActions trace={trace} execution={execution} />
       </PageHeader>
       <div className={classes.summary}>
-        <Facts
-          facts={{
-            Case: run.case_id ? (
-              <TextLink to="/p/$project/cases/$case" params={{ project, case: run.case_id }}>
-                {run.case_key}, version {run.case_version}
-              </TextLink>
-            ) : (
-              run.case_key
-            ),
-            "Data row": run.data_row,
-            Started: run.started_at && <RelativeTime at={run.started_at} />,
-            Duration: run.started_at && <RunDuration run={run} />,
-            Environment: execution?.environment,
-            [run.type === "manual" ? "Tester" : "Robot"]: run.robot,
-            Cost: formatSpending(run),
-            Repeats: run.retry_of && (
-              <TextLink to="/p/$project/runs/$run" params={{ project, run: run.retry_of }}>
-                an earlier run
-              </TextLink>
-            ),
-          }}
-        />
+        <Group gap="4px 6px">
+          <Facts
+            facts={{
+              Case: run.case_id ? (
+                <TextLink to="/p/$project/cases/$case" params={{ project, case: run.case_id }}>
+                  {run.case_key}, version {run.case_version}
+                </TextLink>
+              ) : (
+                run.case_key
+              ),
+              "Data row": run.data_row,
+              Started: run.started_at && <RelativeTime at={run.started_at} />,
+              Duration: run.started_at && <RunDuration run={run} />,
+              Environment: execution?.environment,
+              [run.type === "manual" ? "Tester" : "Robot"]: run.robot,
+              Cost: formatSpending(run),
+              Repeats: run.retry_of && (
+                <TextLink to="/p/$project/runs/$run" params={{ project, run: run.retry_of }}>
+                  an earlier run
+                </TextLink>
+              ),
+            }}
+          />
+          <Labels of={run} />
+        </Group>
         {run.override && (
           <Notice>
             {run.override_by} changed the verdict from {run.verdict} to {run.override}: {run.override_reason}
