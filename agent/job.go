@@ -55,6 +55,9 @@ func (j *job) steer(message protocol.ToRobot) {
 	if message.Command != nil && message.Command.Run == j.Run {
 		j.remote.Send(*message.Command)
 	}
+	if message.Orders != nil && message.Orders.Run == j.Run && j.Task != nil {
+		j.Task.Orders = message.Orders.Orders
+	}
 }
 
 // reconnected repeats what the server keeps only for as long as a connection lasts.
@@ -103,6 +106,9 @@ func (j *job) execute(c testcase.Case) (finish protocol.Finish) {
 	}
 	browsers, giveBack := j.robot.browsers.borrow(config.Browser.Settings)
 	defer giveBack()
+	if j.Task != nil {
+		return j.work(config, browsers, c.AttachmentDir)
+	}
 	j.engine = browsers.Runner(config)
 	finish.Result = j.engine.Run(j.ctx, c)
 	finish.Browser, finish.Steps, finish.Learned = browsers.Version(), j.recipes.steps, j.recipes.learned
