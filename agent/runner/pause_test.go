@@ -1,6 +1,7 @@
 package runner_test
 
 import (
+	"math/rand/v2"
 	"net/http"
 	"testing"
 	"time"
@@ -129,4 +130,40 @@ func TestWhatIsHeldIsReleasedWhenTheControllerDrops(t *testing.T) {
 	p.await("the question to stay", func(s protocol.ControlState) bool { return s.Controller == "" && s.Question != nil })
 	p.send(protocol.Command{Do: protocol.DoYes, Question: 1})
 	want(t, p.end(), run.Passed, 0)
+}
+
+func TestTakingControlOfABlankTabLeavesNothingNew(t *testing.T) {
+	app := site{"/": inRows + `<button>Save</button><p>Always here</p>`}
+	p := attend(t, caseOf(app.serve(t), `Click "Save" => A message appears`), setup{first: protocol.DoTake, options: []func(*runner.Config){asking(0)}})
+	p.await("control", func(s protocol.ControlState) bool { return s.Controller == "Ann" })
+	p.do(protocol.DoHandBack)
+	if r := p.end(); r.Verdict == run.Passed {
+		t.Errorf("passed by %s", asJSON(r.Steps[0].Evidence))
+	}
+}
+
+func TestNoCommandsBreakARun(t *testing.T) {
+	app := site{"/": inRows + `<input aria-label=Name><input type=password aria-label=Pin><select><option>A<option>B</select><input type=range>
+		<button onclick="prompt('Why?')">Ask</button><a href="/?again" draggable=true>Again</a><input type=file><input type=date><iframe src=/inner></iframe>`,
+		"/inner": `<textarea></textarea>`}
+	verbs := []protocol.Verb{
+		protocol.DoMove, protocol.DoDown, protocol.DoDown, protocol.DoUp, protocol.DoUp, protocol.DoWheel, protocol.DoKeyDown, protocol.DoKeyDown, protocol.DoKeyUp,
+		protocol.DoText, protocol.DoChoose, protocol.DoAccept, protocol.DoDismiss, protocol.DoCredential, protocol.DoAttach, protocol.DoCloseTab,
+		protocol.DoPoint, protocol.DoProve, protocol.DoPause, protocol.DoDrop, "unknown",
+	}
+	keys := []string{"q", "Enter", "Tab", "Backspace", " ", "ArrowDown", "Escape", "ж", "", "NoSuchKey"}
+	for seed, step := range []string{`Do the usual => Name is empty`, `=> It all looks sensible`} {
+		random := rand.New(rand.NewPCG(uint64(seed), 0))
+		p := attend(t, caseOf(app.serve(t), step), setup{})
+		p.await("the question", standsStill)
+		for range 300 {
+			c := at(verbs[random.IntN(len(verbs))], random.IntN(10))
+			c.Key, c.Text, c.Index, c.Clicks = keys[random.IntN(len(keys))], "zq", random.IntN(3), random.IntN(3)
+			c.Button, c.Modifiers = max(random.IntN(9)-6, 0), max(random.IntN(40)-24, 0)
+			p.do(protocol.DoTake)
+			p.send(c)
+		}
+		p.send(protocol.Command{Do: protocol.DoFail, Question: 1})
+		want(t, p.end(), run.Failed, 1)
+	}
 }

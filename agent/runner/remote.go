@@ -21,7 +21,7 @@ const (
 // RemoteConfig says how a Remote reports.
 type RemoteConfig struct {
 	// Idle replaces DefaultIdle. A controller who is cut off is awaited for a fifth of it.
-	Idle    time.Duration
+	Idle time.Duration
 	// OnState must neither block nor call Send.
 	OnState func(protocol.ControlState)
 	// OnPause hears that the run stands still or why it still does, and with nil that it goes on.

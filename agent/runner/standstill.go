@@ -55,7 +55,13 @@ func (s *stepRun) standstill(question *protocol.Question) *standstill {
 
 // stand carries out commands until the run may go on. Its error ends the step.
 func (w *standstill) stand(ctx context.Context) (err error) {
-	defer w.remote.publish(protocol.ControlState{})
+	defer func() {
+		// A blank tab is no page for the step to compare with.
+		if !w.opened {
+			w.snapshot = nil
+		}
+		w.remote.publish(protocol.ControlState{})
+	}()
 	ticks := time.NewTicker(recheck)
 	defer ticks.Stop()
 	for err == nil && w.answer.Do == "" {
@@ -192,7 +198,7 @@ func (w *standstill) unseat(ctx context.Context) {
 }
 
 func (w *standstill) letGo(ctx context.Context) error {
-	w.press = nil
+	w.losePress()
 	if err := w.hand.Release(ctx); err != nil || w.lesson.unsure == nil {
 		return err
 	}

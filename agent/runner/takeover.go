@@ -34,6 +34,7 @@ func (w *standstill) input(ctx context.Context, c protocol.Command) error {
 	}
 	switch {
 	case c.Do == protocol.DoPoint:
+		w.endEdit()
 		return w.point(ctx, at)
 	case c.Do == protocol.DoProve:
 		if w.isAsked(c) && c.Index < len(w.proofs) {
@@ -156,11 +157,21 @@ func (w *standstill) down(ctx context.Context, at browser.Pointer) error {
 	if n != nil && hasPicker(n) {
 		return w.openPicker(ctx, p.aim)
 	}
+	w.losePress()
 	w.press = p
 	if err := w.hand.Down(ctx, at); err != nil || w.session.Dialog() == nil {
 		return err
 	}
 	return w.up(ctx, at)
+}
+
+// losePress gives up on a press that will not end as a click or a drag.
+func (w *standstill) losePress() {
+	if w.press != nil {
+		w.lesson.spoil("a button was pressed, and not let go as usual")
+		w.tell(w.controller, "held a button down")
+	}
+	w.press = nil
 }
 
 // usable returns the control or text that a press on an element means, or nil for the bare page around them.

@@ -146,8 +146,8 @@ func TestWhatCannotBeReplayedIsNotProposed(t *testing.T) {
 		page string
 		act  func(*person)
 	}{
-		"what a canvas shows":           {`<canvas onclick="` + done + `"></canvas>`, func(p *person) { p.click(0) }},
-		"keys were typed outside":       {`<p>Game</p><script>onkeydown = (e) => e.key == 'z' && ` + done + `</script>`, func(p *person) { p.write("xyz") }},
+		"what a canvas shows":             {`<canvas onclick="` + done + `"></canvas>`, func(p *person) { p.click(0) }},
+		"keys were typed outside":         {`<p>Game</p><script>onkeydown = (e) => e.key == 'z' && ` + done + `</script>`, func(p *person) { p.write("xyz") }},
 		`the text for the "Parcel" field`: {`<input aria-label=Parcel oninput="this.value == 'K-4711' && ` + done + `"><p>Type K-4711</p>`, func(p *person) { p.click(0); p.write("K-4711") }},
 	} {
 		t.Run(why, func(t *testing.T) {

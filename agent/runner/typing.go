@@ -197,7 +197,7 @@ func (w *standstill) endEdit() {
 func (w *standstill) flawOf(e *edit, written string) string {
 	literal := len(testcase.Placeholders(written)) == 0 && !page.Says(w.step.Action+"\n"+w.key.Data, e.value)
 	switch {
-	case e.initial != "" && e.initial != e.value && strings.Contains(e.value, e.initial) && literal:
+	case e.initial != "" && e.initial != e.value && strings.Contains(e.value, e.initial):
 		return "text was added to what " + e.String() + " held"
 	case literal && (page.View{Snapshot: e.page, History: &page.History{}}).SignInForm().Code == e.Node, strings.Contains(e.Hint, "one-time-code"):
 		return "a one-time code was typed by hand"

@@ -1,8 +1,9 @@
 import { once } from "node:events";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
-import { dataOf, expect, expectAccessible, test } from "./harness";
+import { dataOf, expect, expectAccessible, type Schemas, test } from "./harness";
 import { execute } from "./runs";
+import type { Server } from "./server";
 
 /** Each child of the body is a row of 60 pixels. */
 const form = `<!doctype html><meta charset="utf-8"><link rel="icon" href="data:,">
@@ -16,16 +17,14 @@ const app = createServer((_, reply) => reply.setHeader("Content-Type", "text/htm
 test.beforeAll(() => once(app.listen(0, "127.0.0.1"), "listening"));
 test.afterAll(() => app.close().closeAllConnections());
 
-test("a tester does a step, proves an expectation and approves, and the next run needs nobody", async ({
-  page,
-  server,
-  project,
-}) => {
+/** Stores a case and starts it on the form. The order repeats it without the settings. */
+async function start(
+  server: Server,
+  project: string,
+  steps: Schemas["TestcaseCase"]["steps"],
+  settings: Schemas["RunsOrder"]["settings"],
+) {
   const params = { path: { project } };
-  const steps = [
-    { action: "Put in the usual order", expected: '"Thanks Bo 東京 Large" is shown' },
-    { action: "", expected: "The parcel has begun its journey" },
-  ];
   const { id } = await dataOf(
     server.api.POST("/api/projects/{project}/cases", {
       params,
@@ -34,12 +33,53 @@ test("a tester does a step, proves an expectation and approves, and the next run
   );
   const parameters = { baseUrl: `http://127.0.0.1:${(app.address() as AddressInfo).port}` };
   const order = { selection: { cases: [id] }, environment: "Shop", settings: { parameters } };
-  const body = { ...order, settings: { parameters, ask_seconds: 300 } };
+  const body = { ...order, settings: { parameters, ...settings } };
   const { id: execution } = await dataOf(server.api.POST("/api/projects/{project}/executions", { params, body }));
   const { items } = await dataOf(
     server.api.GET("/api/projects/{project}/executions/{execution}/runs", { params: { path: { project, execution } } }),
   );
-  await page.goto(`/p/${project}/runs/${items[0]?.id}`);
+  return { url: `/p/${project}/runs/${items[0]?.id}`, order };
+}
+
+test("a tester pauses a paced run and steps through it, and a viewer only watches", async ({
+  page,
+  server,
+  project,
+  signInAs,
+}) => {
+  const steps = [{ action: 'Type "Bo" into "Name"' }, { action: "Wait 300 seconds", expected: "Status is Draft" }];
+  const { url } = await start(server, project, steps, { pace_ms: 3000 });
+  await page.goto(url);
+  const control = page.getByRole("region", { name: "Live picture and control" });
+  await control.getByRole("button", { name: "Pause" }).click();
+  await expect(control).toContainText("Goes on by itself in");
+  await expectAccessible(page, "control-paused");
+  await control.getByRole("button", { name: "One step" }).click();
+  await expect(page.getByRole("img", { name: "Passed" }).first()).toBeVisible();
+
+  await signInAs("viewer", project);
+  await page.reload();
+  await expect(control).toContainText(/Paused|Testhand is in control/);
+  await expect(control.getByRole("button")).toHaveCount(0);
+  await signInAs("tester", project);
+  await page.reload();
+  await control.getByRole("button", { name: "Take control" }).click();
+  await expect(control).toContainText("You are in control");
+  await page.getByRole("button", { name: "Cancel run" }).click();
+  await expect(control).toBeHidden();
+});
+
+test("a tester does a step, proves an expectation and approves, and the next run needs nobody", async ({
+  page,
+  server,
+  project,
+}) => {
+  const steps = [
+    { action: "Put in the usual order", expected: '"Thanks Bo 東京 Large" is shown' },
+    { action: "", expected: "The parcel has begun its journey" },
+  ];
+  const { url, order } = await start(server, project, steps, { ask_seconds: 300 });
+  await page.goto(url);
 
   const control = page.getByRole("region", { name: "Live picture and control" });
   const press = (name: string) => control.getByRole("button", { name, exact: true }).click();

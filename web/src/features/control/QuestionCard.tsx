@@ -56,9 +56,9 @@ export function QuestionCard({ live, question, pointing, onPointing }: Props) {
           <q>{question.clause}</q>
         </Text>
         <Text size="sm" className={classes.why}>
-          {live.mayControl && `${how} `}
           {question.why}
         </Text>
+        {live.mayControl && <Text size="sm">{how}</Text>}
       </div>
       <Text size="sm" className={classes.why}>
         Waits <Countdown until={live.control?.until} />
