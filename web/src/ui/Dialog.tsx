@@ -1,5 +1,6 @@
 import { Button, Group, Modal, Stack } from "@mantine/core";
-import { type ReactNode, useEffect } from "react";
+import { useWindowEvent } from "@mantine/hooks";
+import { type ReactNode, useEffect, useState } from "react";
 import classes from "./Dialog.module.css";
 import { type Fields, Form } from "./Form";
 import { FormError } from "./states";
@@ -17,13 +18,18 @@ export function Dialog({ title, onClose, width = 460, children }: Props) {
     const opener = document.activeElement;
     return () => void (opener instanceof HTMLElement && opener.focus());
   }, []);
-  // Every open dialog hears Escape, which is meant for a question on top of this one.
-  const closeIfOnTop = () => document.querySelectorAll("[aria-modal]").length > 1 || onClose();
+  // Every open dialog hears Escape, also when it is meant for a question on top of this one.
+  const [covered, setCovered] = useState(false);
+  useWindowEvent("focusin", ({ target }) => {
+    const modal = target instanceof Element && target.closest("[aria-modal]");
+    if (modal) setCovered(!modal.matches(`.${classes.content}`));
+  });
   return (
     <Modal
       opened
       title={title}
-      onClose={closeIfOnTop}
+      onClose={onClose}
+      closeOnEscape={!covered}
       size={width}
       closeOnClickOutside={false}
       classNames={{ content: classes.content }}

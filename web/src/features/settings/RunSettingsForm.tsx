@@ -83,16 +83,11 @@ export function RunSettingsForm({ project, value, onChange, inherited = {}, want
         error={error}
         onChange={(parameters) => onChange({ ...value, parameters })}
       />
-      {grid([
-        offering(credential, credentials),
-        offering(folder, folders),
-        offering(model, models),
-        offering(pool, pools),
-        ...watching,
-      ])}
+      {grid([offering(credential, credentials), offering(model, models), ...watching])}
       <div>
         {folded("Timing and limits", running)}
         {folded("Browser", browser)}
+        {folded("Pool and credential folder", [offering(pool, pools), offering(folder, folders)])}
       </div>
     </Stack>
   );
