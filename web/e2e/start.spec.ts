@@ -150,3 +150,14 @@ test("a set is made of picked cases or by a filter, and runs in its order", asyn
   await expect(titles).toHaveText([/Plums/, /Apples/]);
   await expect(rowOf(page, "Apples")).toContainText("Manual");
 });
+
+test("one click does not start cases whose credential is missing", async ({ page, server, project }) => {
+  await addCase(server, project, {
+    title: "Stock",
+    preconditions: ["Logged in as <<credential:keeper>>"],
+    steps: [welcome],
+  });
+  await page.goto(`/p/${project}/cases`);
+  await page.getByRole("button", { name: /^Run all/ }).click();
+  await expect(page.getByRole("dialog")).toContainText("The credential “keeper” is missing");
+});

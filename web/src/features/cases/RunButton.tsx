@@ -5,6 +5,8 @@ import { Play, SlidersHorizontal } from "lucide-react";
 import { lazy, Suspense, useState } from "react";
 import { api, dataOf, type Schemas } from "@/api/client";
 import { useProject } from "@/api/me";
+import { layered } from "@/features/settings/layers";
+import { usableCredentials } from "@/features/start/credentials";
 
 const StartDialog = lazy(async () => ({ default: (await import("@/features/start/StartDialog")).StartDialog }));
 
@@ -12,6 +14,19 @@ const StartDialog = lazy(async () => ({ default: (await import("@/features/start
 const mostUnasked = 100;
 
 type Selection = Schemas["Selection"];
+
+async function lacksCredential(project: string, environment: Schemas["Environment"] | undefined, names: string[]) {
+  if (names.length === 0) return false;
+  const path = { project };
+  const stored = await dataOf(api.GET("/api/projects/{project}", { params: { path } }));
+  const { pool, credential_folder: folder } = layered(stored.settings, environment?.settings);
+  // A list that cannot be read, as when Vault is away, is no reason to refuse: the dialog opens.
+  const list = await dataOf(
+    api.GET("/api/projects/{project}/credentials", { params: { path, query: { folder } } }),
+  ).catch(() => undefined);
+  const usable = usableCredentials(list, pool);
+  return names.some((name) => !usable.includes(name));
+}
 
 /** Starts the cases if there is nothing to choose and nothing is missing, and gives the execution's ID. */
 async function startIfPlain(project: string, selection: Selection): Promise<string | undefined> {
@@ -22,6 +37,7 @@ async function startIfPlain(project: string, selection: Selection): Promise<stri
   const needs = await dataOf(api.POST("/api/projects/{project}/execution-preview", { params, body }));
   if (needs.runs > mostUnasked || needs.missing_parameters.length + needs.need_account + needs.need_model > 0)
     return undefined;
+  if (await lacksCredential(project, environments[0], needs.credentials)) return undefined;
   return (await dataOf(api.POST("/api/projects/{project}/executions", { params, body }))).id;
 }
 

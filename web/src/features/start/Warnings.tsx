@@ -4,6 +4,7 @@ import { useProject } from "@/api/me";
 import { count } from "@/ui/format";
 import { TextLink } from "@/ui/links";
 import { Notice } from "@/ui/states";
+import { usableCredentials } from "./credentials";
 import type { Start } from "./useStart";
 
 export interface NewCredential {
@@ -30,9 +31,7 @@ export function Warnings({ start: { preview, settings, choices, choose }, pools,
   const needs = preview.data;
   if (!needs || needs.runs === needs.manual) return null;
   const pool = settings.pool ?? "default";
-  const usable = [
-    ...new Set(list?.credentials.filter((c) => !c.stale && (!c.pool || c.pool === pool)).map(({ name }) => name)),
-  ];
+  const usable = usableCredentials(list, pool);
   const lacking = list ? needs.credentials.filter((name) => !usable.includes(name)) : [];
   const link = (section: string, words: string) => (
     <TextLink to="/p/$project/settings/{-$section}" params={{ project, section }} target="_blank" underline="always">
