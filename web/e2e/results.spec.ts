@@ -205,3 +205,23 @@ test("an execution of 2,000 runs draws only the rows in view, and follows a chan
   });
   await expect(rowOf(page, "Case 1999")).toContainText("Cancelled");
 });
+
+test("what changed while the socket was down shows once it is back", async ({ page, server, project }) => {
+  const body = { cases: [{ case: { id: "A", title: "Unseen", steps: [welcome] } }], pending: true };
+  const { id: execution } = await dataOf(
+    server.api.POST("/api/projects/{project}/executions", { params: { path: { project } }, body }),
+  );
+  // The first socket is open and says nothing. Later ones are real.
+  let hangUp: (() => Promise<void>) | undefined;
+  await page.routeWebSocket(/\/events$/, (socket) => {
+    if (hangUp) socket.connectToServer();
+    hangUp ??= () => socket.close();
+  });
+  await page.goto(`/p/${project}/executions/${execution}`);
+  await expect(rowOf(page, "Unseen")).toContainText("Pending");
+  await server.api.POST("/api/projects/{project}/executions/{execution}/cancel", {
+    params: { path: { project, execution } },
+  });
+  await hangUp?.();
+  await expect(rowOf(page, "Unseen")).toContainText("Cancelled");
+});
