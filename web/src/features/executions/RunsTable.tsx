@@ -84,7 +84,8 @@ export function RunsTable({ runs }: { runs: Run[] }) {
     {
       key: "video",
       header: "Video",
-      width: "40px",
+      width: "52px",
+      align: "right",
       cell: (run) => <VideoCell run={run} onOpen={() => setWatched(run)} />,
     },
   ];
