@@ -34,6 +34,8 @@ type Config struct {
 	Args []string
 	// RefuseLinkLocal keeps pages from link-local addresses and clouds' metadata services.
 	RefuseLinkLocal bool
+	// Guard, if set, is asked about every request.
+	Guard *Guard
 	Settings
 	oneCPU bool
 }
@@ -59,16 +61,20 @@ type Browser struct {
 
 // Validate reports a setting that no browser could take.
 func (c Config) Validate() error {
+	if c.Guard != nil && c.AllowedHosts.Empty() {
+		return errors.New("a guard needs allowed hosts")
+	}
 	_, err := c.screen()
 	return err
 }
 
 // Launch starts a browser. It ends with Close, or with this process.
 func Launch(ctx context.Context, config Config) (*Browser, error) {
-	screen, err := config.screen()
+	err := config.Validate()
 	if err != nil {
 		return nil, err
 	}
+	screen, _ := config.screen()
 	var process *process
 	launch := func() { process, err = start(config.Path, config.arguments()) }
 	if config.oneCPU {
@@ -89,6 +95,9 @@ func Launch(ctx context.Context, config Config) (*Browser, error) {
 	defer cancel()
 	attachTo(b.conn, "", "page", "shared_worker", "service_worker")
 	version, err := send(b.conn, "", cdpbrowser.GetVersion, cdp.Empty{}).wait(ctx, nil)
+	if err == nil {
+		err = b.postGuard(ctx)
+	}
 	if err != nil {
 		err = fmt.Errorf("%s did not start: %w. %s", config.Path, err, process.firstWords())
 		b.Close()

@@ -29,6 +29,7 @@ func on[E any](message *cdproto.Message, handle func(*E)) {
 func (b *Browser) handle(m *cdproto.Message) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
+	b.guardEvent(m)
 	switch m.Method {
 	case cdproto.EventTargetAttachedToTarget:
 		on(m, func(e *target.EventAttachedToTarget) { b.attached(m.SessionID, e) })

@@ -121,17 +121,21 @@ func (c Config) objection(url string) string {
 	return ""
 }
 
-func (s Settings) contextParams() target.CreateBrowserContextParams {
-	if s.AllowedHosts.Empty() {
+func (c Config) contextParams() target.CreateBrowserContextParams {
+	if c.AllowedHosts.Empty() {
 		return target.CreateBrowserContextParams{}
 	}
 	rules := []string{"<-loopback>"} // Loopback bypasses a proxy unless told not to.
-	for scheme, hostAndPort := range s.AllowedHosts.Patterns() {
+	for scheme, hostAndPort := range c.AllowedHosts.Patterns() {
+		schemes := []string{scheme}
 		if scheme == "" {
-			rules = append(rules, hostAndPort)
-			continue
+			schemes = []string{"http", "https"}
 		}
-		rules = append(rules, scheme+"://"+hostAndPort, strings.Replace(scheme, "http", "ws", 1)+"://"+hostAndPort)
+		for _, scheme := range schemes {
+			if rules = append(rules, scheme+"://"+hostAndPort); c.Guard == nil || c.Guard.Sockets {
+				rules = append(rules, strings.Replace(scheme, "http", "ws", 1)+"://"+hostAndPort)
+			}
+		}
 	}
 	return target.CreateBrowserContextParams{ProxyServer: "http://" + nowhere, ProxyBypassList: strings.Join(rules, ";")}
 }

@@ -47,10 +47,14 @@ func (b *Browser) attached(parent target.SessionID, e *target.EventAttachedToTar
 	if t != nil {
 		s = t.session
 	}
+	worker := strings.HasSuffix(e.TargetInfo.Type, "worker")
+	if worker {
+		b.guardWorker(e.SessionID)
+	}
 	if s == nil {
 		return
 	}
-	if strings.HasSuffix(e.TargetInfo.Type, "worker") {
+	if worker {
 		s.tainted = true // Its requests are not seen, so nobody knows what it leaves in the cache.
 		return
 	}
