@@ -59,7 +59,7 @@ test("a case is written by keyboard alone, and run", async ({ page, project }) =
   await expect(action(page, 1)).toHaveValue("Open <<baseUrl>>");
   await keyboard.press("ArrowDown");
   await keyboard.press("Alt+Shift+Backspace");
-  await expect(page.getByText("Needs no model")).toBeVisible();
+  await expect(page.getByText("Every step was read")).toBeVisible();
   await keyboard.press("Control+s");
   await expect(page.getByRole("heading", { name: "TC-1" })).toBeVisible();
   await page.getByRole("button", { name: "Run", exact: true }).press("Enter");

@@ -5,11 +5,13 @@ import { FileText, Search } from "lucide-react";
 import { useEffect, useState } from "react";
 import { $api } from "@/api/client";
 import { useProject } from "@/api/me";
+import { useFocusReturn } from "@/ui/Dialog";
 import { screens } from "./screens";
 import classes from "./shell.module.css";
 
 export function Palette({ onClose }: { onClose: () => void }) {
   const { project } = useProject();
+  useFocusReturn();
   const navigate = useNavigate();
   const combobox = useCombobox({ opened: true });
   const [typed, setTyped] = useState("");

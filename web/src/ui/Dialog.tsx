@@ -12,12 +12,17 @@ interface Props {
   children: ReactNode;
 }
 
-/** A dialog that is mounted only while it is open. A stray click does not close it. */
-export function Dialog({ title, onClose, width = 460, children }: Props) {
+/** Gives the focus back when the caller is unmounted. Mantine does so only for a dialog that stays mounted. */
+export function useFocusReturn() {
   useEffect(() => {
     const opener = document.activeElement;
     return () => void (opener instanceof HTMLElement && opener.focus());
   }, []);
+}
+
+/** A dialog that is mounted only while it is open. A stray click does not close it. */
+export function Dialog({ title, onClose, width = 460, children }: Props) {
+  useFocusReturn();
   // Every open dialog hears Escape, also when it is meant for a question on top of this one.
   const [covered, setCovered] = useState(false);
   useWindowEvent("focusin", ({ target }) => {

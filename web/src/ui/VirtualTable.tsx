@@ -1,9 +1,18 @@
 // biome-ignore-all lint/a11y: a grid of divs that holds the focus itself, and points at its active row
-import { Skeleton, UnstyledButton } from "@mantine/core";
+import { UnstyledButton } from "@mantine/core";
 import { useLocation } from "@tanstack/react-router";
 import { useVirtualizer } from "@tanstack/react-virtual";
 import { ArrowDown, ArrowUp } from "lucide-react";
-import { type CSSProperties, type KeyboardEvent, type ReactNode, useEffect, useId, useRef, useState } from "react";
+import {
+  type CSSProperties,
+  type KeyboardEvent,
+  memo,
+  type ReactNode,
+  useEffect,
+  useId,
+  useRef,
+  useState,
+} from "react";
 import classes from "./VirtualTable.module.css";
 
 export interface Column<T> {
@@ -90,6 +99,7 @@ export function VirtualTable<T>({
     scroller.current?.scrollTo({ top: 0 });
   }, [shows]);
 
+  useEffect(() => void (left && scroller.current?.focus()), [left]);
   const remember = (cursor: number) => places.set(place, { top: scroller.current?.scrollTop ?? 0, cursor });
 
   function onKeyDown(event: KeyboardEvent) {
@@ -165,11 +175,7 @@ export function VirtualTable<T>({
                 if (row && plain) onOpen?.(row);
               }}
             >
-              {columns.map((column) => (
-                <div key={column.key} role="gridcell" style={{ textAlign: column.align }}>
-                  {row ? column.cell(row, index) : <Skeleton h={10} w="60%" animate={false} />}
-                </div>
-              ))}
+              <Cells columns={columns} row={row} index={index} />
             </div>
           );
         })}
@@ -177,6 +183,17 @@ export function VirtualTable<T>({
     </div>
   );
 }
+
+function CellsOf<T>({ columns, row, index }: { columns: Column<T>[]; row: T | undefined; index: number }) {
+  return columns.map((column) => (
+    <div key={column.key} role="gridcell" style={{ textAlign: column.align }}>
+      {row ? column.cell(row, index) : <div className={classes.awaited} />}
+    </div>
+  ));
+}
+
+// Scrolling then draws only the rows that come into view.
+const Cells = memo(CellsOf) as typeof CellsOf;
 
 function Heading<T>({ column, sort, onSort }: { column: Column<T> } & Pick<Props<T>, "sort" | "onSort">) {
   const Arrow = sort?.descending ? ArrowDown : ArrowUp;

@@ -2,7 +2,7 @@ import { Anchor, type AnchorProps, Button, type ButtonProps } from "@mantine/cor
 import { createLink } from "@tanstack/react-router";
 import type { Ref } from "react";
 
-type WithRef<Props> = Props & { ref?: Ref<HTMLAnchorElement> };
+type OnLink<Props> = Props & { ref?: Ref<HTMLAnchorElement>; tabIndex?: number };
 
-export const TextLink = createLink((props: WithRef<AnchorProps>) => <Anchor {...props} />);
-export const ButtonLink = createLink((props: WithRef<ButtonProps>) => <Button component="a" {...props} />);
+export const TextLink = createLink((props: OnLink<AnchorProps>) => <Anchor {...props} />);
+export const ButtonLink = createLink((props: OnLink<ButtonProps>) => <Button component="a" {...props} />);

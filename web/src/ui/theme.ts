@@ -49,6 +49,7 @@ export const theme = createTheme({
     },
     Popover: { defaultProps: { shadow: "md" } },
     Select: { defaultProps: { checkIconPosition: "right", allowDeselect: false } },
+    Switch: { defaultProps: { withThumbIndicator: false } },
     Text: { defaultProps: { size: "sm" } },
     Tooltip: {
       defaultProps: {

@@ -70,7 +70,9 @@ export function CasesPage() {
   return (
     <>
       <PageHeader title="Cases" beside={rows.length > 0 && <Text c="dimmed">{formatNumber(rows.length)}</Text>}>
-        {rows.length > 0 && <ExportMenu selection={{ filter: listing.filter }} cases={rows.length} withProject />}
+        {rows.length > 0 && picked.ids.length === 0 && (
+          <ExportMenu selection={{ filter: listing.filter }} cases={rows.length} withProject />
+        )}
         {canEdit && query.data && !empty && (
           <>
             {importButton("Import", "default")}

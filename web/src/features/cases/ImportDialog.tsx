@@ -1,9 +1,10 @@
-import { Button, Group, Loader, Modal, Stack, Tabs, Text } from "@mantine/core";
+import { Button, Group, Loader, Tabs, Text } from "@mantine/core";
 import { useDebouncedValue } from "@mantine/hooks";
 import { keepPreviousData, useMutation, useQuery } from "@tanstack/react-query";
 import { useId, useState } from "react";
 import { api, dataOf, rawBody, type Schemas } from "@/api/client";
 import { useProject } from "@/api/me";
+import { Dialog } from "@/ui/Dialog";
 import { count, formatNumber } from "@/ui/format";
 import { FormError, Loaded, Notice } from "@/ui/states";
 import { toast } from "@/ui/toast";
@@ -58,66 +59,67 @@ export function ImportDialog({
   const tab = chosenTab ?? (report?.refusal ? "columns" : "cases");
 
   return (
-    <Modal opened onClose={onClose} title={`Import ${file.name}`} size={920} yOffset="6vh" closeOnClickOutside={false}>
-      <Stack gap="sm">
-        <Loaded query={preview}>
-          {(report) => (
-            <>
-              {report.refusal ? <Notice tone="failed">{report.refusal}</Notice> : <Summary report={report} />}
-              {(!report.refusal || report.columns.length > 0) && (
-                <Tabs value={tab} onChange={setTab}>
-                  <Tabs.List>
-                    <Tabs.Tab value="cases">Preview</Tabs.Tab>
-                    {report.columns.length > 0 && <Tabs.Tab value="columns">Columns</Tabs.Tab>}
-                    <Tabs.Tab
-                      value="problems"
-                      rightSection={
-                        report.problem_count > 0 && <Tag tone="blocked">{formatNumber(report.problem_count)}</Tag>
-                      }
-                    >
-                      Problems
-                    </Tabs.Tab>
-                  </Tabs.List>
-                  <Tabs.Panel value="cases" className={classes.panel} tabIndex={0}>
-                    <Sample report={report} />
-                  </Tabs.Panel>
-                  <Tabs.Panel value="columns" className={classes.panel}>
-                    <Columns
-                      report={report}
-                      roles={roles}
-                      onChange={(key, role) => {
-                        setRoles({ ...roles, [key]: role });
-                        setTab("columns");
-                      }}
-                    />
-                  </Tabs.Panel>
-                  <Tabs.Panel value="problems" className={classes.panel} tabIndex={0}>
-                    <Problems report={report} />
-                  </Tabs.Panel>
-                </Tabs>
-              )}
-            </>
-          )}
-        </Loaded>
-        <FormError error={save.error} />
-        <Group gap={8} align="flex-end" justify="flex-end">
-          {!/\.zip$/i.test(file.name) && (
-            <FolderInput label="Into the folder" w={260} mr="auto" value={folder} onChange={setFolder} />
-          )}
-          {report && !current && <Loader size="xs" mb={7} role="status" aria-label="Reading the file" />}
-          <Button variant="default" onClick={onClose}>
-            Cancel
-          </Button>
-          <Button
-            disabled={!current || (changes === 0 && !report?.archive)}
-            loading={save.isPending}
-            onClick={() => save.mutate()}
-          >
-            {changes > 0 ? `Import ${count(changes, "case")}` : "Import"}
-          </Button>
-        </Group>
-      </Stack>
-    </Modal>
+    <Dialog onClose={onClose} title={`Import ${file.name}`} width={920}>
+      <Loaded query={preview}>
+        {(report) => (
+          <>
+            {report.refusal ? <Notice tone="failed">{report.refusal}</Notice> : <Summary report={report} />}
+            {(!report.refusal || report.columns.length > 0) && (
+              <Tabs value={tab} onChange={setTab}>
+                <Tabs.List>
+                  <Tabs.Tab value="cases" disabled={!!report.refusal}>
+                    Preview
+                  </Tabs.Tab>
+                  {report.columns.length > 0 && <Tabs.Tab value="columns">Columns</Tabs.Tab>}
+                  <Tabs.Tab
+                    value="problems"
+                    disabled={!!report.refusal && report.problem_count === 0}
+                    rightSection={
+                      report.problem_count > 0 && <Tag tone="blocked">{formatNumber(report.problem_count)}</Tag>
+                    }
+                  >
+                    Problems
+                  </Tabs.Tab>
+                </Tabs.List>
+                <Tabs.Panel value="cases" className={classes.panel} tabIndex={0}>
+                  <Sample report={report} />
+                </Tabs.Panel>
+                <Tabs.Panel value="columns" className={classes.panel}>
+                  <Columns
+                    report={report}
+                    roles={roles}
+                    onChange={(key, role) => {
+                      setRoles({ ...roles, [key]: role });
+                      setTab("columns");
+                    }}
+                  />
+                </Tabs.Panel>
+                <Tabs.Panel value="problems" className={classes.panel} tabIndex={0}>
+                  <Problems report={report} />
+                </Tabs.Panel>
+              </Tabs>
+            )}
+          </>
+        )}
+      </Loaded>
+      <FormError error={save.error} />
+      <Group gap={8} align="flex-end" justify="flex-end">
+        {!/\.zip$/i.test(file.name) && (
+          <FolderInput label="Into the folder" w={260} mr="auto" value={folder} onChange={setFolder} />
+        )}
+        {report && !current && <Loader size="xs" mb={7} role="status" aria-label="Reading the file" />}
+        <Button variant="default" onClick={onClose}>
+          Cancel
+        </Button>
+        <Button
+          disabled={!current || (changes === 0 && !report?.archive)}
+          loading={save.isPending}
+          onClick={() => save.mutate()}
+        >
+          {changes > 0 ? `Import ${count(changes, "case")}` : "Import"}
+        </Button>
+      </Group>
+    </Dialog>
   );
 }
 

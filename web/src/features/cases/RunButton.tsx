@@ -1,10 +1,10 @@
 import { Button, Group, Tooltip } from "@mantine/core";
 import { useMutation } from "@tanstack/react-query";
-import { useNavigate } from "@tanstack/react-router";
 import { Play, SlidersHorizontal } from "lucide-react";
 import { lazy, Suspense, useState } from "react";
 import { api, dataOf, type Schemas } from "@/api/client";
 import { useProject } from "@/api/me";
+import { useOpenExecution } from "@/features/executions/useOpenExecution";
 import { layered } from "@/features/settings/layers";
 import { usableCredentials } from "@/features/start/credentials";
 
@@ -28,8 +28,8 @@ async function lacksCredential(project: string, environment: Schemas["Environmen
   return names.some((name) => !usable.includes(name));
 }
 
-/** Starts the cases if there is nothing to choose and nothing is missing, and gives the execution's ID. */
-async function startIfPlain(project: string, selection: Selection): Promise<string | undefined> {
+/** Starts the cases if there is nothing to choose and nothing is missing, and gives the execution. */
+async function startIfPlain(project: string, selection: Selection) {
   const params = { path: { project } };
   const environments = await dataOf(api.GET("/api/projects/{project}/environments", { params }));
   if (environments.length > 1) return undefined;
@@ -38,7 +38,7 @@ async function startIfPlain(project: string, selection: Selection): Promise<stri
   if (needs.runs > mostUnasked || needs.missing_parameters.length + needs.need_account + needs.need_model > 0)
     return undefined;
   if (await lacksCredential(project, environments[0], needs.credentials)) return undefined;
-  return (await dataOf(api.POST("/api/projects/{project}/executions", { params, body }))).id;
+  return dataOf(api.POST("/api/projects/{project}/executions", { params, body }));
 }
 
 interface Props {
@@ -50,14 +50,14 @@ interface Props {
 
 export function RunButton({ label, size, selection }: Props) {
   const { project } = useProject();
-  const navigate = useNavigate();
+  const open = useOpenExecution();
   const [asking, setAsking] = useState<Selection>();
   const run = useMutation({
     meta: { quiet: true },
     async mutationFn(ask: boolean) {
       const picked = await selection();
       const execution = picked && !ask && (await startIfPlain(project, picked));
-      if (execution) await navigate({ to: "/p/$project/executions/$execution", params: { project, execution } });
+      if (execution) await open(execution);
       else setAsking(picked);
     },
   });

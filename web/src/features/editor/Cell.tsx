@@ -81,7 +81,7 @@ export function Cell({ value, onChange, completes, onKeyDown, ...rest }: Props) 
           id={id}
           role="listbox"
           aria-label="Placeholders"
-          tabIndex={-1}
+          tabIndex={0}
           className={classes.offers}
           onMouseDown={(event) => event.preventDefault()}
         >

@@ -1,4 +1,5 @@
-import { Button, Group, Modal, Tabs, Text } from "@mantine/core";
+import { Button, Group, Tabs, Text } from "@mantine/core";
+import { Dialog } from "@/ui/Dialog";
 import { Differences } from "./Differences";
 import { type Draft, tidied } from "./draft";
 
@@ -13,8 +14,8 @@ interface Props {
 
 export function ConflictDialog({ base, mine, theirs, onCombine, onDiscard, onClose }: Props) {
   return (
-    <Modal opened onClose={onClose} title="This case changed while you were editing it" size={820}>
-      <Text c="dimmed" mb="xs">
+    <Dialog onClose={onClose} title="This case changed while you were editing it" width={820}>
+      <Text c="dimmed">
         Combining takes the changes of both, for you to check and then save. Where you both rewrote a step, both
         wordings are kept. Where you both changed anything else, yours is.
       </Text>
@@ -30,12 +31,12 @@ export function ConflictDialog({ base, mine, theirs, onCombine, onDiscard, onClo
           <Differences before={base} after={tidied(mine)} />
         </Tabs.Panel>
       </Tabs>
-      <Group justify="flex-end" gap={8} mt="md">
+      <Group justify="flex-end" gap={8}>
         <Button variant="default" onClick={onDiscard}>
           Discard my changes
         </Button>
         <Button onClick={onCombine}>Combine</Button>
       </Group>
-    </Modal>
+    </Dialog>
   );
 }

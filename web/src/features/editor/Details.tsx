@@ -2,10 +2,8 @@ import { Autocomplete, Stack, Switch, TagsInput, TextInput } from "@mantine/core
 import { FolderInput } from "@/features/cases/FolderInput";
 import { useNames } from "@/features/cases/listing";
 import { fieldError } from "@/ui/errors";
-import type { Draft } from "./draft";
+import { type Draft, isComponentTag } from "./draft";
 import type { Change } from "./useDraft";
-
-const isComponent = (tag: string) => tag.toLowerCase() === "component";
 
 export function Details({
   draft,
@@ -18,11 +16,11 @@ export function Details({
   readOnly: boolean;
   error: unknown;
 }) {
-  const tags = useNames("tags").filter((tag) => !isComponent(tag));
+  const tags = useNames("tags").filter((tag) => !isComponentTag(tag));
   const priorities = useNames("priorities");
   const input = { size: "xs", readOnly };
-  const componentTags = draft.tags.filter(isComponent);
-  const otherTags = draft.tags.filter((tag) => !isComponent(tag));
+  const componentTags = draft.tags.filter(isComponentTag);
+  const otherTags = draft.tags.filter((tag) => !isComponentTag(tag));
   return (
     <Stack gap={10}>
       <TextInput
@@ -63,7 +61,7 @@ export function Details({
       <TextInput
         {...input}
         label="Lock"
-        description="Cases with one lock never run at once."
+        description="Cases that share it take turns."
         placeholder="None"
         maxLength={100}
         value={draft.lock}

@@ -111,8 +111,19 @@ function ChangedWords({ before, after }: { before: string; after: string }) {
   return runs.map(({ kept, before, after }, i) => (
     <Fragment key={i}>
       {kept && after}
-      {!kept && before && <del>{before}</del>}
-      {!kept && after && <ins>{after}</ins>}
+      {!kept && before && <Marked as="del" words={before} />}
+      {!kept && after && <Marked as="ins" words={after} />}
     </Fragment>
   ));
+}
+
+/** Leaves the space before the words unmarked. */
+function Marked({ as: Mark, words }: { as: "del" | "ins"; words: string }) {
+  const marked = words.trimStart() || words;
+  return (
+    <>
+      {words.slice(0, -marked.length)}
+      <Mark>{marked}</Mark>
+    </>
+  );
 }

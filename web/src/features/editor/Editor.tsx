@@ -17,11 +17,10 @@ import { CaseMenu } from "./CaseMenu";
 import { Cell } from "./Cell";
 import { ConflictDialog } from "./ConflictDialog";
 import { Details } from "./Details";
-import { draftOf, filled } from "./draft";
+import { draftOf, isComponentTag } from "./draft";
 import classes from "./editor.module.css";
 import { History, useRestore } from "./History";
 import { Offers } from "./placeholders";
-import { Readiness } from "./Readiness";
 import { RecentRuns } from "./RecentRuns";
 import { Sheet } from "./Sheet";
 import { KnownCredentials } from "./StepNote";
@@ -43,7 +42,7 @@ export function Editor({ stored, parent }: { stored: Schemas["Case"]; parent: Re
   const isNew = stored.id === newCase;
   const readOnly = !canEdit || stored.deleted === true;
   const conflict = work.conflict && !saving.isPending && !stored.deleted;
-  const isComponent = draft.tags.some((tag) => tag.toLowerCase() === "component");
+  const isComponent = draft.tags.some(isComponentTag);
   const editing = { draft, change, readOnly };
 
   /** Gives whether the stored case now holds the draft. */
@@ -198,15 +197,7 @@ export function Editor({ stored, parent }: { stored: Schemas["Case"]; parent: Re
           </div>
           <Offers value={offers}>
             <KnownCredentials value={credentials}>
-              <Sheet
-                {...editing}
-                reading={reading}
-                summary={
-                  filled(draft.steps).length > 0 && (
-                    <Readiness reading={reading} error={unread} component={isComponent} />
-                  )
-                }
-              />
+              <Sheet {...editing} reading={reading} unread={unread} />
             </KnownCredentials>
           </Offers>
         </div>

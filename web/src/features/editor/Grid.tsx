@@ -12,7 +12,7 @@ import {
 } from "react";
 import { count } from "@/ui/format";
 import { Cell } from "./Cell";
-import { type Rows, widthOf } from "./draft";
+import { isBlank, type Rows, widthOf } from "./draft";
 import classes from "./grid.module.css";
 import { type GridActions, gridActions } from "./gridActions";
 import { draggedRow, RowHandle } from "./RowHandle";
@@ -123,7 +123,7 @@ function RowOf<Note>({ kind, index, cells, note, width, actions, readOnly }: Row
   function hint(column: number) {
     if (readOnly) return undefined;
     if (number === 0) return "Add a name";
-    if (index === 0) return kind.columns?.[column]?.example;
+    if (index === 0 && isBlank(cells)) return kind.columns?.[column]?.example;
     return cells === blank && column === 0 ? `Add a ${kind.noun.toLowerCase()}` : undefined;
   }
 

@@ -3,6 +3,7 @@ import { keepPreviousData } from "@tanstack/react-query";
 import { useState } from "react";
 import { $api, type Schemas } from "@/api/client";
 import { useProject } from "@/api/me";
+import { useFocusReturn } from "@/ui/Dialog";
 import { Loaded } from "@/ui/states";
 import { RelativeTime } from "@/ui/Time";
 import { toast } from "@/ui/toast";
@@ -33,6 +34,7 @@ interface Props {
 
 export function History({ stored, version, show }: Props) {
   const { project, canEdit } = useProject();
+  useFocusReturn();
   const path = { project, case: stored.id };
   const [limit, setLimit] = useState(100);
   const versions = $api.useQuery(

@@ -3,10 +3,11 @@ import { Plus } from "lucide-react";
 import { type ReactNode, useMemo, useState } from "react";
 import type { Schemas } from "@/api/client";
 import { Cell } from "./Cell";
-import type { Draft } from "./draft";
+import { type Draft, filled, isComponentTag } from "./draft";
 import classes from "./editor.module.css";
 import { Grid, type GridKind } from "./Grid";
 import { arrangeSteps } from "./paste";
+import { Findings, Readiness } from "./Readiness";
 import { readingsByRow, StepNote } from "./StepNote";
 import { StepTools } from "./StepTools";
 import type { Change } from "./useDraft";
@@ -62,17 +63,19 @@ interface Props {
   change: Change;
   readOnly: boolean;
   reading?: Schemas["CaseReading"];
-  /** What is said of the steps as a whole. */
-  summary: ReactNode;
+  /** Why there is no reading. */
+  unread: unknown;
 }
 
-export function Sheet({ draft, change, readOnly, reading, summary }: Props) {
+export function Sheet({ draft, change, readOnly, reading, unread }: Props) {
   const [asked, setAsked] = useState<string[]>([]);
   const stepNotes = useMemo(() => readingsByRow(reading?.steps), [reading]);
   const preconditionNotes = useMemo(() => readingsByRow(reading?.preconditions), [reading]);
   const inUse = extras.filter(({ field }) => draft[field].length > 0 && !asked.includes(field));
   // A part stays when it is emptied, since the caret is in it.
   if (inUse.length > 0) setAsked([...asked, ...inUse.map(({ field }) => field)]);
+  // What a component lacks, the cases that call it give.
+  const whole = filled(draft.steps).length > 0 && !draft.tags.some(isComponentTag) ? reading : undefined;
   const editing = { change, readOnly };
   return (
     <>
@@ -81,7 +84,7 @@ export function Sheet({ draft, change, readOnly, reading, summary }: Props) {
           <Grid kind={preconditions} rows={draft.preconditions} notes={preconditionNotes} {...editing} />
         </Section>
       )}
-      <Section title="Steps" beside={summary}>
+      <Section title="Steps" beside={whole && <Readiness status={whole.status} />}>
         <Grid
           kind={steps}
           rows={draft.steps}
@@ -89,6 +92,7 @@ export function Sheet({ draft, change, readOnly, reading, summary }: Props) {
           {...editing}
           footer={(actions) => <StepTools actions={actions} end={draft.steps.length} />}
         />
+        <Findings findings={whole?.findings} error={unread} />
       </Section>
       {extras
         .filter(({ field }) => asked.includes(field))

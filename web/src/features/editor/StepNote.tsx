@@ -1,5 +1,5 @@
 // biome-ignore-all lint/suspicious/noArrayIndexKey: clauses have only their places
-import { Check, CornerDownRight, Sparkles, TriangleAlert } from "lucide-react";
+import { CornerDownRight, Eye, Sparkles, TriangleAlert } from "lucide-react";
 import { createContext, use } from "react";
 import type { Schemas } from "@/api/client";
 import { Assertions } from "./Assertions";
@@ -43,7 +43,7 @@ export function StepNote({ note, cells, write }: NoteProps<Reading>) {
       {[note?.actions, note?.checks].map((clauses = [], column) => (
         <div key={column} className={classes.reading} style={{ gridColumn: column + 2 }} hidden={clauses.length === 0}>
           {clauses.map(({ text, read }, i) => {
-            const Icon = !read ? Sparkles : column === 0 ? CornerDownRight : Check;
+            const Icon = !read ? Sparkles : column === 0 ? CornerDownRight : Eye;
             return (
               <p key={i} data-tone={read ? "neutral" : "accent"}>
                 <Icon size={12} role="img" aria-label={read ? "Read as" : "Not read"} />

@@ -28,6 +28,7 @@ export interface Draft {
 }
 
 export const same = (a: unknown, b: unknown) => a === b || JSON.stringify(a) === JSON.stringify(b);
+export const isComponentTag = (tag: string) => tag.toLowerCase() === "component";
 export const isBlank = (row: string[] = []) => row.every((cell) => cell.trim() === "");
 export const filled = (rows: Rows) => rows.filter((row) => !isBlank(row));
 export const widthOf = (rows: Rows) => rows.reduce((most, row) => Math.max(most, row.findLastIndex(Boolean) + 1), 0);

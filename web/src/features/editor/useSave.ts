@@ -11,14 +11,14 @@ export const caseQuery = (project: string, id: string) =>
   $api.queryOptions("get", "/api/projects/{project}/cases/{case}", { params: { path: { project, case: id } } });
 
 /** Saves a draft. It refuses a credential that was typed and is not in the list; one that the case already had may stay. */
-export function useSave(id: string, work: ReturnType<typeof useDraft>, credentials: string[] = []) {
+export function useSave(id: string, work: ReturnType<typeof useDraft>, credentials: string[] | undefined) {
   const { project } = useProject();
   const client = useQueryClient();
   return useMutation({
     meta: { inline: true },
     async mutationFn(draft: Draft): Promise<Schemas["Case"]> {
-      const allowed = [...credentials, ...credentialsOf(work.base)];
-      const unknown = credentialsOf(draft).find((name) => !allowed.includes(name));
+      const allowed = credentials && [...credentials, ...credentialsOf(work.base)];
+      const unknown = allowed && credentialsOf(draft).find((name) => !allowed.includes(name));
       const problem = unknown === undefined ? lossOf(draft) : noSuchCredential(unknown);
       if (problem) throw new Error(problem);
       const body = contentOf(draft);
