@@ -184,7 +184,7 @@ export function VirtualTable<T>({
   );
 }
 
-function CellsOf<T>({ columns, row, index }: { columns: Column<T>[]; row: T | undefined; index: number }) {
+function CellsOf<T>({ columns, row, index }: { columns: Column<T>[]; row: T | undefined; index: number }): ReactNode {
   return columns.map((column) => (
     <div key={column.key} role="gridcell" style={{ textAlign: column.align }}>
       {row ? column.cell(row, index) : <div className={classes.awaited} />}
