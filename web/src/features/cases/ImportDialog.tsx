@@ -38,6 +38,7 @@ export function ImportDialog({
   const preview = useQuery({
     queryKey: ["import", useId(), query],
     async queryFn({ signal }) {
+      if (file.size === 0) throw new Error("The file is empty.");
       if (file.size > maxFileBytes) throw new Error("The file is larger than 100 MB. Split it, and import the parts.");
       return dataOf(api.POST("/api/projects/{project}/import/preview", { ...request, signal }));
     },

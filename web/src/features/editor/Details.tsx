@@ -1,30 +1,19 @@
-import { Autocomplete, Stack, Switch, TagsInput, TextInput } from "@mantine/core";
+import { Autocomplete, Stack, Switch, TagsInput, Text, TextInput } from "@mantine/core";
 import { FolderInput } from "@/features/cases/FolderInput";
 import { useNames } from "@/features/cases/listing";
 import { fieldError } from "@/ui/errors";
 import { type Draft, isComponentTag } from "./draft";
 import type { Change } from "./useDraft";
 
-export function Details({
-  draft,
-  change,
-  readOnly,
-  error,
-}: {
-  draft: Draft;
-  change: Change;
-  readOnly: boolean;
-  error: unknown;
-}) {
+export function Details({ draft, change, error }: { draft: Draft; change: Change; error: unknown }) {
   const tags = useNames("tags").filter((tag) => !isComponentTag(tag));
   const priorities = useNames("priorities");
-  const input = { size: "xs", readOnly };
   const componentTags = draft.tags.filter(isComponentTag);
   const otherTags = draft.tags.filter((tag) => !isComponentTag(tag));
   return (
     <Stack gap={10}>
       <TextInput
-        {...input}
+        size="xs"
         label="ID"
         placeholder="Given when you save"
         maxLength={200}
@@ -32,9 +21,9 @@ export function Details({
         error={fieldError(error, "case.id")}
         onChange={({ target }) => change("id", target.value)}
       />
-      <FolderInput {...input} value={draft.folder} onChange={(folder) => change("folder", folder)} />
+      <FolderInput size="xs" value={draft.folder} onChange={(folder) => change("folder", folder)} />
       <Autocomplete
-        {...input}
+        size="xs"
         label="Priority"
         placeholder="None"
         maxLength={50}
@@ -44,7 +33,7 @@ export function Details({
         onChange={(priority) => change("priority", priority)}
       />
       <TagsInput
-        {...input}
+        size="xs"
         label="Tags"
         data={tags}
         limit={50}
@@ -53,13 +42,13 @@ export function Details({
         onChange={(next) => change("tags", [...next, ...componentTags])}
       />
       <TagsInput
-        {...input}
+        size="xs"
         label="References"
         value={draft.references}
         onChange={(next) => change("references", next)}
       />
       <TextInput
-        {...input}
+        size="xs"
         label="Lock"
         description="Cases that share it take turns."
         placeholder="None"
@@ -67,27 +56,48 @@ export function Details({
         value={draft.lock}
         onChange={({ target }) => change("lock", target.value)}
       />
-      {(!readOnly || draft.manual) && (
-        <Switch
-          size="xs"
-          mt={4}
-          label="Manual"
-          description="A person runs it, not a robot."
-          disabled={readOnly}
-          checked={draft.manual}
-          onChange={({ target }) => change("manual", target.checked)}
-        />
-      )}
-      {(!readOnly || componentTags.length > 0) && (
-        <Switch
-          size="xs"
-          label="Component"
-          description="Other cases call its steps."
-          disabled={readOnly}
-          checked={componentTags.length > 0}
-          onChange={({ target }) => change("tags", target.checked ? [...otherTags, "component"] : otherTags)}
-        />
-      )}
+      <Switch
+        size="xs"
+        mt={4}
+        label="Manual"
+        description="A person runs it, not a robot."
+        checked={draft.manual}
+        onChange={({ target }) => change("manual", target.checked)}
+      />
+      <Switch
+        size="xs"
+        label="Component"
+        description="Other cases call its steps."
+        checked={componentTags.length > 0}
+        onChange={({ target }) => change("tags", target.checked ? [...otherTags, "component"] : otherTags)}
+      />
+    </Stack>
+  );
+}
+
+/** The details for somebody who cannot change them. */
+export function ShownDetails({ draft }: { draft: Draft }) {
+  const details = {
+    ID: draft.id,
+    Folder: draft.folder,
+    Priority: draft.priority,
+    Tags: draft.tags.join(", "),
+    References: draft.references.join(", "),
+    Lock: draft.lock,
+    "Run by": draft.manual ? "A person" : "A robot",
+  };
+  return (
+    <Stack component="dl" gap={10} m={0} style={{ overflowWrap: "anywhere" }}>
+      {Object.entries(details)
+        .filter(([, value]) => value)
+        .map(([name, value]) => (
+          <div key={name}>
+            <Text component="dt" size="xs" c="dimmed">
+              {name}
+            </Text>
+            <Text component="dd">{value}</Text>
+          </div>
+        ))}
     </Stack>
   );
 }

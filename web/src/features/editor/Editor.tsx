@@ -16,7 +16,7 @@ import { Attachments } from "./Attachments";
 import { CaseMenu } from "./CaseMenu";
 import { Cell } from "./Cell";
 import { ConflictDialog } from "./ConflictDialog";
-import { Details } from "./Details";
+import { Details, ShownDetails } from "./Details";
 import { draftOf, isComponentTag } from "./draft";
 import classes from "./editor.module.css";
 import { History, useRestore } from "./History";
@@ -43,7 +43,6 @@ export function Editor({ stored, parent }: { stored: Schemas["Case"]; parent: Re
   const readOnly = !canEdit || stored.deleted === true;
   const conflict = work.conflict && !saving.isPending && !stored.deleted;
   const isComponent = draft.tags.some(isComponentTag);
-  const editing = { draft, change, readOnly };
 
   /** Gives whether the stored case now holds the draft. */
   async function save(): Promise<boolean> {
@@ -133,7 +132,8 @@ export function Editor({ stored, parent }: { stored: Schemas["Case"]; parent: Re
             {dirty ? (
               <Tag tone="blocked">Unsaved</Tag>
             ) : (
-              saving.isSuccess && (
+              saving.isSuccess &&
+              !readOnly && (
                 <Text span c="dimmed">
                   Saved
                 </Text>
@@ -197,12 +197,12 @@ export function Editor({ stored, parent }: { stored: Schemas["Case"]; parent: Re
           </div>
           <Offers value={offers}>
             <KnownCredentials value={credentials}>
-              <Sheet {...editing} reading={reading} unread={unread} />
+              <Sheet draft={draft} change={change} readOnly={readOnly} reading={reading} unread={unread} />
             </KnownCredentials>
           </Offers>
         </div>
         <aside className={classes.aside} aria-label="Details">
-          <Details {...editing} error={saving.error} />
+          {readOnly ? <ShownDetails draft={draft} /> : <Details draft={draft} change={change} error={saving.error} />}
           <Attachments files={draft.attachments} change={change} readOnly={readOnly} />
           {!isNew && <RecentRuns id={stored.id} />}
         </aside>

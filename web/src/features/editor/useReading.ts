@@ -2,6 +2,7 @@ import { useDebouncedValue } from "@mantine/hooks";
 import { keepPreviousData, type UseQueryResult, useQueries } from "@tanstack/react-query";
 import { useMemo } from "react";
 import { $api, type Schemas } from "@/api/client";
+import { useConnected } from "@/api/connection";
 import { useProject } from "@/api/me";
 import { contentOf, type Draft } from "./draft";
 import { offersOf } from "./placeholders";
@@ -36,10 +37,11 @@ export function useReading(draft: Draft) {
     { placeholderData: keepPreviousData, gcTime: 0 },
   );
   const credentials = useCredentials();
+  const connected = useConnected();
   const parameters = query.data?.placeholders;
   return {
     // While the server is away, the last reading would be taken for that of the new words.
-    reading: query.isPaused ? undefined : query.data,
+    reading: connected || !query.isPlaceholderData ? query.data : undefined,
     error: query.error,
     offers: useMemo(() => offersOf(parameters ?? [], credentials ?? []), [parameters, credentials]),
     /** Missing if they cannot be listed. */
