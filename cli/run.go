@@ -35,6 +35,7 @@ type runFlags struct {
 	StepTimeout       *time.Duration `placeholder:"DURATION" help:"How long to wait for a control, or for an expected result (default: 10s)."`
 	ContinueOnFailure bool           `help:"Go on after an expectation that failed. The case still fails."`
 	Record            bool           `help:"Record a video of each run, for the report."`
+	Pace              time.Duration  `placeholder:"DURATION" help:"Wait this long before each action, so that a person can follow the video."`
 	XrayEvidence      bool           `help:"Put the screenshots of failures inside junit.xml, for Xray."`
 	modelFlags
 	ladderFlags

@@ -9,6 +9,8 @@ import (
 	"testhand/shared/run"
 )
 
+const maxPace = 10 * time.Second
+
 // runSettings holds only what the flags ask for, so that on a server the rest is inherited.
 func (f runFlags) runSettings(parameters map[string]string) (run.Settings, error) {
 	s := run.Settings{
@@ -20,7 +22,12 @@ func (f runFlags) runSettings(parameters map[string]string) (run.Settings, error
 	if f.Record {
 		s.Record = run.RecordAll
 	}
+	if f.Pace != 0 {
+		s.PaceMS = new(int(f.Pace.Milliseconds()))
+	}
 	switch {
+	case f.Pace < 0 || f.Pace > maxPace:
+		return s, fmt.Errorf("--pace must be from 0 to %v", maxPace)
 	case f.StepTimeout != nil && *f.StepTimeout < time.Millisecond:
 		return s, errors.New("--step-timeout must be more than zero")
 	case f.MaxStepCalls != nil && s.MaxStepCalls < 1, f.MaxRunTokens != nil && s.MaxRunTokens < 1:

@@ -27,7 +27,7 @@ func (s *Session) FilmSize() (width, height int) {
 // Film shows the current tab as a masked JPEG, at once and whenever it changes, until ctx ends or the browser does.
 // Changes that come while show is busy make one picture. Unlike the session's other methods, it may be used
 // from a goroutine of its own.
-func (s *Session) Film(ctx context.Context, show func(jpeg []byte)) error {
+func (s *Session) Film(ctx context.Context, show func(jpeg []byte, drawn time.Time)) error {
 	s.mask(";probe.maskEveryFrame();")
 	for {
 		t := s.currentTab()
@@ -75,7 +75,7 @@ func (s *Session) awaitMasks(ctx context.Context, t *tab) error {
 }
 
 // filmTab returns ErrChanged once another tab is the current one.
-func (s *Session) filmTab(ctx context.Context, t *tab, show func(jpeg []byte)) error {
+func (s *Session) filmTab(ctx context.Context, t *tab, show func(jpeg []byte, drawn time.Time)) error {
 	frames := make(chan *cdppage.EventScreencastFrame, framesHeld)
 	s.locked(func() { t.film = frames })
 	defer s.locked(func() { t.film = nil })
@@ -98,7 +98,11 @@ func (s *Session) filmTab(ctx context.Context, t *tab, show func(jpeg []byte)) e
 		}
 		select {
 		case frame := <-frames:
-			show(frame.Data)
+			drawn := time.Now()
+			if frame.Metadata != nil && frame.Metadata.Timestamp > 0 {
+				drawn = time.UnixMicro(int64(frame.Metadata.Timestamp * 1e6))
+			}
+			show(frame.Data, drawn)
 			post(s.conn, t.id, cdppage.ScreencastFrameAck, cdppage.ScreencastFrameAckParams{SessionID: frame.SessionID})
 		case <-changed:
 		case <-s.conn.closed:

@@ -83,7 +83,7 @@ func filmUntilGreen(t *testing.T, s *browser.Session, begin func()) (leaks int) 
 	defer cancel()
 	var pictures int
 	var done bool
-	err := s.Film(ctx, func(data []byte) {
+	err := s.Film(ctx, func(data []byte, _ time.Time) {
 		picture, err := jpeg.Decode(bytes.NewReader(data))
 		if err != nil || picture.Bounds() != image.Rect(0, 0, 400, 240) {
 			t.Errorf("a picture is not the viewport's: %v", err)

@@ -5,6 +5,7 @@ import (
 	"io"
 	"log/slog"
 	"sync"
+	"time"
 
 	"github.com/pion/webrtc/v4"
 
@@ -41,6 +42,7 @@ type Feed struct {
 	controlDue, pictureDue, invited bool
 	// picture is the latest, if the page is being filmed. filmed is its number, and encoded that of the last one encoded.
 	picture         []byte
+	drawn           time.Time
 	filmed, encoded int
 	keyframeDue     bool
 }

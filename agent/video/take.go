@@ -35,6 +35,8 @@ type take struct {
 	width, height int
 	packetizer    rtp.Packetizer
 	recorder      *recorder
+	// at is the time of the latest frame.
+	at time.Duration
 }
 
 func newTake(f *Feed, session *browser.Session, started time.Time) *take {
@@ -59,10 +61,11 @@ func (t *take) encode(ctx context.Context) error {
 	keyframeDue := func() bool { return t.keyframeDue && time.Since(lastKeyframe) >= keyframeGap }
 	for t.until(ctx, func() bool { return t.picture != nil }) {
 		var jpeg []byte
+		drawn := time.Now()
 		keyframe := last.IsZero() || t.config.Record != nil && sinceKeyframe >= framesPerKeyframe
 		t.change(func() {
 			if t.filmed != number {
-				jpeg, number = t.picture, t.filmed
+				jpeg, drawn, number = t.picture, t.drawn, t.filmed
 			}
 			if keyframe = keyframe || keyframeDue(); keyframe {
 				t.keyframeDue, lastKeyframe, sinceKeyframe = false, time.Now(), 0
@@ -70,6 +73,8 @@ func (t *take) encode(ctx context.Context) error {
 		})
 		share := min(time.Since(last), 2*frameTime)
 		last = time.Now()
+		// A frame belongs where the page was drawn, however late it is encoded. The bounds are for a clock that is set.
+		t.at = max(t.at+time.Millisecond, min(drawn.Sub(t.started), last.Sub(t.started)))
 		if err := t.emit(ctx, encoder, jpeg, share, keyframe); err != nil {
 			return err
 		}
@@ -87,15 +92,14 @@ func (t *take) encode(ctx context.Context) error {
 func (t *take) emit(ctx context.Context, encoder browser.Encoder, jpeg []byte, share time.Duration, keyframe bool) error {
 	ctx, cancel := context.WithTimeout(ctx, encodeLimit)
 	defer cancel()
-	at := time.Since(t.started)
-	data, err := encoder.Encode(ctx, jpeg, at, share, keyframe)
+	data, err := encoder.Encode(ctx, jpeg, t.at, share, keyframe)
 	if len(data) == 0 {
 		return err
 	}
 	for _, packet := range t.packetizer.Packetize(data, 0) {
-		packet.Timestamp = uint32(at.Microseconds() * rtc.ClockRate / 1e6)
+		packet.Timestamp = uint32(t.at.Microseconds() * rtc.ClockRate / 1e6)
 		_ = t.track.WriteRTP(packet) // The uplink sees a broken connection, and dials again.
 	}
-	t.recorder.add(recording.Frame{At: at, Data: data})
+	t.recorder.add(recording.Frame{At: t.at, Data: data})
 	return nil
 }

@@ -53,8 +53,8 @@ func (f *Feed) Watch(session *browser.Session, result *run.Run) (stop func()) {
 func (f *Feed) film(ctx context.Context, session *browser.Session) error {
 	defer f.change(func() { f.picture = nil })
 	pace := rate.NewLimiter(framesPerSecond, frameBurst)
-	return session.Film(ctx, func(jpeg []byte) {
-		f.change(func() { f.picture, f.filmed, f.pictureDue = jpeg, f.filmed+1, true })
+	return session.Film(ctx, func(jpeg []byte, drawn time.Time) {
+		f.change(func() { f.picture, f.drawn, f.filmed, f.pictureDue = jpeg, drawn, f.filmed+1, true })
 		_ = pace.Wait(ctx) // Film sees for itself that ctx has ended.
 	})
 }
@@ -72,7 +72,7 @@ func (f *Feed) finish(ctx context.Context, session *browser.Session, encoding fu
 	}
 	// A player gives the very last frame no time, so there are two.
 	for range 2 {
-		f.change(func() { f.picture, f.filmed, f.pictureDue = last, f.filmed+1, false })
+		f.change(func() { f.picture, f.drawn, f.filmed, f.pictureDue = last, time.Now(), f.filmed+1, false })
 		f.until(ctx, func() bool { return !encoding() || f.encoded == f.filmed })
 	}
 }

@@ -20,7 +20,7 @@ export function VideoCell({ run, onOpen }: { run: Run; onOpen: () => void }) {
 export function VideoDialog({ project, run, onClose }: { project: string; run: Run; onClose: () => void }) {
   return (
     // Escape may be meant for the page that a person controls.
-    <Modal opened onClose={onClose} title={run.title} size={1100} yOffset="3vh" closeOnEscape={run.state !== "paused"}>
+    <Modal opened onClose={onClose} title={run.title} size={960} yOffset="3vh" closeOnEscape={run.state !== "paused"}>
       {run.recorded ? <Recording project={project} run={run.id} /> : <LivePanel project={project} run={run.id} />}
     </Modal>
   );

@@ -45,7 +45,7 @@ export function TraceView({ project, trace, steps }: { project: string; trace: T
         <div className={classes.right}>
           {/* biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it */}
           <section className={classes.detail} aria-label={step?.label ?? "Step"} tabIndex={0}>
-            {isUnderWay(run) && <LivePanel project={project} run={run.id} />}
+            {(run.state === "queued" || isUnderWay(run)) && <LivePanel project={project} run={run.id} />}
             {run.assisted && run.verdict === "passed" && <Proposed project={project} run={run.id} />}
             {step && (
               <div className={classes.step}>
