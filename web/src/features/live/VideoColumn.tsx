@@ -11,7 +11,7 @@ export function VideoCell({ run, onOpen }: { run: Run; onOpen: () => void }) {
   const Icon = live ? Video : CirclePlay;
   const title = live ? "Watch live" : "Play the recording";
   return (
-    <ActionIcon size="sm" display="flex" title={title} aria-label={`${title}: ${run.title}`} onClick={onOpen}>
+    <ActionIcon size="sm" display="flex" ml="auto" title={title} aria-label={`${title}: ${run.title}`} onClick={onOpen}>
       <Icon size={15} color={live ? "var(--accent)" : undefined} />
     </ActionIcon>
   );
