@@ -28,9 +28,13 @@ func (r *jobRecipes) Store(_ string, steps []recipe.Step, learned []recipe.Recip
 type jobModel struct {
 	job    *job
 	opened planner.Model
+	tokens int64
 }
 
 func (m *jobModel) Ask(ctx context.Context, request model.Request, accept func(string) error) (run.Usage, error) {
+	if left := m.job.TokensLeft; left != nil && m.tokens >= *left {
+		return run.Usage{}, errors.New("the step needs a model, and the project has used up this month's tokens. Ask an administrator to raise its budget")
+	}
 	if m.opened == nil {
 		config, name := m.job.robot.config, m.job.Settings.Model
 		var opened planner.Model
@@ -44,5 +48,7 @@ func (m *jobModel) Ask(ctx context.Context, request model.Request, accept func(s
 		m.opened = opened
 		m.job.log.printf("A step needs the model %s.", name)
 	}
-	return m.opened.Ask(ctx, request, accept)
+	usage, err := m.opened.Ask(ctx, request, accept)
+	m.tokens += int64(usage.InputTokens + usage.OutputTokens)
+	return usage, err
 }

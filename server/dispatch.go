@@ -10,6 +10,7 @@ import (
 	"testhand/server/live"
 	"testhand/server/queue"
 	"testhand/server/runs"
+	"testhand/server/schedule"
 	"testhand/server/store"
 	"testhand/server/tasks"
 	"testhand/shared/protocol"
@@ -28,6 +29,7 @@ func (s *Server) startDispatch(router *gin.Engine, config Config) (err error) {
 	s.Tasks = tasks.New(tasks.Config{Store: s.Store, Blobs: s.Blobs, Runs: s.Runs, Log: config.Log, Limit: config.TaskLimit})
 	s.background(s.Runs.Run)
 	s.background(s.Tasks.Run)
+	s.background(schedule.Scheduler{Store: s.Store, Runs: s.Runs, Auth: s.Auth, Log: config.Log}.Run)
 	s.Live, err = live.New(live.Config{Settings: config.Video, Log: config.Log, Send: func(robot string, message protocol.ToRobot) {
 		s.Runs.Send(store.Run{RobotID: robot}, message)
 	}})

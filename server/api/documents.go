@@ -1,6 +1,7 @@
 package api
 
 import (
+	"cmp"
 	"context"
 	"errors"
 
@@ -33,7 +34,12 @@ func (a *API) documentRoutes() {
 			return a.checkSettings(ctx, project, "settings", &e.Settings)
 		},
 	}.mount(a)
-	collection[store.Set, *store.Set]{one: "a set", many: "sets", writers: auth.Tester, in: (*store.Store).Sets, check: a.checkSet}.mount(a)
+	collection[store.Set, *store.Set]{
+		one: "a set", many: "sets", writers: auth.Tester, in: (*store.Store).Sets, check: a.checkSet,
+		inUse: func(ctx context.Context, project string, set store.Set) error {
+			return a.scheduleUses(ctx, project, set.ID)
+		},
+	}.mount(a)
 	collection[store.Guidance, *store.Guidance]{one: "a guidance note", many: "guidance", writers: auth.Tester, in: (*store.Store).Guidance}.mount(a)
 }
 
@@ -52,6 +58,9 @@ func (c collection[T, P]) mount(a *API) {
 		OfDocument
 		Body T
 	}) (T, error) {
+		if stored, err := c.in(a.Store).Get(ctx, in.Project, in.ID); err != nil {
+			return stored, err
+		}
 		return c.save(ctx, a, in.Project, in.ID, in.Body)
 	})
 	command(a, op(c.writers, "DELETE"+path+"/{id}", "Delete "+c.one), func(ctx context.Context, in *OfDocument) error {
@@ -88,18 +97,24 @@ func (c collection[T, P]) save(ctx context.Context, a *API, project, id string, 
 }
 
 func (a *API) checkSet(ctx context.Context, project string, set *store.Set) error {
-	if set.Environment != "" {
-		environment, err := a.Store.Environments().Get(ctx, project, set.Environment)
-		if err != nil {
-			return refusal.MissingAs("environment", err)
-		}
-		set.Environment = environment.ID
+	if err := a.resolveEnvironment(ctx, project, &set.Environment); err != nil {
+		return err
 	}
 	_, err := a.Store.Cases(ctx, project, set.Selection.Cases)
 	if refused, ok := errors.AsType[*refusal.Error](err); ok {
 		refused.Field = "selection." + refused.Field
 	}
 	return err
+}
+
+// resolveEnvironment turns an environment's name into its ID.
+func (a *API) resolveEnvironment(ctx context.Context, project string, name *string) error {
+	if *name == "" {
+		return nil
+	}
+	environment, err := a.Store.Environments().Get(ctx, project, *name)
+	*name = environment.ID
+	return refusal.MissingAs("environment", err)
 }
 
 func (a *API) environmentInUse(ctx context.Context, project string, environment store.Environment) error {
@@ -109,5 +124,5 @@ func (a *API) environmentInUse(ctx context.Context, project string, environment 
 			return refusal.Conflict("", "The set %q runs in this environment. Choose another for it first.", set.Name)
 		}
 	}
-	return err
+	return cmp.Or(err, a.scheduleUses(ctx, project, environment.ID))
 }

@@ -36,6 +36,8 @@ func (a *API) executionRoutes() {
 	a.previewRoutes()
 	a.eventRoutes()
 	a.robotRoutes()
+	a.scheduleRoutes()
+	a.budgetRoutes()
 }
 
 func (a *API) listExecutions(ctx context.Context, in *struct {

@@ -32,6 +32,7 @@ func furnish(t *testing.T, s *servertest.Server, project, word string) belonging
 	b["case"] = create("cases", object{"manual": true, "case": object{"id": b["key"], "title": word, "folder": "Shop", "steps": []object{{"action": word}}}})
 	b["environments"] = create("environments", object{"name": word, "settings": object{"parameters": object{"word": word}}})
 	b["sets"] = create("sets", object{"name": word, "selection": object{"cases": []string{b["case"]}}})
+	b["schedules"] = create("schedules", object{"name": word, "set": b["sets"], "cron": "0 2 * * *", "time_zone": "UTC", "paused": true})
 	b["guidance"] = create("guidance", object{"name": word, "text": word})
 	b["execution"] = create("executions", object{"set": b["sets"], "environment": b["environments"]})
 	b["run"] = servertest.Call[store.Page[store.Run]](s.Admin, "GET", path+"/executions/"+b["execution"]+"/runs", nil).Items[0].ID

@@ -24,12 +24,26 @@ func (s *Service) finish(ctx context.Context, r store.Run, ending store.Ending, 
 	}
 	ending.Recorded = s.joinRecording(ctx, r, ending.Verdict)
 	_, err := s.advance(ctx, r.ProjectID, r.ExecutionID, func(p *progress) error {
+		// A cancel may have come since the run was read, and finishing forgets it.
+		if p.execution.RetryFailures {
+			now, err := p.Run(ctx, r.ProjectID, r.ID)
+			if err != nil {
+				return err
+			}
+			r.Cancelling = now.Cancelling
+		}
 		finished, err := p.FinishRun(ctx, r, ending)
 		if err == nil && more != nil {
 			err = more(p)
 		}
 		if err == nil && r.Type != store.TaskRun {
 			err = p.CountRun(ctx, r.ID)
+		}
+		if err == nil && ending.Tokens > 0 {
+			err = p.SpendTokens(ctx, r.ProjectID, ending.Tokens)
+		}
+		if err == nil {
+			err = p.tryAgain(ctx, finished, r.Cancelling)
 		}
 		if err != nil {
 			return err

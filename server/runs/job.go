@@ -34,6 +34,15 @@ func (s *Service) job(ctx context.Context, r store.Run) (job protocol.Job, err e
 			return job, err
 		}
 	}
+	if job.Settings.Model != "" {
+		budget, err := s.Store.Budget(ctx, r.ProjectID)
+		if err != nil {
+			return job, err
+		}
+		if budget.MonthlyTokens > 0 {
+			job.TokensLeft = new(budget.MonthlyTokens - budget.Used)
+		}
+	}
 	names := credentialsOf(job.Case.Unpack(), job.Settings)
 	if r.Type == store.TaskRun {
 		if job.Task, err = s.Tasks.Work(ctx, r); err != nil {

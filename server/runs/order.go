@@ -21,14 +21,15 @@ const MaxRuns = 20_000
 
 // Order asks for an execution. It gives one of Set, Selection and Cases.
 type Order struct {
-	Name        string           `json:"name,omitempty" maxLength:"200"`
-	Set         string           `json:"set,omitempty" maxLength:"200" doc:"A set's ID or name."`
-	Selection   *store.Selection `json:"selection,omitempty" doc:"With a set, only its list of manual cases counts."`
-	Cases       []protocol.Case  `json:"cases,omitempty" maxItems:"20000" doc:"Cases that are not stored, one for each run."`
-	Environment string           `json:"environment,omitempty" maxLength:"200" doc:"An environment's ID or name. The default is the set's."`
-	Settings    run.Settings     `json:"settings,omitzero" doc:"They outrank the environment's, which outrank the project's."`
-	Parallel    int              `json:"parallel,omitempty" minimum:"0" maximum:"10000" doc:"How many runs go at once. The default is the set's, or 1."`
-	Pending     bool             `json:"pending,omitempty" doc:"Freeze the cases now, and start later."`
+	Name          string           `json:"name,omitempty" maxLength:"200"`
+	Set           string           `json:"set,omitempty" maxLength:"200" doc:"A set's ID or name."`
+	Selection     *store.Selection `json:"selection,omitempty" doc:"With a set, only its list of manual cases counts."`
+	Cases         []protocol.Case  `json:"cases,omitempty" maxItems:"20000" doc:"Cases that are not stored, one for each run."`
+	Environment   string           `json:"environment,omitempty" maxLength:"200" doc:"An environment's ID or name. The default is the set's."`
+	Settings      run.Settings     `json:"settings,omitzero" doc:"They outrank the environment's, which outrank the project's."`
+	Parallel      int              `json:"parallel,omitempty" minimum:"0" maximum:"10000" doc:"How many runs go at once. The default is the set's, or 1."`
+	RetryFailures bool             `json:"retry_failures,omitempty" doc:"Give each run that fails a second try, as a new run at the end."`
+	Pending       bool             `json:"pending,omitempty" doc:"Freeze the cases now, and start later."`
 }
 
 // Person is who asks for something.
@@ -39,6 +40,8 @@ type draft struct {
 	store.Execution
 	plan store.Plan
 	runs []store.NewRun
+	// with, if set, is part of the transaction that stores it.
+	with func(tx *store.Store, execution string) error
 }
 
 // Create makes an execution, and starts it unless it is to be pending.
@@ -50,12 +53,21 @@ func (s *Service) Create(ctx context.Context, project string, order Order, by Pe
 	return s.commit(ctx, d, by, order.Pending)
 }
 
+// CreateWith is Create, with more to do in its transaction. If that fails, there is no execution.
+func (s *Service) CreateWith(ctx context.Context, project string, order Order, by Person, with func(tx *store.Store, execution string) error) error {
+	d, err := s.draftOf(ctx, project, order)
+	if d.with = with; err == nil {
+		_, err = s.commit(ctx, d, by, order.Pending)
+	}
+	return err
+}
+
 func (s *Service) draftOf(ctx context.Context, project string, order Order) (*draft, error) {
 	d := &draft{Execution: store.Execution{ProjectID: project}}
 	if err := s.applySet(ctx, d, &order); err != nil {
 		return d, err
 	}
-	d.Name, d.Parallel = order.Name, max(order.Parallel, 1)
+	d.Name, d.Parallel, d.RetryFailures = order.Name, max(order.Parallel, 1), order.RetryFailures
 	err := s.layerSettings(ctx, d, order)
 	switch {
 	case err != nil:

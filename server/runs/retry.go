@@ -7,6 +7,7 @@ import (
 
 	"testhand/server/refusal"
 	"testhand/server/store"
+	"testhand/shared/run"
 	"testhand/shared/testcase"
 )
 
@@ -75,4 +76,24 @@ func (s *Service) addAgain(ctx context.Context, d *draft, runs []store.Run) erro
 		}
 		return r, wanted
 	})
+}
+
+// tryAgain gives a run that has just failed its second try, if its execution asks for that. One that ended as an
+// error gets none: nobody knows what it did.
+func (p *progress) tryAgain(ctx context.Context, r store.Run, cancelling bool) error {
+	e := &p.execution
+	if !e.RetryFailures || r.Verdict != run.Failed || r.SecondTry || r.Type != store.Autonomous || cancelling {
+		return nil
+	}
+	frozen, err := p.RunCase(ctx, r.ID)
+	if err != nil {
+		return err
+	}
+	again := store.Run{
+		ID: store.NewID(), ProjectID: r.ProjectID, ExecutionID: e.ID, Position: e.Total, CaseID: r.CaseID, CaseVersion: r.CaseVersion, CaseKey: r.CaseKey,
+		Title: r.Title, DataRow: r.DataRow, Type: r.Type, State: store.Queued, Pool: r.Pool, Lock: r.Lock, RetryOf: r.ID, SecondTry: true, Steps: r.Steps, CreatedAt: store.Now(),
+	}
+	e.Total++
+	p.changed = append(p.changed, again)
+	return p.AddRuns(ctx, []store.NewRun{{Run: again, Case: frozen}})
 }

@@ -1,9 +1,11 @@
 package runs
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"maps"
+	"math"
 	"slices"
 
 	"testhand/server/refusal"
@@ -24,6 +26,9 @@ func (s *Service) commit(ctx context.Context, d *draft, by Person, pending bool)
 	} else if d.Name == "" {
 		d.Name = report.Plural(d.Total, "case")
 	}
+	if err := s.longestFirst(ctx, d); err != nil {
+		return d.Execution, err
+	}
 	if !pending {
 		d.State, d.StartedAt = store.Running, d.CreatedAt
 	}
@@ -39,6 +44,11 @@ func (s *Service) commit(ctx context.Context, d *draft, by Person, pending bool)
 		if err := tx.AddExecution(ctx, &p.execution, d.plan); err != nil {
 			return err
 		}
+		if d.with != nil {
+			if err := d.with(tx, d.ID); err != nil {
+				return err
+			}
+		}
 		if err := tx.AddRuns(ctx, d.runs); err != nil {
 			return err
 		}
@@ -48,6 +58,22 @@ func (s *Service) commit(ctx context.Context, d *draft, by Person, pending bool)
 		s.spread(context.WithoutCancel(ctx), p)
 	}
 	return p.execution, err
+}
+
+// longestFirst keeps a long case from being left to run alone at the end. One that has never been timed may be long.
+// Runs that go one at a time keep their order, and so do those that were sent, whose results go by position.
+func (s *Service) longestFirst(ctx context.Context, d *draft) error {
+	if d.Parallel == 1 || d.Total <= d.Parallel || d.runs[0].CaseID == "" {
+		return nil
+	}
+	took, err := s.Store.CaseDurations(ctx, d.ProjectID)
+	slices.SortStableFunc(d.runs, func(a, b store.NewRun) int {
+		return cmp.Compare(cmp.Or(took[b.CaseID], math.MaxInt64), cmp.Or(took[a.CaseID], math.MaxInt64))
+	})
+	for i := range d.runs {
+		d.runs[i].Position = i
+	}
+	return err
 }
 
 // Start starts a pending execution, as the person who asks now.

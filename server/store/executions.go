@@ -8,24 +8,25 @@ import (
 
 // Execution is the runs that were started together.
 type Execution struct {
-	ID          string `db:"id" json:"id"`
-	ProjectID   string `db:"project_id" json:"project_id"`
-	TaskID      string `db:"task_id" json:"-"`
-	Number      int64  `db:"number" json:"number"`
-	Name        string `db:"name" json:"name"`
-	State       State  `db:"state" json:"state" enum:"pending,running,finished"`
-	SetID       string `db:"set_id" json:"set_id,omitempty"`
-	Environment string `db:"environment" json:"environment,omitempty" doc:"The environment's name."`
-	Pool        string `db:"pool" json:"pool"`
-	Model       string `db:"model" json:"model,omitempty"`
-	Browser     string `db:"browser" json:"browser,omitempty"`
-	Parallel    int    `db:"parallel" json:"parallel"`
-	RetryOf     string `db:"retry_of" json:"retry_of,omitempty" doc:"The execution whose failures this one runs again."`
-	CreatedBy   string `db:"created_by" json:"created_by" doc:"A name."`
-	CreatedAt   int64  `db:"created_at" json:"created_at"`
-	StartedAt   int64  `db:"started_at" json:"started_at,omitempty"`
-	FinishedAt  int64  `db:"finished_at" json:"finished_at,omitempty"`
-	Total       int    `db:"total" json:"total"`
+	ID            string `db:"id" json:"id"`
+	ProjectID     string `db:"project_id" json:"project_id"`
+	TaskID        string `db:"task_id" json:"-"`
+	Number        int64  `db:"number" json:"number"`
+	Name          string `db:"name" json:"name"`
+	State         State  `db:"state" json:"state" enum:"pending,running,finished"`
+	SetID         string `db:"set_id" json:"set_id,omitempty"`
+	Environment   string `db:"environment" json:"environment,omitempty" doc:"The environment's name."`
+	Pool          string `db:"pool" json:"pool"`
+	Model         string `db:"model" json:"model,omitempty"`
+	Browser       string `db:"browser" json:"browser,omitempty"`
+	Parallel      int    `db:"parallel" json:"parallel"`
+	RetryOf       string `db:"retry_of" json:"retry_of,omitempty" doc:"The execution whose failures this one runs again."`
+	RetryFailures bool   `db:"retry_failures" json:"retry_failures,omitempty"`
+	CreatedBy     string `db:"created_by" json:"created_by" doc:"A name."`
+	CreatedAt     int64  `db:"created_at" json:"created_at"`
+	StartedAt     int64  `db:"started_at" json:"started_at,omitempty"`
+	FinishedAt    int64  `db:"finished_at" json:"finished_at,omitempty"`
+	Total         int    `db:"total" json:"total"`
 	Tally
 	// Released counts the runs that have had their turn and have not finished.
 	Released int   `db:"released" json:"-"`
@@ -39,6 +40,7 @@ type Tally struct {
 	Blocked   int `db:"blocked" json:"blocked"`
 	Errors    int `db:"errors" json:"errors"`
 	Cancelled int `db:"cancelled" json:"cancelled"`
+	Flaky     int `db:"flaky" json:"flaky,omitempty" doc:"Second tries that passed. They are among the passed, and their first tries among the failed."`
 	Spending
 }
 
@@ -52,6 +54,9 @@ type Spending struct {
 // Count adds a finished run.
 func (t *Tally) Count(r Run) {
 	*map[run.Verdict]*int{run.Passed: &t.Passed, run.Failed: &t.Failed, run.Blocked: &t.Blocked, run.Error: &t.Errors, run.Cancelled: &t.Cancelled}[r.Verdict]++
+	if r.SecondTry && r.Verdict == run.Passed {
+		t.Flaky++
+	}
 	t.ModelCalls, t.Tokens, t.Cost = t.ModelCalls+r.ModelCalls, t.Tokens+r.Tokens, t.Cost+r.Cost
 }
 
@@ -82,8 +87,8 @@ func (s *Store) AddExecution(ctx context.Context, e *Execution, plan Plan) error
 	if e.Number, err = one[int64](ctx, s, "number", next, e.ProjectID); err != nil {
 		return err
 	}
-	err = s.do(ctx, `INSERT INTO executions (id, project_id, number, name, state, set_id, environment, pool, model, parallel, retry_of, created_by, created_at, total, task_id)
-		VALUES (?)`, []any{e.ID, e.ProjectID, e.Number, e.Name, e.State, e.SetID, e.Environment, e.Pool, e.Model, e.Parallel, e.RetryOf, e.CreatedBy, e.CreatedAt, e.Total, e.TaskID})
+	err = s.do(ctx, `INSERT INTO executions (id, project_id, number, name, state, set_id, environment, pool, model, parallel, retry_of, retry_failures, created_by, created_at, total, task_id)
+		VALUES (?)`, []any{e.ID, e.ProjectID, e.Number, e.Name, e.State, e.SetID, e.Environment, e.Pool, e.Model, e.Parallel, e.RetryOf, e.RetryFailures, e.CreatedBy, e.CreatedAt, e.Total, e.TaskID})
 	if err != nil {
 		return err
 	}
@@ -121,8 +126,8 @@ func (s *Store) LockExecution(ctx context.Context, project, id string) (Executio
 func (s *Store) SaveExecution(ctx context.Context, e *Execution) error {
 	e.Revision++
 	return s.do(ctx, `UPDATE executions SET state = ?, browser = ?, started_at = ?, finished_at = ?, total = ?, passed = ?, failed = ?, blocked = ?,
-		errors = ?, cancelled = ?, released = ?, model_calls = ?, tokens = ?, cost = ?, revision = ? WHERE id = ?`,
-		e.State, e.Browser, e.StartedAt, e.FinishedAt, e.Total, e.Passed, e.Failed, e.Blocked, e.Errors, e.Cancelled, e.Released,
+		errors = ?, cancelled = ?, flaky = ?, released = ?, model_calls = ?, tokens = ?, cost = ?, revision = ? WHERE id = ?`,
+		e.State, e.Browser, e.StartedAt, e.FinishedAt, e.Total, e.Passed, e.Failed, e.Blocked, e.Errors, e.Cancelled, e.Flaky, e.Released,
 		e.ModelCalls, e.Tokens, e.Cost, e.Revision, e.ID)
 }
 

@@ -78,3 +78,16 @@ func (s *Store) addToTrend(ctx context.Context, r finishedRun) error {
 		WHERE case_id = ? AND data_row = ? AND environment = ?`, recent, strings.Count(recent, "pf")+strings.Count(recent, "fp"), trend.FlippedAt,
 		r.ID, r.DurationMS, r.FinishedAt, r.CaseID, r.DataRow, r.Environment)
 }
+
+// CaseDurations gives how many milliseconds each of a project's cases last took, by ID.
+func (s *Store) CaseDurations(ctx context.Context, project string) (map[string]int64, error) {
+	rows, err := all[struct {
+		ID   string
+		Took int64
+	}](ctx, s, `SELECT case_id AS id, MAX(duration_ms) AS took FROM case_trends WHERE project_id = ? GROUP BY case_id`, project)
+	took := make(map[string]int64, len(rows))
+	for _, row := range rows {
+		took[row.ID] = row.Took
+	}
+	return took, err
+}

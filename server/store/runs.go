@@ -52,6 +52,7 @@ type Run struct {
 	Pool        string  `db:"pool" json:"-"`
 	Lock        string  `db:"lock_name" json:"lock,omitempty"`
 	RetryOf     string  `db:"retry_of" json:"retry_of,omitempty" doc:"The run that this one tries again."`
+	SecondTry   bool    `db:"second_try" json:"second_try,omitempty" doc:"It follows a failure in the same execution. If it passes, the case is flaky."`
 	Steps       int     `db:"steps" json:"steps"`
 	StepsDone   int     `db:"steps_done" json:"steps_done"`
 	CreatedAt   int64   `db:"created_at" json:"created_at"`
@@ -101,12 +102,12 @@ func (s *Store) AddRuns(ctx context.Context, runs []NewRun) error {
 		var rows, cases []any
 		for _, r := range batch {
 			rows = append(rows, []any{r.ID, r.ProjectID, r.ExecutionID, r.Position, r.CaseID, r.CaseVersion, r.CaseKey, r.Title, r.DataRow,
-				r.Type, r.State, r.Pool, r.Lock, r.RetryOf, r.Steps, r.CreatedAt, r.TaskID})
+				r.Type, r.State, r.Pool, r.Lock, r.RetryOf, r.SecondTry, r.Steps, r.CreatedAt, r.TaskID})
 			cases = append(cases, []any{r.ID, asJSON(r.Case)})
 		}
 		values := " VALUES (?)" + strings.Repeat(", (?)", len(batch)-1)
 		err := s.do(ctx, `INSERT INTO runs (id, project_id, execution_id, position, case_id, case_version, case_key, title, data_row,
-			type, state, pool, lock_name, retry_of, steps, created_at, task_id)`+values, rows...)
+			type, state, pool, lock_name, retry_of, second_try, steps, created_at, task_id)`+values, rows...)
 		if err == nil {
 			err = s.do(ctx, `INSERT INTO run_cases (run_id, doc)`+values, cases...)
 		}
@@ -140,7 +141,8 @@ func (s *Store) RunsUnderWay(ctx context.Context, project string, paging Paging)
 // UnpassedRuns lists the runs of an execution that finished with no pass, neither their own nor a person's.
 func (s *Store) UnpassedRuns(ctx context.Context, execution string) ([]Run, error) {
 	return all[Run](ctx, s, `SELECT * FROM runs r WHERE execution_id = ? AND state = 'finished'
-		AND (CASE WHEN override = '' THEN verdict ELSE override END) <> 'passed' ORDER BY position`, execution)
+		AND (CASE WHEN override = '' THEN verdict ELSE override END) <> 'passed'
+		AND id NOT IN (SELECT retry_of FROM runs WHERE execution_id = ? AND second_try) ORDER BY position`, execution, execution)
 }
 
 // LastPass returns the ID of the latest run of the same case and data row that a robot passed before this one, if any.

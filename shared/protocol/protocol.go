@@ -131,6 +131,8 @@ type Job struct {
 	// Envelopes hold the sealed credentials that the case names, from Settings.CredentialFolder, by name.
 	Envelopes map[string][]byte `json:"envelopes,omitempty"`
 	Recipes   []recipe.Recipe   `json:"recipes,omitempty"`
+	// TokensLeft is what remains of the project's monthly budget, if it has one.
+	TokensLeft *int64 `json:"tokens_left,omitempty"`
 	// Task, if set, makes the run a stretch of a task's work.
 	Task *task.Work `json:"task,omitempty"`
 }

@@ -36,7 +36,7 @@ type Work struct {
 	// Checkpoint is the last one that was reported, if the stretch goes on from an earlier one.
 	Checkpoint json.RawMessage `json:"checkpoint,omitempty"`
 	// Credentials are the only ones that it may use.
-	Credentials []string  `json:"credentials,omitempty"`
+	Credentials []string `json:"credentials,omitempty"`
 	Orders
 }
 
