@@ -26,6 +26,11 @@ func (s *Service) joinRecording(ctx context.Context, r store.Run, verdict run.Ve
 	if err != nil || len(pieces) == 0 {
 		return false
 	}
+	// An earlier try at ending the run may have joined the pieces, and deleted them.
+	if joined, err := s.Blobs.Get(ctx, blob.RunKey(r.ProjectID, r.ID, RecordingName)); err == nil {
+		joined.Close()
+		return true
+	}
 	plan, err := s.Store.Plan(ctx, r.ExecutionID)
 	wanted := plan.Settings.Record == run.RecordAll || verdict != run.Passed
 	if err == nil && wanted {
