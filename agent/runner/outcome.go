@@ -40,7 +40,7 @@ func unsure(format string, args ...any) *stop {
 	return s
 }
 
-// ErrLost, as the cause of a context's end, says that the run was stopped because its server could not be reached.
+// ErrLost is a cause for a context's end. It says that the run was stopped because its server could not be reached.
 var ErrLost = errors.New("the robot lost touch with the server")
 
 var errHung = errors.New("the page does not respond")

@@ -99,7 +99,7 @@ func edits(c protocol.Command, field *page.Node) bool {
 		return field.Tag == "textarea" && c.Key == "Enter" && c.Modifiers&^shiftKey == 0 || lines && c.Key != "Enter" && field.Role != "combobox"
 	}
 	// In a password, even a slip with Alt held tells of a key.
-	return utf8.RuneCountInString(c.Key) == 1 && (field.Is(page.Secret) || strings.Contains("acvxyz", strings.ToLower(c.Key)))
+	return utf8.RuneCountInString(c.Key) == 1 && (field.Is(page.Secret) || strings.ContainsAny(strings.ToLower(c.Key), "acvxyz"))
 }
 
 func copies(c protocol.Command) bool {
