@@ -24,6 +24,7 @@ type commands struct {
 	Convert    convertCommand    `cmd:"" help:"Convert a case file to CSV, XLSX, Markdown or JSON."`
 	Serve      serveCommand      `cmd:"" help:"Serve the test manager."`
 	Credential credentialCommand `cmd:"" help:"Set, list and delete a server's credentials."`
+	MCP        mcpCommand        `cmd:"" name:"mcp" help:"Offer a server's project to a coding agent, over the Model Context Protocol."`
 }
 
 // exitCode ends a command that has already said everything.

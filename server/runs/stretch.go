@@ -53,6 +53,7 @@ func (s *Service) Prepare(ctx context.Context, t store.TaskSummary, stretch Stre
 	if err := s.layerSettings(ctx, d, Order{Environment: stretch.Environment, Settings: stretch.Settings}); err != nil {
 		return p, err
 	}
+	d.plan.Settings.Record = run.RecordOff // No page would show it.
 	frozen := protocol.Pack(stretch.Case.Case)
 	frozen.Attachments, frozen.Case.Title = map[string]string{}, cmp.Or(frozen.Case.Title, t.Name)
 	for _, component := range stretch.Components {

@@ -8,6 +8,7 @@ import (
 	"testhand/server/refusal"
 	"testhand/server/runs"
 	"testhand/server/store"
+	"testhand/shared/casefile"
 	"testhand/shared/task"
 )
 
@@ -29,7 +30,11 @@ func (s *Service) Record(ctx context.Context, project string, playback Playback,
 	}
 	t.ProjectID, t.Kind, t.Stage, t.Name = project, Recorder, task.Recording, shortened(cmp.Or(playback.Case.Title, "A new case"), 200)
 	playback.Case.Steps = playback.Case.Steps[:playback.After]
-	playback.Case = playback.Case.Runs()[0]
+	played, err := casefile.Normalize(playback.Case)
+	if err != nil {
+		return t, refusal.Invalid("case.data_table", "The parameters or data rows cannot be used: %v.", err)
+	}
+	playback.Case = played.Runs()[0]
 	return s.begin(ctx, next{Task: t, state: playback.CaseContent}, by)
 }
 

@@ -9,6 +9,7 @@ type Update = Schemas["RunsUpdate"];
 
 const batchMs = 100;
 const listsMs = 1500;
+const tasksMs = 250;
 /** The server sends something every 15 seconds. */
 const silenceMs = 40_000;
 const longestRetryMs = 10_000;
@@ -20,6 +21,10 @@ const derived = [executions, ...["runs", "cases", "cases/{case}/runs", "selected
 const patched = ["executions/{execution}", "executions/{execution}/runs", "runs/{run}"].map(under);
 
 const reread = (queryKey: QueryKey) => void queryClient.invalidateQueries({ queryKey });
+const rereadTasks = () =>
+  void queryClient.invalidateQueries({
+    predicate: ({ queryKey }) => String(queryKey[1]).startsWith("/api/projects/{project}/tasks"),
+  });
 const isLoading = (queryKey: QueryKey) => queryClient.getQueryState(queryKey)?.fetchStatus === "fetching";
 const later = <T extends { revision: number }>(held: T, heard: T) => (heard.revision > held.revision ? heard : held);
 
@@ -31,10 +36,17 @@ class Patcher {
   private traces = new Map<string, Run>();
   private batch?: number;
   private lists?: number;
+  private tasks?: number;
 
   constructor(private readonly project: string) {}
 
-  add({ execution_id: id, execution, runs = [], reload }: Update) {
+  add({ execution_id: id, execution, runs = [], reload, task_id: task }: Update) {
+    if (task) {
+      this.tasks ??= window.setTimeout(() => {
+        this.tasks = undefined;
+        rereadTasks();
+      }, tasksMs);
+    }
     if (!id) return;
     if (execution) this.executions.set(id, later(this.executions.get(id) ?? execution, execution));
     this.runs.set(id, (this.runs.get(id) ?? []).concat(runs));
@@ -50,6 +62,7 @@ class Patcher {
   stop() {
     clearTimeout(this.batch);
     clearTimeout(this.lists);
+    clearTimeout(this.tasks);
   }
 
   private flush() {
@@ -109,7 +122,10 @@ function follow(project: string): () => void {
     );
     wait(silenceMs, broke);
     socket.onclose = broke;
-    socket.onopen = () => [...patched, executions].forEach(reread);
+    socket.onopen = () => {
+      [...patched, executions].forEach(reread);
+      rereadTasks();
+    };
     socket.onmessage = ({ data }) => {
       failures = 0;
       wait(silenceMs, broke);
@@ -124,7 +140,7 @@ function follow(project: string): () => void {
   };
 }
 
-/** Keeps a project's executions and runs up to date on every screen, over one WebSocket. */
+/** Keeps a project's executions, runs and tasks up to date on every screen, over one WebSocket. */
 export function useUpdates(project: string) {
   useEffect(() => follow(project), [project]);
 }

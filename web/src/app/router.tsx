@@ -8,6 +8,7 @@ import { routes as runs } from "@/features/run/routes";
 import { routes as sets } from "@/features/sets/routes";
 import { routes as settings } from "@/features/settings/routes";
 import { routes as signIn } from "@/features/sign-in/routes";
+import { routes as tasks } from "@/features/tasks/routes";
 import { LoadingState } from "@/ui/states";
 import { Crashed, NotFound } from "./fallbacks";
 import { homeRoute, projectRoute, rootRoute } from "./roots";
@@ -33,6 +34,7 @@ export const router = createRouter({
       ...executions,
       ...runs,
       ...live,
+      ...tasks,
       ...settings,
     ]),
   ]),

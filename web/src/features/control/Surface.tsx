@@ -84,6 +84,8 @@ export function Surface({ send, keyboard, pointing, covered, onLeave }: Props) {
       onContextMenu={(event) => event.preventDefault()}
     >
       <textarea
+        // Escape is for the page, and not for a dialog around the picture.
+        data-mantine-stop-propagation
         ref={keyboard}
         aria-label="Keyboard of the run's browser"
         aria-describedby={hint}

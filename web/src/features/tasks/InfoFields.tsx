@@ -1,0 +1,66 @@
+import { NativeSelect, Textarea, TextInput } from "@mantine/core";
+import { $api } from "@/api/client";
+import { useProject } from "@/api/me";
+import { addressOf, layered } from "@/features/settings/layers";
+import { useEnvironmentsQuery, useProjectQuery } from "@/features/settings/queries";
+import { fieldError } from "@/ui/errors";
+import { Section } from "./parts";
+import classes from "./tasks.module.css";
+import type { Draft, Plan } from "./usePlan";
+import { WorkerFields } from "./WorkerFields";
+
+const choices = (none: string, names: (string | undefined)[]) => [
+  { value: "", label: none },
+  ...new Set(names.filter((name): name is string => !!name)),
+];
+
+export function InfoFields({ plan: { draft, change, editable, error } }: { plan: Plan }) {
+  const { project, canEdit } = useProject();
+  const { info, settings } = draft;
+  const environments = useEnvironmentsQuery().data ?? [];
+  const environment = environments.find(({ name }) => name === info.environment);
+  const inherited = layered(useProjectQuery().data?.settings, environment?.settings);
+  const credentials = $api.useQuery(
+    "get",
+    "/api/projects/{project}/credentials",
+    { params: { path: { project }, query: { folder: inherited.credential_folder } } },
+    { enabled: canEdit },
+  ).data?.credentials;
+  const field = (key: keyof Draft["info"]) => ({
+    value: info[key] ?? "",
+    onChange: ({ target }: { target: { value: string } }) =>
+      change({ info: { ...info, [key]: target.value || (key === "name" ? "" : undefined) } }),
+  });
+  const text = { readOnly: !editable, className: classes.wide };
+  return (
+    <Section title="Test information">
+      <div className={classes.fields}>
+        <TextInput label="Name" maxLength={200} {...text} {...field("name")} />
+        <Textarea label="Description" autosize maxLength={4000} {...text} {...field("description")} />
+        <TextInput
+          label="Start at"
+          placeholder={addressOf(inherited) ?? "https://app.example.com"}
+          error={fieldError(error, "info.url")}
+          {...text}
+          {...field("url")}
+        />
+        <fieldset disabled={!editable}>
+          <NativeSelect
+            label="Environment"
+            data={choices("None", [...environments.map(({ name }) => name), info.environment])}
+            {...field("environment")}
+          />
+          <NativeSelect
+            label="Credential"
+            data={choices(inherited.credential ? `${inherited.credential} (as usual)` : "None", [
+              ...(credentials ?? []).map(({ name }) => name),
+              info.credential,
+            ])}
+            {...field("credential")}
+          />
+          <WorkerFields value={settings} inherited={inherited} onChange={(next) => change({ settings: next })} />
+        </fieldset>
+      </div>
+    </Section>
+  );
+}

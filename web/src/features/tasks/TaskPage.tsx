@@ -1,0 +1,16 @@
+import { useParams } from "@tanstack/react-router";
+import { PageHeader } from "@/ui/Page";
+import { Loaded } from "@/ui/states";
+import { AuthoringPage } from "./AuthoringPage";
+import { TasksLink } from "./parts";
+import { useTaskQuery } from "./queries";
+
+export function TaskPage() {
+  const query = useTaskQuery(useParams({ from: "/p/$project/tasks/$task" }).task);
+  return (
+    <>
+      {!query.data && <PageHeader title="Task" parent={<TasksLink />} />}
+      <Loaded query={query}>{(task) => <AuthoringPage task={task} />}</Loaded>
+    </>
+  );
+}
