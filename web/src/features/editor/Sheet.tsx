@@ -8,6 +8,7 @@ import classes from "./editor.module.css";
 import { Grid, type GridKind } from "./Grid";
 import { arrangeSteps } from "./paste";
 import { Findings, Readiness } from "./Readiness";
+import { RecordButton } from "./RecordButton";
 import { readingsByRow, StepNote } from "./StepNote";
 import { StepTools } from "./StepTools";
 import type { Change } from "./useDraft";
@@ -90,7 +91,11 @@ export function Sheet({ draft, change, readOnly, reading, unread }: Props) {
           rows={draft.steps}
           notes={stepNotes}
           {...editing}
-          footer={(actions) => <StepTools actions={actions} end={draft.steps.length} />}
+          footer={(actions) => (
+            <StepTools actions={actions} end={draft.steps.length}>
+              <RecordButton draft={draft} change={change} />
+            </StepTools>
+          )}
         />
         <Findings findings={whole?.findings} error={unread} />
       </Section>

@@ -1,13 +1,14 @@
 import { Button, Group, Menu, Text } from "@mantine/core";
 import { useMutation } from "@tanstack/react-query";
 import { Blocks, Sparkles } from "lucide-react";
+import type { ReactNode } from "react";
 import { $api, api, dataOf } from "@/api/client";
 import { useProject } from "@/api/me";
 import { contentOf, draftOf } from "./draft";
 import type { GridActions } from "./gridActions";
 
 /** Adds the kinds of step that have a wording of their own. */
-export function StepTools({ actions, end }: { actions: GridActions; end: number }) {
+export function StepTools({ actions, end, children }: { actions: GridActions; end: number; children: ReactNode }) {
   const { project } = useProject();
   const components =
     $api.useQuery("get", "/api/projects/{project}/cases", {
@@ -62,6 +63,7 @@ export function StepTools({ actions, end }: { actions: GridActions; end: number 
       >
         Add an AI assertion
       </Button>
+      {children}
       <Text size="xs" c="dimmed" ml="auto">
         Type &lt;&lt; for a parameter or a credential. Paste from a spreadsheet.
       </Text>
