@@ -14,9 +14,9 @@ export function Control({ live }: { live: Live }) {
   const { question, dialog, picker, proofs } = control;
   const keyboard = useRef<HTMLTextAreaElement>(null);
   const handBack = useRef<HTMLButtonElement>(null);
-  /** Whether the person chose to point or to use the page, and at which question. */
-  const [choice, setChoice] = useState({ at: 0, pointing: false });
-  const pointing = choice.at === question?.number ? choice.pointing : question?.kind === "expectation";
+  /** The question at which the person chose to use the page, and not to point. */
+  const [usingAt, setUsingAt] = useState(0);
+  const pointing = question?.kind === "expectation" && usingAt !== question.number;
   // The robot takes input only once it stands still.
   const steering = inControl && !!control.controller;
   const problem = live.refusal ?? (live.mayControl && (inControl || !live.controller) ? control.notice : undefined);
@@ -28,7 +28,7 @@ export function Control({ live }: { live: Live }) {
           live={live}
           question={question}
           pointing={pointing}
-          onPointing={(on) => setChoice({ at: question.number, pointing: on })}
+          onPointing={(on) => setUsingAt(on ? 0 : question.number)}
         />
       )}
       <Toolbar live={live} handBack={handBack} onTyped={() => keyboard.current?.focus({ preventScroll: true })} />

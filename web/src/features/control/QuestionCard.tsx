@@ -9,7 +9,7 @@ import classes from "./control.module.css";
 /** The server takes 500 bytes. */
 const LONGEST_NOTE = 160;
 
-const wording: Record<Question["kind"], { asks: string; how: string; yes?: string; no?: string }> = {
+const wording: Record<Question["kind"], { asks: string; how: string; yes: string; no: string }> = {
   action: {
     asks: "Please do this",
     how: "Take control, do just that, and hand back.",
@@ -28,10 +28,6 @@ const wording: Record<Question["kind"], { asks: string; how: string; yes?: strin
     yes: "Yes, this time",
     no: "No, fail the step",
   },
-  steps: {
-    asks: "Go on by hand",
-    how: "Clicks and typing become steps. To add an expectation, choose Point and click what should be there. Hand back when you are done.",
-  },
 };
 
 interface Props {
@@ -45,7 +41,6 @@ export function QuestionCard({ live, question, pointing, onPointing }: Props) {
   const [note, setNote] = useState("");
   const { asks, how, yes, no } = wording[question.kind];
   const mayAnswer = live.mayControl && (live.inControl || !live.controller);
-  const mayPoint = live.inControl && (question.kind === "expectation" || question.kind === "steps");
   const answers = [
     ["yes", yes],
     ["fail", no],
@@ -57,8 +52,8 @@ export function QuestionCard({ live, question, pointing, onPointing }: Props) {
       <div role="alert">
         <Text fw={600}>
           {asks}
-          {question.clause && (question.kind === "expectation" ? " " : ": ")}
-          {question.clause && <q>{question.clause}</q>}
+          {question.kind === "expectation" ? " " : ": "}
+          <q>{question.clause}</q>
         </Text>
         <Text size="sm" className={classes.why}>
           {question.why}
@@ -68,32 +63,28 @@ export function QuestionCard({ live, question, pointing, onPointing }: Props) {
       <Text size="sm" className={classes.why}>
         Waits <Countdown until={live.control?.until} />
       </Text>
-      {mayAnswer && (yes || mayPoint) && (
+      {mayAnswer && (
         <Group gap={8} className={classes.answers}>
-          {yes && (
-            <>
-              <TextInput
-                size="xs"
-                flex="1 1 110px"
-                aria-label="Note"
-                placeholder="Note for the trace"
-                maxLength={LONGEST_NOTE}
-                value={note}
-                onChange={(event) => setNote(event.currentTarget.value)}
-              />
-              {answers.map(([verb, label]) => (
-                <Button
-                  key={verb}
-                  variant="default"
-                  size="xs"
-                  onClick={() => live.send({ do: verb, question: question.number, text: note })}
-                >
-                  {label}
-                </Button>
-              ))}
-            </>
-          )}
-          {mayPoint && (
+          <TextInput
+            size="xs"
+            flex="1 1 110px"
+            aria-label="Note"
+            placeholder="Note for the trace"
+            maxLength={LONGEST_NOTE}
+            value={note}
+            onChange={(event) => setNote(event.currentTarget.value)}
+          />
+          {answers.map(([verb, label]) => (
+            <Button
+              key={verb}
+              variant="default"
+              size="xs"
+              onClick={() => live.send({ do: verb, question: question.number, text: note })}
+            >
+              {label}
+            </Button>
+          ))}
+          {question.kind === "expectation" && live.inControl && (
             <SegmentedControl
               size="xs"
               aria-label="What a click does"

@@ -26,7 +26,7 @@ export interface Command {
 
 export interface Question {
   number: number;
-  kind: "action" | "captcha" | "expectation" | "steps";
+  kind: "action" | "captcha" | "expectation";
   clause: string;
   why: string;
 }
