@@ -25,6 +25,8 @@ type commands struct {
 	Serve      serveCommand      `cmd:"" help:"Serve the test manager."`
 	Credential credentialCommand `cmd:"" help:"Set, list and delete a server's credentials."`
 	MCP        mcpCommand        `cmd:"" name:"mcp" help:"Offer a server's project to a coding agent, over the Model Context Protocol."`
+	Backup     backupCommand     `cmd:"" help:"Copy a server's database and files into one archive. The server may be running."`
+	Restore    restoreCommand    `cmd:"" help:"Fill a new database and data folder from a backup."`
 }
 
 // exitCode ends a command that has already said everything.

@@ -6,7 +6,6 @@ import (
 	"crypto/x509"
 	"errors"
 	"fmt"
-	"log/slog"
 	"os"
 	"os/signal"
 	"path/filepath"
@@ -49,6 +48,7 @@ type robotCommand struct {
 	CACert string `name:"ca-cert" placeholder:"FILE" help:"The PEM certificate of the server's authority, if that is a private one."`
 	robotFlags
 	vaultFlags
+	logFlags
 }
 
 // Run is called by kong.
@@ -104,7 +104,7 @@ func (c robotCommand) wholeConfig() (agent.Config, error) {
 		return config, err
 	}
 	config.Server, config.Token, config.Name, config.Pool, config.Slots, config.Data = c.Server, token, c.Name, c.Pool, c.Slots, c.Data
-	config.Log = slog.New(slog.NewTextHandler(os.Stderr, nil))
+	config.Log = c.logger()
 	if c.Data == "" {
 		folder, err := os.UserConfigDir()
 		if err != nil {

@@ -24,15 +24,16 @@ const (
 
 // serveCommand takes its secrets from variables and not from flags, to keep them out of process lists.
 type serveCommand struct {
-	Data           string        `default:"testhand-data" placeholder:"DIR" help:"Where the database and the files are kept (default: ${default})."`
+	dataFlags
 	Listen         string        `default:"127.0.0.1:8080" placeholder:"HOST:PORT" help:"Where to listen (default: ${default})."`
-	Database       string        `placeholder:"URL" help:"A PostgreSQL database to use instead of SQLite."`
 	Redis          string        `placeholder:"URL" help:"A Redis that delivers runs, such as redis://host:6379. Several servers need one."`
 	Lease          time.Duration `default:"30s" help:"How long a robot may be silent before its runs count as lost."`
 	TLSCert        string        `name:"tls-cert" and:"tls" placeholder:"FILE" help:"A PEM certificate chain, to serve HTTPS."`
 	TLSKey         string        `name:"tls-key" and:"tls" placeholder:"FILE" help:"The certificate's private key."`
 	PublicURL      string        `name:"public-url" placeholder:"URL" help:"The address at which people reach the server, such as https://testhand.example.com."`
 	TrustedProxies []string      `placeholder:"CIDR" help:"The proxies whose X-Forwarded-For is believed."`
+	KeepDays       int           `placeholder:"N" help:"Remove screenshots and recordings after this many days. Verdicts and traces stay (default: keep them)."`
+	logFlags
 	videoFlags
 	ownRobotFlags
 	vaultFlags
@@ -46,13 +47,15 @@ func (c serveCommand) Run(ctx context.Context) (err error) {
 	if err != nil {
 		return err
 	}
-	log := slog.New(slog.NewTextHandler(os.Stderr, nil))
-	config := server.Config{
-		Dir: c.Data, Database: c.Database, Redis: c.Redis, Lease: c.Lease, PublicURL: c.PublicURL, TrustedProxies: c.TrustedProxies, Video: c.settings(c.Listen), Log: log,
-		Key: os.Getenv("TESTHAND_SERVER_KEY"), AdminToken: os.Getenv("TESTHAND_ADMIN_TOKEN"), RobotToken: os.Getenv("TESTHAND_ROBOT_TOKEN"),
-	}
+	log, config := c.logger(), c.data()
+	config.Redis, config.Lease, config.KeepFiles, config.Log = c.Redis, c.Lease, time.Duration(c.KeepDays)*24*time.Hour, log
+	config.PublicURL, config.TrustedProxies, config.Video = c.PublicURL, c.TrustedProxies, c.settings(c.Listen)
+	config.Key, config.AdminToken, config.RobotToken = os.Getenv("TESTHAND_SERVER_KEY"), os.Getenv("TESTHAND_ADMIN_TOKEN"), os.Getenv("TESTHAND_ROBOT_TOKEN")
 	if c.ResetPassword != "" {
 		return printRecoveryLink(ctx, config, c.address(c.Listen), c.ResetPassword)
+	}
+	if c.KeepDays < 0 || c.KeepDays > 36500 {
+		return errors.New("--keep-days must be from 1 to 36500")
 	}
 	if c.Lease < minLease {
 		return fmt.Errorf("--lease must be at least %v", minLease)

@@ -25,7 +25,7 @@ func (s *Server) startDispatch(router *gin.Engine, config Config) (err error) {
 		}
 	}
 	s.closers = append(s.closers, line.Close)
-	s.Runs = runs.New(runs.Config{Store: s.Store, Blobs: s.Blobs, Queue: line, Rights: s.Auth, Log: config.Log, Lease: config.Lease})
+	s.Runs = runs.New(runs.Config{Store: s.Store, Blobs: s.Blobs, Queue: line, Rights: s.Auth, Log: config.Log, Lease: config.Lease, KeepFiles: config.KeepFiles})
 	s.Tasks = tasks.New(tasks.Config{Store: s.Store, Blobs: s.Blobs, Runs: s.Runs, Log: config.Log, Limit: config.TaskLimit})
 	s.background(s.Runs.Run)
 	s.background(s.Tasks.Run)

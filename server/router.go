@@ -1,15 +1,19 @@
 package server
 
 import (
+	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"net/http"
 	"runtime/debug"
 	"strings"
+	"time"
 
 	"github.com/danielgtaylor/huma/v2"
 	"github.com/gin-gonic/gin"
 
+	"testhand/server/refusal"
 	"testhand/web"
 )
 
@@ -43,14 +47,30 @@ func (s *Server) newRouter(config Config) (*gin.Engine, error) {
 		}
 		app.ServeHTTP(c.Writer, c.Request)
 	})
-	router.GET("/healthz", func(c *gin.Context) {
-		if s.Store.Ping(c.Request.Context()) != nil {
-			c.String(http.StatusServiceUnavailable, "the database does not answer\n")
+	router.GET("/healthz", func(c *gin.Context) { c.String(http.StatusOK, "ok\n") })
+	router.GET("/readyz", func(c *gin.Context) {
+		if err := s.ready(c.Request.Context()); err != nil {
+			c.String(http.StatusServiceUnavailable, "%v\n", err)
 			return
 		}
-		c.String(http.StatusOK, "ok\n")
+		c.String(http.StatusOK, "ready\n")
 	})
 	return router, nil
+}
+
+// ready leaves Redis out, since runs go on without it. Anybody may ask, so its errors name no cause.
+func (s *Server) ready(ctx context.Context) error {
+	ctx, cancel := context.WithTimeout(ctx, 3*time.Second)
+	defer cancel()
+	if s.Store.Ping(ctx) != nil {
+		return errors.New("the database does not answer")
+	}
+	if file, err := s.Blobs.Get(ctx, "absent"); err == nil {
+		file.Close()
+	} else if !refusal.IsNotFound(err) {
+		return errors.New("the files cannot be reached")
+	}
+	return nil
 }
 
 // protected refuses changes that another site's page asks for, and tells browsers what to allow.

@@ -35,6 +35,10 @@ type Config struct {
 	Database string
 	// Redis is the URL of the Redis that delivers runs. With none, the server must be the only one.
 	Redis string
+	// S3, if its URL is set, holds the files in place of Dir.
+	S3 blob.S3Config
+	// KeepFiles, if set, is how long screenshots and recordings are kept.
+	KeepFiles time.Duration
 	// Lease is how long a silent robot keeps its runs.
 	Lease time.Duration
 	// TaskLimit is how long a task may work unattended.
@@ -112,9 +116,9 @@ func publicOrigin(address string) (string, error) {
 }
 
 func (s *Server) openData(ctx context.Context, config Config) error {
-	files, err := blob.OpenDisk(filepath.Join(config.Dir, "files"))
+	files, err := config.openFiles(ctx)
 	if err != nil {
-		return fmt.Errorf("the data folder: %w", err)
+		return err
 	}
 	s.Blobs, s.closers = files, append(s.closers, files.Close)
 	if config.Key == "" {
@@ -129,6 +133,16 @@ func (s *Server) openData(ctx context.Context, config Config) error {
 		s.closers = append(s.closers, s.Store.Close)
 	}
 	return err
+}
+
+func (c Config) openFiles(ctx context.Context) (blob.Store, error) {
+	if err := os.MkdirAll(c.Dir, 0o700); err != nil {
+		return nil, fmt.Errorf("the data folder: %w", err)
+	}
+	if c.S3.URL != "" {
+		return blob.OpenS3(ctx, c.S3)
+	}
+	return blob.OpenDisk(filepath.Join(c.Dir, "files"))
 }
 
 const minKeyLength = 16

@@ -38,6 +38,7 @@ func (a *API) executionRoutes() {
 	a.robotRoutes()
 	a.scheduleRoutes()
 	a.budgetRoutes()
+	a.metricsRoute()
 }
 
 func (a *API) listExecutions(ctx context.Context, in *struct {

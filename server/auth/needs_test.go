@@ -37,6 +37,7 @@ var expectations = []expectation{
 	{need: auth.SignedIn, route: "GET /api/robots"},
 	{need: auth.SignedIn, route: "GET /api/schedule-times"},
 
+	{need: auth.Administrator, route: "GET /metrics"},
 	{need: auth.Administrator, route: "GET /api/users"},
 	{need: auth.Administrator, route: "POST /api/users"},
 	{need: auth.Administrator, route: "PUT /api/users/{user}"},

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"math"
 	"os"
 
 	"testhand/server/blob"
@@ -60,7 +59,11 @@ func (s *Service) storeRecording(ctx context.Context, r store.Run, pieces []prot
 	if err := recording.Finish(draft, joined); err != nil {
 		return err
 	}
-	return s.Blobs.Put(ctx, blob.RunKey(r.ProjectID, r.ID, RecordingName), io.NewSectionReader(draft, 0, math.MaxInt64))
+	size, err := draft.Seek(0, io.SeekEnd)
+	if err != nil {
+		return err
+	}
+	return s.Blobs.Put(ctx, blob.RunKey(r.ProjectID, r.ID, RecordingName), io.NewSectionReader(draft, 0, size))
 }
 
 func (s *Service) copyPieces(ctx context.Context, to io.Writer, r store.Run, pieces []protocol.Event) error {

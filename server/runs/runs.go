@@ -33,6 +33,8 @@ type Config struct {
 	Rights Rights
 	Log    *slog.Logger
 	Lease  time.Duration
+	// KeepFiles, if set, is how long after an execution its screenshots and recordings are removed.
+	KeepFiles time.Duration
 }
 
 // Service is safe for concurrent use, and any number of servers may each have one on the same store and queue.
@@ -56,6 +58,7 @@ func (s *Service) Run(ctx context.Context) {
 	var work sync.WaitGroup
 	work.Go(func() { s.Queue.Listen(ctx, s.hear) })
 	work.Go(func() { s.tell(ctx, s.Queue) })
+	work.Go(func() { s.retain(ctx) })
 	s.sweep(ctx)
 	work.Wait()
 }

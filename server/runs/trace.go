@@ -42,6 +42,9 @@ func (s *Service) Trace(ctx context.Context, r store.Run) (t Trace, err error) {
 	if t.Result.Recording = ""; r.Recorded {
 		t.Result.Recording = RecordingName
 	}
+	if err := s.forgetRemovedFiles(ctx, &t); err != nil {
+		return t, err
+	}
 	logs, err := s.Store.RunEvents(ctx, r.ID, store.LogEvent)
 	if err != nil {
 		return t, err

@@ -28,6 +28,7 @@ type Execution struct {
 	FinishedAt    int64  `db:"finished_at" json:"finished_at,omitempty"`
 	Total         int    `db:"total" json:"total"`
 	Tally
+	FilesRemoved bool `db:"files_removed" json:"files_removed,omitempty" doc:"Its screenshots and recordings were removed for their age."`
 	// Released counts the runs that have had their turn and have not finished.
 	Released int   `db:"released" json:"-"`
 	Revision int64 `db:"revision" json:"revision" doc:"Grows with every change."`

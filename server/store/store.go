@@ -3,12 +3,14 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"crypto/cipher"
 	"embed"
 	"errors"
 	"fmt"
 	"io/fs"
+	"math"
 	"net/url"
 	"os"
 	"path/filepath"
@@ -32,6 +34,8 @@ type Config struct {
 	URL string
 	// Key encrypts parameters whose names sound secret.
 	Key string
+	// format, if set, is the migration to stop at.
+	format int64
 }
 
 // Store is a database or, inside Tx, one transaction of it.
@@ -49,22 +53,25 @@ type pools struct {
 
 // Open connects, and brings the tables up to date.
 func Open(ctx context.Context, config Config) (*Store, error) {
-	connect := openSQLite
-	if config.URL != "" {
-		connect = openPostgres
-	}
 	p, err := connect(config)
 	if err != nil {
 		return nil, err
 	}
 	s := &Store{reader: p.read, writer: p.write, pools: p}
 	if s.cipher, err = newCipher(config.Key); err == nil {
-		err = p.migrate(ctx)
+		err = p.migrate(ctx, config.format)
 	}
 	if err != nil {
 		return nil, errors.Join(fmt.Errorf("the database: %w", err), s.Close())
 	}
 	return s, nil
+}
+
+func connect(config Config) (*pools, error) {
+	if config.URL != "" {
+		return openPostgres(config)
+	}
+	return openSQLite(config)
 }
 
 func openSQLite(config Config) (*pools, error) {
@@ -108,7 +115,7 @@ func openPostgres(config Config) (*pools, error) {
 	return &pools{read: db, write: db, postgres: true}, nil
 }
 
-func (p *pools) migrate(ctx context.Context) error {
+func (p *pools) migrate(ctx context.Context, format int64) error {
 	files, err := fs.Sub(migrations, "migrations")
 	if err != nil {
 		return err
@@ -125,11 +132,11 @@ func (p *pools) migrate(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if _, err := provider.Up(ctx); err != nil {
+	if _, err := provider.UpTo(ctx, cmp.Or(format, math.MaxInt64)); err != nil {
 		return err
 	}
 	stored, known, err := provider.GetVersions(ctx)
-	if err == nil && stored > known {
+	if stored = max(stored, format); err == nil && stored > known {
 		return fmt.Errorf("it was written by a newer Testhand (format %d, and this one knows %d): upgrade, or restore a backup", stored, known)
 	}
 	return err

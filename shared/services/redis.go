@@ -1,7 +1,6 @@
 package services
 
 import (
-	"context"
 	"net"
 	"testing"
 )
@@ -34,11 +33,5 @@ func (r *RedisServer) Restart() {
 	r.kill()
 	host, port, _ := net.SplitHostPort(r.Address)
 	command := []string{find(r.t, "redis-server"), "--bind", host, "--port", port, "--save", "", "--appendonly", "no"}
-	r.kill = launchFor(r.t, command, func(ctx context.Context) error {
-		conn, err := new(net.Dialer).DialContext(ctx, "tcp", r.Address)
-		if err != nil {
-			return err
-		}
-		return conn.Close()
-	})
+	r.kill = launchFor(r.t, command, listening(r.Address))
 }

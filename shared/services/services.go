@@ -1,4 +1,4 @@
-// Package services starts real Redis, PostgreSQL and Vault servers on loopback, for tests.
+// Package services starts real Redis, PostgreSQL, Vault and S3 servers on loopback, for tests.
 // They end with their test or, at the latest, with the test binary.
 package services
 
@@ -91,6 +91,16 @@ func launchFor(t testing.TB, command []string, ready func(context.Context) error
 	must(t, err)
 	t.Cleanup(kill)
 	return kill
+}
+
+func listening(address string) func(context.Context) error {
+	return func(ctx context.Context) error {
+		conn, err := new(net.Dialer).DialContext(ctx, "tcp", address)
+		if err != nil {
+			return err
+		}
+		return conn.Close()
+	}
 }
 
 func must(t testing.TB, err error) {

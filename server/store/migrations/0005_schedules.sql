@@ -11,6 +11,8 @@ CREATE TABLE schedule_firings (
 
 ALTER TABLE executions ADD COLUMN retry_failures BOOLEAN NOT NULL DEFAULT FALSE;
 ALTER TABLE executions ADD COLUMN flaky BIGINT NOT NULL DEFAULT 0;
+ALTER TABLE executions ADD COLUMN files_removed BOOLEAN NOT NULL DEFAULT FALSE;
+CREATE INDEX executions_with_files ON executions (finished_at) WHERE NOT files_removed;
 ALTER TABLE runs ADD COLUMN second_try BOOLEAN NOT NULL DEFAULT FALSE;
 
 CREATE TABLE token_budgets (
