@@ -86,14 +86,14 @@ func (v *viewer) watch(r store.Run) *viewer {
 }
 
 // until waits for a state.
-func (v *viewer) until(wanted func(viewState) bool) viewState {
+func (v *viewer) until(wanted func(viewState) bool) {
 	v.t.Helper()
 	for seen := ""; ; {
 		var state viewState
 		seen = ask[string](v, "change", seen)
 		must(v.t, json.Unmarshal([]byte(seen), &state))
 		if wanted(state) {
-			return state
+			return
 		}
 	}
 }

@@ -54,10 +54,10 @@ func (s *state) until(ctx context.Context, condition func() bool) bool {
 }
 
 // within is until with a time limit.
-func (s *state) within(ctx context.Context, limit time.Duration, condition func() bool) bool {
+func (s *state) within(ctx context.Context, limit time.Duration, condition func() bool) {
 	ctx, cancel := context.WithTimeout(ctx, limit)
 	defer cancel()
-	return s.until(ctx, condition)
+	s.until(ctx, condition)
 }
 
 // while runs work whenever it is wanted, and again after it fails, until ctx ends. No failure touches the run.
