@@ -20,6 +20,7 @@ type commands struct {
 	Run        runCommand        `cmd:"" help:"Run cases in a browser, and write a report."`
 	Robot      robotCommand      `cmd:"" help:"Carry out the runs of a server."`
 	Check      checkCommand      `cmd:"" help:"Say how cases will be read and what they lack, with no browser and no model."`
+	Author     authorCommand     `cmd:"" help:"Have a model write a case from a prompt, and prove it in a browser."`
 	Demo       demoCommand       `cmd:"" help:"Run the demo's cases on a small shop that is built in."`
 	Convert    convertCommand    `cmd:"" help:"Convert a case file to CSV, XLSX, Markdown or JSON."`
 	Serve      serveCommand      `cmd:"" help:"Serve the test manager."`

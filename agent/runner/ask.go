@@ -200,7 +200,10 @@ func (c *claim) decide(f page.Finding) {
 
 // point offers the checks that could be made of what a person points at.
 func (w *standstill) point(ctx context.Context, at browser.Pointer) error {
-	if w.proofs = nil; w.claim == nil {
+	claim := action.Check{That: action.Unchecked}
+	if w.proofs = nil; w.claim != nil {
+		claim = w.claim.Check
+	} else if w.recording == nil {
 		return refusal("no expectation is waiting for a proof")
 	}
 	n, err := w.under(ctx, at)
@@ -209,8 +212,10 @@ func (w *standstill) point(ctx context.Context, at browser.Pointer) error {
 	}
 	var lack error
 	if n != nil {
-		w.proofs, lack = w.situation().Proofs(w.claim.Check, n)
-		w.proofs = slices.DeleteFunc(w.proofs, func(p planner.Proof) bool { return w.redactor.Contains(p.Words) })
+		w.proofs, lack = w.situation().Proofs(claim, n)
+		w.proofs = slices.DeleteFunc(w.proofs, func(p planner.Proof) bool {
+			return w.redactor.Contains(p.Words) || w.recording != nil && w.unwritable(p)
+		})
 	}
 	switch {
 	case lack != nil:

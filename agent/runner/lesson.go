@@ -83,9 +83,9 @@ func (w *standstill) record(at aim, a action.Action, format string, args ...any)
 		a.Target, l.last, w.history.LastUsed = at.target, at.Ref, at.Ref
 		w.mark(run.MarkTarget, at.Node)
 	}
-	if len(l.actions) >= maxTaughtActions {
+	if len(l.actions) >= maxRecordedActions || len(l.actions) >= maxTaughtActions && w.recording == nil {
 		l.spoil("it took too many actions")
-	} else {
+	} else if at.flaw != captchaFlaw {
 		l.actions = slices.Concat(l.actions, at.hovers, []action.Action{a})
 	}
 }

@@ -134,6 +134,7 @@ func pauseOf(state protocol.ControlState) *protocol.Pause {
 	if q := state.Question; q != nil {
 		pause.Need = map[protocol.QuestionKind]string{
 			protocol.AskAction: "Do this: ", protocol.AskCaptcha: "Solve a CAPTCHA: ", protocol.AskExpectation: "Decide whether this holds: ",
+			protocol.AskSteps: "Go on by hand",
 		}[q.Kind] + q.Clause
 	}
 	return pause

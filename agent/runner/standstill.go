@@ -41,6 +41,8 @@ type standstill struct {
 	picker *picker
 	press  *press
 	edit   *edit
+	// recording is set if what people do becomes steps.
+	recording *recording
 }
 
 func (s *stepRun) standstill(question *protocol.Question) *standstill {
@@ -65,6 +67,7 @@ func (w *standstill) stand(ctx context.Context) (err error) {
 	ticks := time.NewTicker(recheck)
 	defer ticks.Stop()
 	for err == nil && w.answer.Do == "" {
+		w.transcribe()
 		c, overrun := w.remote.next()
 		switch {
 		case ctx.Err() != nil:
@@ -172,7 +175,7 @@ func (w *standstill) goOn(ctx context.Context, c protocol.Command) {
 	w.paused, w.stepping = false, c.Do == protocol.DoStep
 	switch {
 	case w.question == nil:
-	case w.lesson.deeds > 0:
+	case w.lesson.deeds > 0 || w.recording != nil:
 		w.answer = protocol.Command{Do: protocol.DoHandBack, By: c.By}
 	default:
 		w.notice = "Nothing was done on the page, so the run still waits for an answer."

@@ -37,7 +37,9 @@ func (w *standstill) input(ctx context.Context, c protocol.Command) error {
 		w.endEdit()
 		return w.point(ctx, at)
 	case c.Do == protocol.DoProve:
-		if w.isAsked(c) && c.Index < len(w.proofs) {
+		if offered := w.isAsked(c) && c.Index < len(w.proofs); offered && w.recording != nil {
+			w.recordProof(w.proofs[c.Index])
+		} else if offered {
 			w.proof = w.proofs[c.Index]
 			w.settleQuestion(c)
 		}
@@ -108,7 +110,7 @@ func (w *standstill) changing() {
 }
 
 func (w *standstill) teaching() bool {
-	return w.question != nil && w.question.Kind == protocol.AskAction && w.lesson.flaw == ""
+	return w.recording != nil || w.question != nil && w.question.Kind == protocol.AskAction && w.lesson.flaw == ""
 }
 
 func (w *standstill) move(ctx context.Context, at browser.Pointer) error {

@@ -174,13 +174,17 @@ func (w *standstill) endEdit() {
 		return
 	}
 	if w.history.LastField = e.Ref; e.Is(page.Secret) {
-		value := secret.New(typedPassword, e.value)
+		value, known := secret.New(typedPassword, e.value), w.redactor.Redact(e.value)
 		w.redactor.Add(value)
 		w.session.Hide(value)
 		// What the page said meanwhile may hold a part of it, which no redactor knows.
 		w.absorb()
 		h, t := &w.history, &w.trace
 		h.Appeared, t.Console, t.Network = h.Appeared[:min(e.appeared, len(h.Appeared))], t.Console[:e.console], t.Network[:e.network]
+		if w.recording != nil {
+			w.recordPassword(e, known)
+			return
+		}
 		w.deed(`a password was typed by hand. With "Type credential", the recipe would hold only its name`, "typed a password into %s", e.Node)
 		return
 	}

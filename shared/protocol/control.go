@@ -187,6 +187,7 @@ const (
 	AskAction      QuestionKind = "action"      // do it, and hand back
 	AskCaptcha     QuestionKind = "captcha"     // solve it, and hand back
 	AskExpectation QuestionKind = "expectation" // prove it, say yes, or fail it
+	AskSteps       QuestionKind = "steps"       // go on by hand, point at what to expect, and hand back
 )
 
 // Dialog is an alert, confirm or prompt of the browser's own, which is in no picture.

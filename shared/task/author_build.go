@@ -26,8 +26,13 @@ type Checkpoint struct {
 	Steps []Step `json:"steps,omitempty"`
 	// Goal counts the Outline's tasks that are done.
 	Goal int `json:"task,omitempty"`
-	// Notes are what the agent keeps in mind: what did not work, and what people answered.
+	// Notes are what the agent keeps in mind: what it has seen, and what did not work.
 	Notes []string `json:"notes,omitempty"`
+	// Asked are the questions that people have answered in words, and Answers what they said.
+	Asked   []string `json:"asked,omitempty"`
+	Answers []string `json:"answers,omitempty"`
+	// Recipes are for the steps that the interpreter cannot read.
+	Recipes []recipe.Recipe `json:"recipes,omitempty"`
 	// Question is the one that waits for an Answer.
 	Question *Question `json:"question,omitempty"`
 	Usage    run.Usage `json:"usage,omitzero"`
@@ -52,6 +57,8 @@ type Activity struct {
 	// Detail is a step's expected result, or why something was done.
 	Detail string `json:"detail,omitempty"`
 	URL    string `json:"url,omitempty"`
+	// Picture is a masked JPEG of the page, if the activity changed it.
+	Picture []byte `json:"-"`
 }
 
 // ActivityKind is a sort of Activity.

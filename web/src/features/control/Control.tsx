@@ -4,6 +4,7 @@ import type { Live } from "@/features/live/useLive";
 import { Notice } from "@/ui/states";
 import classes from "./control.module.css";
 import { QuestionCard } from "./QuestionCard";
+import { RecordingCard } from "./RecordingCard";
 import { DialogSheet, PickerSheet, ProofSheet } from "./Sheets";
 import { Surface } from "./Surface";
 import { Toolbar } from "./Toolbar";
@@ -14,21 +15,23 @@ export function Control({ live }: { live: Live }) {
   const { question, dialog, picker, proofs } = control;
   const keyboard = useRef<HTMLTextAreaElement>(null);
   const handBack = useRef<HTMLButtonElement>(null);
-  /** The question at which the person chose to use the page, and not to point. */
-  const [usingAt, setUsingAt] = useState(0);
-  const pointing = question?.kind === "expectation" && usingAt !== question.number;
+  /** What the person chose that a click does, and at which question. */
+  const [mode, setMode] = useState<{ at: number; pointing: boolean }>();
+  const pointing = question && mode?.at === question.number ? mode.pointing : question?.kind === "expectation";
+  const recording = question?.kind === "steps";
+  const Card = recording ? RecordingCard : QuestionCard;
   // The robot takes input only once it stands still.
   const steering = inControl && !!control.controller;
   const problem = live.refusal ?? (live.mayControl && (inControl || !live.controller) ? control.notice : undefined);
   return (
     <section className={classes.control} aria-label="Live picture and control">
       {question && (
-        <QuestionCard
+        <Card
           key={question.number}
           live={live}
           question={question}
           pointing={pointing}
-          onPointing={(on) => setUsingAt(on ? 0 : question.number)}
+          onPointing={(on) => setMode({ at: question.number, pointing: on })}
         />
       )}
       <Toolbar live={live} handBack={handBack} onTyped={() => keyboard.current?.focus({ preventScroll: true })} />
@@ -44,7 +47,14 @@ export function Control({ live }: { live: Live }) {
             />
             {dialog && <DialogSheet key={dialog.message} dialog={dialog} send={send} />}
             {picker && !dialog && <PickerSheet key={picker.label} picker={picker} send={send} />}
-            {proofs && question && pointing && <ProofSheet proofs={proofs} question={question.number} send={send} />}
+            {proofs && question && pointing && (
+              <ProofSheet
+                title={recording ? "What should the case expect?" : "Which check proves it?"}
+                proofs={proofs}
+                question={question.number}
+                send={send}
+              />
+            )}
           </>
         )}
         {problem && (

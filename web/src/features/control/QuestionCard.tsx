@@ -9,7 +9,9 @@ import classes from "./control.module.css";
 /** The server takes 500 bytes. */
 const LONGEST_NOTE = 160;
 
-const wording: Record<Question["kind"], { asks: string; how: string; yes: string; no: string }> = {
+type Asked = Exclude<Question["kind"], "steps">;
+
+const wording: Record<Asked, { asks: string; how: string; yes: string; no: string }> = {
   action: {
     asks: "Please do this",
     how: "Take control, do just that, and hand back.",
@@ -30,16 +32,16 @@ const wording: Record<Question["kind"], { asks: string; how: string; yes: string
   },
 };
 
-interface Props {
+export interface QuestionProps {
   live: Live;
   question: Question;
   pointing: boolean;
   onPointing(on: boolean): void;
 }
 
-export function QuestionCard({ live, question, pointing, onPointing }: Props) {
+export function QuestionCard({ live, question, pointing, onPointing }: QuestionProps) {
   const [note, setNote] = useState("");
-  const { asks, how, yes, no } = wording[question.kind];
+  const { asks, how, yes, no } = wording[question.kind as Asked];
   const mayAnswer = live.mayControl && (live.inControl || !live.controller);
   const answers = [
     ["yes", yes],

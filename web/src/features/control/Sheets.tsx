@@ -102,9 +102,16 @@ export function PickerSheet({ picker, send }: { picker: Picker; send: Send }) {
   );
 }
 
-export function ProofSheet({ proofs, question, send }: { proofs: string[]; question: number; send: Send }) {
+interface ProofSheetProps {
+  title: string;
+  proofs: string[];
+  question: number;
+  send: Send;
+}
+
+export function ProofSheet({ title, proofs, question, send }: ProofSheetProps) {
   return (
-    <Sheet title="Which check proves it?" send={send}>
+    <Sheet title={title} send={send}>
       <div className={classes.options}>
         {proofs.map((proof, index) => (
           <button key={proof} type="button" onClick={() => send({ do: "prove", index, question })}>

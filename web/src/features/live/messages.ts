@@ -26,7 +26,7 @@ export interface Command {
 
 export interface Question {
   number: number;
-  kind: "action" | "captcha" | "expectation";
+  kind: "action" | "captcha" | "expectation" | "steps";
   clause: string;
   why: string;
 }
