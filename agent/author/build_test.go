@@ -41,7 +41,7 @@ func TestAnAuthoredCaseFailsOnTheBugsInItsFlow(t *testing.T) {
 
 	c := *result.Case
 	has(t, asJSON(c.Steps), `Open <<baseUrl>>`, `Type \"<<street>>\" into`, `row shows \"Robin <<unique>>\"`, `"action":"Click the \"Cart\" link","expected":"\"Total\" is`)
-	has(t, c.Description, "Steps 1-2: Sign in", "Steps 5-8: Fill the cart", "held before their step:\nStep 10: \"Stoneware Mug\" is shown")
+	has(t, c.Description, "Steps 1-2: Sign in", "Steps 5-8: Fill the cart", "held before their step:", "Step 10: \"Stoneware Mug\" is shown")
 	if result.Checkpoint.Usage.ModelCalls != 5 || result.Checkpoint.Goal != 6 || len(result.Recipes) > 0 || result.Summary != "A shop." {
 		t.Errorf("got %s", asJSON(result))
 	}

@@ -90,7 +90,7 @@ func (b *build) allowedAction(a action.Action, sight runner.Sight) error {
 	switch {
 	case link != nil && a.Do != action.Hover && a.Do != action.Note && a.Do != action.Look && !b.inApp(link.Href, sight):
 		return errors.New("that link leads out of the app")
-	case a.Do == action.Fill && n.Is(page.Secret) && a.Value != "" && sight.View.Shows(a.Value):
+	case a.Do == action.Fill && n.Is(page.Secret) && a.Value != "" && page.Says(sight.View.Root.Text(), a.Value):
 		return errors.New("a password may not be taken from the page")
 	}
 	return nil
