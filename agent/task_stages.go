@@ -9,6 +9,14 @@ import (
 )
 
 func workerOf(stage task.Stage) worker {
+	switch stage {
+	case task.Planning:
+		return taking(plan)
+	case task.Building:
+		return taking(build)
+	case task.Recording:
+		return taking(record)
+	}
 	return func(context.Context, *stretch) (any, error) {
 		return nil, fmt.Errorf("this robot cannot do a task's %q stage: run the server's release on it", stage)
 	}
