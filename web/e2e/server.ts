@@ -10,9 +10,9 @@ import type { paths } from "@/api/schema";
 
 const binary = join(import.meta.dirname, "../../bin/testhand");
 
-/** This process's variables, without the developer's own Testhand settings. */
+/** This process's variables, without the developer's own Testhand settings and model keys. */
 const cleanEnv = Object.fromEntries(
-  Object.entries(process.env).filter(([name]) => !name.startsWith("TESTHAND_") || name === "TESTHAND_BROWSER"),
+  Object.entries(process.env).filter(([name]) => !/^TESTHAND_|_API_KEY$/.test(name) || name === "TESTHAND_BROWSER"),
 );
 
 async function fetchOrThrow(request: Request): Promise<Response> {

@@ -16,7 +16,6 @@ export function RecipeView({ recipe }: { recipe: Schemas["Recipe"] }) {
       {recipe.page && <Text c="dimmed">On {recipe.page}</Text>}
       <List type="ordered" size="sm" mt={4}>
         {lines.map((line, index) => (
-          // biome-ignore lint/suspicious/noArrayIndexKey: lines can repeat, and never move
           <List.Item key={index}>{line.charAt(0).toUpperCase() + line.slice(1)}</List.Item>
         ))}
       </List>
