@@ -88,10 +88,12 @@ export const test = base.extend<Own, Shared>({
     { scope: "worker" },
   ],
   baseURL: ({ server }, use) => use(server.url),
-  context: async ({ context, administrator }, use) => {
+  context: async ({ context, administrator, server }, use, info) => {
+    server.log = "";
     const faults = await watch(context);
     await context.addCookies(administrator.cookies);
     await use(context);
+    if (info.status !== "passed") await info.attach("The server's log", { body: server.log });
     expect(faults).toEqual([]);
   },
   project: async ({ server, demo }, use) => {

@@ -10,7 +10,7 @@ process.env.TESTHAND_BROWSER ||= execFileSync("go", ["run", "./findbrowser"], {
 export default defineConfig({
   workers: 1,
   timeout: 90_000,
-  globalTimeout: 8 * 60_000,
+  globalTimeout: 10 * 60_000,
   expect: { timeout: 20_000 },
   forbidOnly: !!process.env.CI,
   outputDir: "../../bin/e2e",

@@ -73,7 +73,7 @@ test("the join command brings a robot online, and one with another key is pointe
   await page.getByRole("button", { name: "Add a robot" }).click();
   await page.getByLabel("Name of its token").fill("Second machine");
   await page.getByRole("button", { name: "Make the command" }).click();
-  const command = await page.getByText("TESTHAND_ROBOT_TOKEN=").innerText();
+  const command = await page.getByRole("code").innerText();
   await expectAccessible(page, "join-command");
   await page.getByRole("button", { name: "Done" }).click();
 
