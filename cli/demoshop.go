@@ -24,7 +24,7 @@ func demoBugs(flag string, names []string) (bugs []demo.Bug, err error) {
 		if !slices.ContainsFunc(demo.Bugs(), func(info demo.BugInfo) bool { return string(info.Bug) == name }) {
 			list := "the shop's bugs are:"
 			for _, info := range demo.Bugs() {
-				list += fmt.Sprintf("\n  %-18s %s", info.Bug, info.Description)
+				list += fmt.Sprintf("\n  %-20s %s", info.Bug, info.Description)
 			}
 			return nil, fmt.Errorf("%s %s: %s", flag, name, list)
 		}
