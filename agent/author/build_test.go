@@ -147,6 +147,23 @@ func TestThePageCannotTalkTheAgentIntoAnything(t *testing.T) {
 	}
 }
 
+func TestAStepThatLeavesTheAppIsUndoneUnseen(t *testing.T) {
+	s := newStudio(t, turn("more", `1 Click the "Away" button`), turn("give_up: No way."))
+	url := site(t, `<button onclick="location = '`+site(t, "<p>Elsewhere")+`'">Away</button>`)
+	result := s.build(request(url, "Look around", "Look"), task.GaveUp)
+	if s.told(2, "led out of the app", "PAGE: "+url); len(result.Checkpoint.Steps) != 1 {
+		t.Errorf("got %s", asJSON(result.Checkpoint))
+	}
+}
+
+func TestWhatStoodBehindADialogIsOnlyObserved(t *testing.T) {
+	s := newStudio(t, turn("done", `1 Click "Delete"`, `1 Accept the dialog => "Tea" is not shown | "Milk" is shown`))
+	url := site(t, `<p id=tea>Tea</p><p>Milk</p><button onclick="confirm('Sure?') && tea.remove()">Delete</button>`)
+	if got := s.build(request(url, "Delete tea", "Delete"), task.Built).Checkpoint.Steps[2].Observations; !slices.Equal(got, []string{`"Milk" is shown`}) {
+		t.Errorf("the observations are %q", got)
+	}
+}
+
 func TestABuildThatCannotGoOnSaysWhy(t *testing.T) {
 	url := site(t, counter)
 	repeat := func(reply string) []any { return slices.Repeat([]any{reply}, 5) }

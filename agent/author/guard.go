@@ -78,12 +78,13 @@ func (b *build) allowedAction(a action.Action, sight runner.Sight) error {
 	case a.Target == nil:
 		return nil
 	}
-	// A target that is not on the page yet is caught by where it leads.
-	n, miss := sight.View.Find(*a.Target)
+	find := sight.View.Find
 	if a.Do == action.Fill {
-		n, miss = sight.View.FindField(*a.Target)
+		find = sight.View.FindField
 	}
-	if miss != nil || n == nil {
+	// A target that is not on the page yet is caught by where it leads.
+	n, _ := find(*a.Target)
+	if n == nil {
 		return nil
 	}
 	link := n.Closest(func(above *page.Node) bool { return strings.HasPrefix(above.Href, "http") })

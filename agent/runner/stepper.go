@@ -110,10 +110,12 @@ func (s *Stepper) Do(ctx context.Context, step testcase.Step) Stepped {
 	if s.shared.Model != nil {
 		done.Reason = strings.TrimSuffix(done.Reason, noModelAdvice)
 	}
-	if done.Acted = c.sent > sent; done.Acted {
-		if s.before = c.history.Before; len(whole.Called) > 0 {
-			s.before = before
-		}
+	if len(whole.Called) == 0 {
+		before = c.history.Before
+	}
+	// A dialog of the browser's own hides the page, which is then still as it was before that.
+	if done.Acted = c.sent > sent; done.Acted && (before == nil || !before.Native) {
+		s.before = before
 	}
 	done.Recipes, done.HeldBefore = slices.Clone(c.recipes.learned[learned:]), s.heldBefore(step.Expected)
 	return done
