@@ -6,6 +6,7 @@ import (
 	"crypto/x509"
 	"errors"
 	"fmt"
+	"log/slog"
 	"os"
 	"os/signal"
 	"path/filepath"
@@ -104,7 +105,7 @@ func (c robotCommand) wholeConfig() (agent.Config, error) {
 		return config, err
 	}
 	config.Server, config.Token, config.Name, config.Pool, config.Slots, config.Data = c.Server, token, c.Name, c.Pool, c.Slots, c.Data
-	config.Log = c.logger()
+	config.Log = c.logger(slog.LevelInfo)
 	if c.Data == "" {
 		folder, err := os.UserConfigDir()
 		if err != nil {

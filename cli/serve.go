@@ -47,7 +47,7 @@ func (c serveCommand) Run(ctx context.Context) (err error) {
 	if err != nil {
 		return err
 	}
-	log, config := c.logger(), c.data()
+	log, config := c.logger(c.logLevel()), c.data()
 	config.Redis, config.Lease, config.KeepFiles, config.Log = c.Redis, c.Lease, time.Duration(c.KeepDays)*24*time.Hour, log
 	config.PublicURL, config.TrustedProxies, config.Video = c.PublicURL, c.TrustedProxies, c.settings(c.Listen)
 	config.Key, config.AdminToken, config.RobotToken = os.Getenv("TESTHAND_SERVER_KEY"), os.Getenv("TESTHAND_ADMIN_TOKEN"), os.Getenv("TESTHAND_ROBOT_TOKEN")

@@ -6,6 +6,7 @@ import (
 	"crypto/rand"
 	"errors"
 	"fmt"
+	"log/slog"
 	"net"
 	"os"
 	"strings"
@@ -20,6 +21,14 @@ const usualListen = "127.0.0.1:8080"
 type serveDemoFlags struct {
 	Demo    bool     `help:"Serve the demo shop too, with a project of its cases, and print a link to it."`
 	DemoBug []string `placeholder:"NAME" help:"Switch a bug of the demo shop on, to see it caught. --demo-bug list names them."`
+}
+
+// logLevel keeps routine lines from burying the demo's link.
+func (f serveDemoFlags) logLevel() slog.Level {
+	if f.Demo {
+		return slog.LevelWarn
+	}
+	return slog.LevelInfo
 }
 
 // servedDemo is a server's demo. The zero value is none.

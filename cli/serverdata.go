@@ -27,9 +27,10 @@ type logFlags struct {
 	LogFormat string `default:"text" enum:"text,json" help:"How to write the log: ${enum}."`
 }
 
-func (f logFlags) logger() *slog.Logger {
+func (f logFlags) logger(level slog.Level) *slog.Logger {
+	options := &slog.HandlerOptions{Level: level}
 	if f.LogFormat == "json" {
-		return slog.New(slog.NewJSONHandler(os.Stderr, nil))
+		return slog.New(slog.NewJSONHandler(os.Stderr, options))
 	}
-	return slog.New(slog.NewTextHandler(os.Stderr, nil))
+	return slog.New(slog.NewTextHandler(os.Stderr, options))
 }
