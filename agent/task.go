@@ -6,10 +6,8 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 	"sync"
 	"time"
-	"unicode/utf8"
 
 	"testhand/agent/model"
 	"testhand/agent/planner"
@@ -62,15 +60,10 @@ func (j *job) work(config runner.Config, browsers *runner.Browsers, attachmentDi
 	case ctx.Err() != nil:
 		finish.Result.Outcome = run.Outcome{Verdict: run.Cancelled, Code: run.Interrupted, Reason: "Its robot was shut down, or its work was cancelled. Look at the app's data before you resume the task."}
 	default:
-		finish.Result.Outcome = run.Outcome{Verdict: run.Error, Code: run.RobotBroke, Reason: asSentence(j.engine.Redact(err.Error()))}
+		finish.Result.Outcome = run.Outcome{Verdict: run.Error, Code: run.RobotBroke, Reason: task.Sentence(j.engine.Redact(err.Error()))}
 	}
 	finish.Result.Usage, finish.Result.DurationMS = meter.spent, time.Since(finish.Result.Started).Milliseconds()
 	return finish
-}
-
-func asSentence(text string) string {
-	first, size := utf8.DecodeRuneInString(text)
-	return strings.ToUpper(string(first)) + strings.TrimRight(text[size:], ". ") + "."
 }
 
 // report sends news, without its screenshot if there is no room for that.

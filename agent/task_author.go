@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"strings"
 
 	"testhand/agent/author"
 	"testhand/shared/run"
@@ -81,7 +82,8 @@ func (s *stretch) showSteps(checkpoint task.Checkpoint) {
 }
 
 func noteOf(activity task.Activity) *task.Note {
-	note := &task.Note{Text: activity.Text, URL: activity.URL}
+	lead := map[task.ActivityKind]string{task.BeganGoal: "Next task: ", task.UndidStep: "Not kept: ", task.Asked: "Asked: ", task.FoundBug: "Possible bug: "}
+	note := &task.Note{Text: lead[activity.Kind] + strings.TrimLeft(activity.Text, "⇒ "), URL: activity.URL}
 	if activity.Detail != "" {
 		note.Details = []string{activity.Detail}
 	}

@@ -69,7 +69,7 @@ func (a *Author) Build(ctx context.Context, r task.BuildRequest) task.Result {
 		} else if ctx.Err() != nil {
 			err = context.Cause(ctx)
 		}
-		b.result = task.Result{Ending: task.GaveUp, Reason: asSentence(b.redact(err.Error()))}
+		b.result = task.Result{Ending: task.GaveUp, Reason: task.Sentence(b.redact(err.Error()))}
 	}
 	b.result.Checkpoint = b.checkpoint()
 	return b.result
@@ -257,9 +257,4 @@ func broke(o run.Outcome) error {
 		return errors.New(o.Reason)
 	}
 	return nil
-}
-
-func asSentence(text string) string {
-	letters := []rune(strings.TrimRight(text, ". ") + ".")
-	return strings.ToUpper(string(letters[0])) + string(letters[1:])
 }

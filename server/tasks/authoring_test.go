@@ -118,7 +118,7 @@ func TestPlanningIsToldOfTheProjectAndOfNoSecret(t *testing.T) {
 		const secret = "Walrus-8214-Tide"
 		cart := d.Case(store.CaseContent{Case: testcase.Case{Title: "Empty the cart", Data: "Password: " + secret, Parameters: map[string]string{"password": secret}}})
 		d.Case(store.CaseContent{Case: testcase.Case{Title: "Rename a colleague"}})
-		d.Case(store.CaseContent{Case: testcase.Case{Title: "Enter", Tags: []string{"component"}}})
+		d.Case(store.CaseContent{Case: testcase.Case{Title: "Enter", Tags: []string{"component"}, Steps: []testcase.Step{{Action: `Type "` + secret + `" into the "Password" field`}}}})
 		robot := d.Robot(1)
 		d.Admin.Execute(runs.Order{Selection: &store.Selection{Cases: []string{cart}}})
 		job := robot.Start()

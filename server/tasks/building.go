@@ -12,6 +12,7 @@ import (
 	"testhand/server/refusal"
 	"testhand/server/runs"
 	"testhand/server/store"
+	"testhand/shared/report"
 	"testhand/shared/task"
 	"testhand/shared/testcase"
 )
@@ -56,8 +57,11 @@ func (s building) conclude(ctx context.Context, tx *store.Store, t *store.Task, 
 	case result.Case == nil || !slices.ContainsFunc(result.Case.Steps, func(step testcase.Step) bool { return step.Expected != "" }):
 		return refusal.Conflict("", "The agent's case checks nothing, so it was not kept.")
 	}
-	t.Latest = fmt.Sprintf("The case passed from a fresh browser, in %d steps.", len(result.Case.Steps))
-	if result.Ending == task.BugFound {
+	// A build that is resumed after its review finds anew whether there is a bug.
+	t.Findings = t.Findings[max(len(t.Findings)-1, 0):]
+	if result.Ending == task.Built {
+		t.Findings, t.Latest = nil, fmt.Sprintf("The case has %s, and passed from a fresh browser.", report.Plural(len(result.Case.Steps), "step"))
+	} else {
 		t.Latest = "The app seems to contradict the prompt, so the case ends at a step that fails."
 	}
 	settle(t, store.TaskReview, "")

@@ -13,6 +13,7 @@ import (
 	"testhand/server/blob"
 	"testhand/server/refusal"
 	"testhand/server/store"
+	"testhand/shared/readiness"
 	"testhand/shared/run"
 	"testhand/shared/task"
 	"testhand/shared/testcase"
@@ -81,7 +82,6 @@ func withoutUser(address string) string {
 	return u.String()
 }
 
-// nearest returns cases with only their wording: their data may hold passwords.
 func (s *Service) nearest(ctx context.Context, project, text string, components bool, limit int) (cases []testcase.Case, err error) {
 	found, err := s.Store.NearestCases(ctx, project, text, components, limit)
 	for _, summary := range found {
@@ -89,13 +89,29 @@ func (s *Service) nearest(ctx context.Context, project, text string, components 
 		if err != nil {
 			return nil, err
 		}
-		c := stored.Case
-		for i := range c.Steps {
-			c.Steps[i].Data = ""
-		}
-		cases = append(cases, testcase.Case{ID: c.ID, Title: c.Title, Description: c.Description, Folder: c.Folder, Tags: c.Tags, Preconditions: c.Preconditions, Steps: c.Steps})
+		cases = append(cases, wordingOf(stored.Case))
 	}
 	return cases, err
+}
+
+// wordingOf is what a model may see of a case: none of its data, and only the title of one with a password written in it.
+func wordingOf(c testcase.Case) testcase.Case {
+	read := readiness.Check(c.Runs()[:1], readiness.Config{
+		Credential: func(testcase.Placeholder) error { return nil }, HasAttachment: func(testcase.Case, string) bool { return true },
+	}).Cases[0]
+	findings := read.Findings
+	for _, step := range slices.Concat(read.Preconditions, read.Steps) {
+		findings = append(findings, step.Findings...)
+	}
+	wording := testcase.Case{ID: c.ID, Title: read.Title, Tags: c.Tags}
+	if slices.ContainsFunc(findings, func(f readiness.Finding) bool { return f.Code == readiness.WrittenPassword }) {
+		return wording
+	}
+	wording.Description, wording.Preconditions = c.Description, c.Preconditions
+	for _, step := range c.Steps {
+		wording.Steps = append(wording.Steps, testcase.Step{Action: step.Action, Expected: step.Expected})
+	}
+	return wording
 }
 
 // findReferences picks the cases nearest to a prompt that have passed lately.
@@ -135,7 +151,7 @@ func (s *Service) reference(ctx context.Context, project, id string) (reference 
 		return reference, err
 	}
 	passed, names, err := s.Screenshots(ctx, project, c)
-	reference.Title = c.Case.Title
+	reference.Title = wordingOf(c.Case).Title
 	for _, name := range names {
 		file, err := s.Blobs.Get(ctx, blob.RunKey(project, passed, name))
 		if refusal.IsNotFound(err) {

@@ -2,6 +2,7 @@ package task
 
 import (
 	"encoding/json"
+	"strings"
 
 	"testhand/shared/recipe"
 	"testhand/shared/testcase"
@@ -88,4 +89,10 @@ type Conclusion struct {
 	// Waiting says that it cannot go on until a question is answered. Otherwise its stage is done, with a Result.
 	Waiting bool            `json:"waiting,omitempty"`
 	Result  json.RawMessage `json:"result,omitempty"`
+}
+
+// Sentence words an error's text as the reason why a task has stopped.
+func Sentence(text string) string {
+	letters := []rune(strings.TrimRight(text, ". ") + ".")
+	return strings.ToUpper(string(letters[0])) + string(letters[1:])
 }

@@ -4,7 +4,7 @@ import { execute, runToEnd } from "./runs";
 import type { Server } from "./server";
 
 const settings = (...sections: string[]) => sections.map((section) => `settings/${section}`);
-const lists = ["overview", "cases", "sets", "executions", "live"];
+const lists = ["overview", "cases", "sets", "executions", "tasks", "live"];
 const forMembers = ["settings", ...settings("environments", "guidance", "recipes", "members", "tokens", "robots")];
 const forAdmins = settings("credentials", "audit", "robot-tokens", "users", "folders", "models", "server-audit");
 

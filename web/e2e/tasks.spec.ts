@@ -70,6 +70,12 @@ const outline = (reply: string, tasks: string[][], more = {}) => ({
 const step = (task: number, action: string, ...expected: string[]) => ({ task, action, expected });
 const turn = (status: string, message: string, ...steps: object[]) => ({ status, message, steps });
 
+/** A reply that the model keeps back until the test gives it. */
+function holding() {
+  let reply = (_: object) => {};
+  return { held: new Promise<object>((resolve) => (reply = resolve)), reply };
+}
+
 const press = (page: Page, name: string) => page.getByRole("button", { name, exact: true }).click();
 const expectStatus = (page: Page, status: string) =>
   expect(page.getByRole("main").locator("header").getByRole("status")).toHaveText(status, { timeout: 60_000 });
@@ -143,9 +149,16 @@ test("a prompt is outlined, refined, built, answered, reviewed and run", async (
   expect(script.requests[1]).toContain("Add one product");
   await page.getByLabel("Name", { exact: true }).fill("A product reaches the cart");
   await expectAccessible(page, "task-outline");
+  await page.getByRole("button", { name: "Remove The cart starts empty" }).click();
+  await page.getByLabel("Add a reference case").first().fill("empty");
+  await page.getByRole("option", { name: /The cart starts empty/ }).click();
+  await press(page, "Save changes");
+  await expect(page.getByRole("button", { name: /^Screenshot: The cart starts empty/ }).first()).toBeVisible();
+  await page.getByText("What the agent knows of the app").click();
+  await page.getByLabel("Summary of the app").scrollIntoViewIfNeeded();
+  await expectAccessible(page, "task-references");
 
-  let reply = (_: object) => {};
-  const held = new Promise<object>((resolve) => (reply = resolve));
+  const { held, reply } = holding();
   script.will(turn("more", "", step(1, 'Call "Enter the shop"', '"Stoneware Mug" is shown')), held);
   await press(page, "Build");
   await expectStatus(page, "Building");
@@ -226,6 +239,26 @@ test("a model's nonsense stops a task with a reason, and a bug is reported", asy
   await expect(page.getByText("Drop your test cases here")).toBeVisible();
 });
 
+test("a build is paused and stopped, and goes on from where it was", async ({ page, project, script }) => {
+  const { held, reply } = holding();
+  script.will(outline("One task.", [["Redeem a code", "It is redeemed"]]), held, holding().held);
+  await startTask(page, project, "Redeem a code", script.url);
+  await expectStatus(page, "Outline ready");
+  await press(page, "Build");
+  await press(page, "Pause");
+  await expectStatus(page, "Pausing");
+  reply(turn("more", "", step(1, 'Type "WINTER" into the "Code" field')));
+  await expectStatus(page, "Paused");
+  await expectAccessible(page, "task-paused");
+  await press(page, "Resume");
+  await expect.poll(() => script.requests.length).toBe(3);
+  await press(page, "Stop");
+  await expectStatus(page, "Stopped");
+  script.will(turn("done", "", step(1, 'Click the "Redeem" button', '"Redeemed WINTER" is shown')));
+  await press(page, "Resume");
+  await expectStatus(page, "Review");
+});
+
 test("a person answers by remote control, and hands back to the agent", async ({ page, project, script }) => {
   script.will(outline("One task.", [["Redeem a code", "It is redeemed"]]), turn("ask", "Which code is valid?"));
   await startTask(page, project, "Redeem a code", script.url);
@@ -275,4 +308,25 @@ test("steps that are recorded by hand land in the editor, unsaved", async ({ pag
   const params = { path: { project, case: id } };
   expect((await dataOf(server.api.GET("/api/projects/{project}/cases/{case}", { params }))).version).toBe(1);
   expect(script.requests).toEqual([]);
+});
+
+test("a new case is recorded from the app's first page, and a case that cannot be played says why", async ({
+  page,
+  project,
+}) => {
+  await page.goto(`/p/${project}/cases/new`);
+  await press(page, "Record by hand");
+  await press(page, "Start");
+  await expect(page.getByText("You are in control")).toBeVisible();
+  await expectAccessible(page, "record-new");
+  await press(page, "Cancel");
+
+  await page
+    .getByLabel(/Action.*1|Step 1.*action/i)
+    .first()
+    .fill("Open <<nowhere>>");
+  await press(page, "Record by hand");
+  await press(page, "Start");
+  await expect(page.getByRole("dialog").getByRole("alert")).toContainText("nowhere");
+  await expectAccessible(page, "record-stopped");
 });

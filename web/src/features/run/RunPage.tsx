@@ -1,6 +1,6 @@
 import { Group } from "@mantine/core";
 import { useQuery } from "@tanstack/react-query";
-import { Link, useParams } from "@tanstack/react-router";
+import { Link, Navigate, useParams } from "@tanstack/react-router";
 import { executionQuery, type Trace, traceQuery } from "@/api/results";
 import { Facts, Labels, nameOf, RunDuration, RunVerdict } from "@/features/executions/parts";
 import { formatSpending } from "@/features/executions/spending";
@@ -18,7 +18,13 @@ export function RunPage() {
   const { project, run } = useParams({ from: "/p/$project/runs/$run" });
   return (
     <Loaded query={useQuery(traceQuery(project, run))}>
-      {(trace) => <RunScreen project={project} trace={trace} />}
+      {(trace) =>
+        trace.run.task_id ? (
+          <Navigate to="/p/$project/tasks/$task" params={{ project, task: trace.run.task_id }} replace />
+        ) : (
+          <RunScreen project={project} trace={trace} />
+        )
+      }
     </Loaded>
   );
 }

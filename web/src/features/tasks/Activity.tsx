@@ -5,7 +5,7 @@ import { $api } from "@/api/client";
 import { formatCost } from "@/features/executions/spending";
 import { formatMoment, formatNumber } from "@/ui/format";
 import { Loaded } from "@/ui/states";
-import { Shot } from "./parts";
+import { FactList, Shot } from "./parts";
 import { type Task, useInTask } from "./queries";
 import classes from "./tasks.module.css";
 
@@ -21,19 +21,7 @@ export function Facts({ task }: { task: Task }) {
     "Model calls": task.model_calls && formatNumber(task.model_calls),
     Cost: task.cost && formatCost(task.cost),
   };
-  return (
-    <dl className={classes.facts}>
-      {Object.entries(facts).map(
-        ([name, value]) =>
-          !!value && (
-            <div key={name}>
-              <dt>{name}</dt>
-              <dd>{value}</dd>
-            </div>
-          ),
-      )}
-    </dl>
-  );
+  return <FactList facts={facts} />;
 }
 
 /** What a task's agent has done, the latest first. */

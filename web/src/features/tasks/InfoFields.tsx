@@ -4,7 +4,7 @@ import { useProject } from "@/api/me";
 import { addressOf, layered } from "@/features/settings/layers";
 import { useEnvironmentsQuery, useProjectQuery } from "@/features/settings/queries";
 import { fieldError } from "@/ui/errors";
-import { Section } from "./parts";
+import { FactList, Section } from "./parts";
 import classes from "./tasks.module.css";
 import type { Draft, Plan } from "./usePlan";
 import { WorkerFields } from "./WorkerFields";
@@ -14,7 +14,7 @@ const choices = (none: string, names: (string | undefined)[]) => [
   ...new Set(names.filter((name): name is string => !!name)),
 ];
 
-export function InfoFields({ plan: { draft, change, editable, error } }: { plan: Plan }) {
+export function InfoFields({ plan: { draft, change, editable, error }, final }: { plan: Plan; final: boolean }) {
   const { project, canEdit } = useProject();
   const { info, settings } = draft;
   const environments = useEnvironmentsQuery().data ?? [];
@@ -31,6 +31,23 @@ export function InfoFields({ plan: { draft, change, editable, error } }: { plan:
     onChange: ({ target }: { target: { value: string } }) =>
       change({ info: { ...info, [key]: target.value || (key === "name" ? "" : undefined) } }),
   });
+  if (final || !canEdit) {
+    const { credential, model, pool } = layered(inherited, settings);
+    const facts = {
+      Name: info.name,
+      Description: info.description,
+      "Start at": info.url ?? addressOf(inherited),
+      Environment: info.environment,
+      Credential: credential,
+      Model: model,
+      Pool: pool,
+    };
+    return (
+      <Section title="Test information">
+        <FactList facts={facts} />
+      </Section>
+    );
+  }
   const text = { readOnly: !editable, className: classes.wide };
   return (
     <Section title="Test information">

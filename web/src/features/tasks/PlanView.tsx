@@ -34,7 +34,7 @@ export function PlanView({ task, authoring, plan }: { task: Task; authoring: Sch
             </Stack>
           ) : (
             <>
-              <InfoFields plan={plan} />
+              <InfoFields plan={plan} final={task.status === "done"} />
               <Goals {...outline} />
               <Notes {...outline} />
               <Components {...outline} />

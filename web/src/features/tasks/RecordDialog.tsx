@@ -120,7 +120,7 @@ function Recording({ started, after, onDone, onClose }: RecordingProps) {
   const stopped = task.status === "stopped";
   const first = after + (steps[0]?.action ? 1 : 0);
   return (
-    <Dialog title={title} width={stopped ? 560 : 1240} onClose={cancel}>
+    <Dialog title={title} width={stopped ? 560 : 1120} onClose={cancel}>
       <div className={stopped ? undefined : classes.recording}>
         {stopped ? null : live.control?.paused ? <Control live={live} /> : <Player live={live} />}
         <Section title="Recorded steps">

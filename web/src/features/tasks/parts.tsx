@@ -26,6 +26,23 @@ export function Section({ title, beside, children }: { title: string; beside?: R
   );
 }
 
+/** Names and values. One with no value is left out. */
+export function FactList({ facts }: { facts: Record<string, string | number | undefined> }) {
+  return (
+    <dl className={classes.facts}>
+      {Object.entries(facts).map(
+        ([name, value]) =>
+          !!value && (
+            <div key={name}>
+              <dt>{name}</dt>
+              <dd>{value}</dd>
+            </div>
+          ),
+      )}
+    </dl>
+  );
+}
+
 export function TasksLink() {
   return (
     <Link to="/p/$project/tasks" params={{ project: useProject().project }} activeOptions={{ exact: true }}>
