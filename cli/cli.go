@@ -21,6 +21,7 @@ type commands struct {
 	Robot      robotCommand      `cmd:"" help:"Carry out the runs of a server."`
 	Check      checkCommand      `cmd:"" help:"Say how cases will be read and what they lack, with no browser and no model."`
 	Author     authorCommand     `cmd:"" help:"Have a model write a case from a prompt, and prove it in a browser."`
+	Explore    exploreCommand    `cmd:"" help:"Map an app, and write cases for it."`
 	Demo       demoCommand       `cmd:"" help:"Run the demo's cases on a small shop that is built in."`
 	Convert    convertCommand    `cmd:"" help:"Convert a case file to CSV, XLSX, Markdown or JSON."`
 	Serve      serveCommand      `cmd:"" help:"Serve the test manager."`

@@ -6,6 +6,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"strings"
 
 	"testhand/agent/secret"
 	"testhand/shared/run"
@@ -18,12 +19,31 @@ type Request struct {
 	Text   string
 	// Image is a JPEG picture, or empty.
 	Image []byte
+	// Files are further pictures and PDF documents.
+	Files []File
 	// SchemaName holds only letters, digits, _ and -.
 	SchemaName string
 	// Schema is the JSON schema of the reply. The order of its properties is kept.
 	Schema json.RawMessage
 	// MaxOutputTokens includes what the model spends on thinking. Zero means 4,096.
 	MaxOutputTokens int
+}
+
+// File is a picture or a PDF document.
+type File struct {
+	MediaType string
+	Data      []byte
+}
+
+// IsPicture reports whether the file is no document.
+func (f File) IsPicture() bool { return strings.HasPrefix(f.MediaType, "image/") }
+
+// Attached lists the Image and the Files.
+func (r Request) Attached() []File {
+	if len(r.Image) == 0 {
+		return r.Files
+	}
+	return append([]File{{"image/jpeg", r.Image}}, r.Files...)
 }
 
 // Reply is what a model answered.

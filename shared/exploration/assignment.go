@@ -197,11 +197,11 @@ func validateAttachments(files []Attachment) error {
 
 func (b Budget) validate() error {
 	for _, limit := range []struct {
-		field      string
-		value, max int
-	}{{"minutes", b.Minutes, 480}, {"pages", b.Pages, 1000}, {"cases", b.Cases, 500}, {"model_calls", b.ModelCalls, 2000}} {
-		if limit.value < 1 || limit.value > limit.max {
-			return bad(limit.field, "it must be from 1 to %d", limit.max)
+		field           string
+		value, min, max int
+	}{{"minutes", b.Minutes, 1, 480}, {"pages", b.Pages, 1, 1000}, {"cases", b.Cases, 1, 500}, {"model_calls", b.ModelCalls, 3, 2000}} {
+		if limit.value < limit.min || limit.value > limit.max {
+			return bad(limit.field, "it must be from %d to %d", limit.min, limit.max)
 		}
 	}
 	return nil

@@ -10,19 +10,21 @@ import (
 // Checkpoint is all that an exploration has learned and has yet to do. It goes on from there, and holds no secret.
 type Checkpoint struct {
 	Pages []Page `json:"pages,omitempty"`
-	// Leads are the links that are still to be followed, and Opened counts those that were.
+	// Leads are the links that are still to be followed, and Followed the addresses of those that were.
 	Leads     []Lead     `json:"leads,omitempty"`
-	Opened    int        `json:"opened,omitempty"`
+	Followed  []Lead     `json:"followed,omitempty"`
 	Scenarios []Scenario `json:"scenarios,omitempty"`
 	Findings  []Finding  `json:"findings,omitempty"`
 	Questions []Question `json:"questions,omitempty"`
 	// Entry is the component that gets into the signed-in area, once it is known to work.
 	Entry *testcase.Case `json:"entry,omitempty"`
 	// Rounds counts the times that a model was asked for workflows, and Exhausted says that it has no more.
-	Rounds    int       `json:"rounds,omitempty"`
-	Exhausted bool      `json:"exhausted,omitempty"`
-	Usage     run.Usage `json:"usage,omitzero"`
-	WorkedMS  int64     `json:"worked_ms,omitempty"`
+	Rounds    int  `json:"rounds,omitempty"`
+	Exhausted bool `json:"exhausted,omitempty"`
+	// Digest is what the model took from the attachments, which are sent only once.
+	Digest   string    `json:"digest,omitempty"`
+	Usage    run.Usage `json:"usage,omitzero"`
+	WorkedMS int64     `json:"worked_ms,omitempty"`
 }
 
 // Page stands for all the pages of one template.
@@ -43,6 +45,15 @@ type Page struct {
 	// Shape is a digest of its structure, and Outline what a model is shown of it.
 	Shape   string `json:"shape,omitempty"`
 	Outline string `json:"outline,omitempty"`
+	// States are other ways that it looked in trials.
+	States []State `json:"states,omitempty"`
+}
+
+// State is a page as some steps left it, such as a cart that is not empty.
+type State struct {
+	After   []string `json:"after"`
+	Shape   string   `json:"shape"`
+	Outline string   `json:"outline"`
 }
 
 // Area is a part of an app.
@@ -63,6 +74,8 @@ type Lead struct {
 	From  string          `json:"from,omitempty"`
 	Label string          `json:"label,omitempty"`
 	Route []testcase.Step `json:"route,omitempty"`
+	// Question is the ID of one whose answer may show more of the page.
+	Question string `json:"question,omitempty"`
 }
 
 // Suite is a group of cases. It is their folder.
@@ -91,9 +104,13 @@ type Scenario struct {
 	// Reason says why it has that status.
 	Reason string `json:"reason,omitempty"`
 	Tries  int    `json:"tries,omitempty"`
-	// ByModel says that a model drafted it, and Repairs how often it was asked to correct it.
-	ByModel bool `json:"by_model,omitempty"`
-	Repairs int  `json:"repairs,omitempty"`
+	// Probe names the way in which it was drafted, and Term what it searches for or sorts by.
+	Probe string `json:"probe"`
+	Term  string `json:"term,omitempty"`
+	// Flow counts from 1 among the Assignment's.
+	Flow int `json:"flow,omitempty"`
+	// Repairs counts the times that a model was asked to correct it.
+	Repairs int `json:"repairs,omitempty"`
 	// Seen is what the page showed when the draft last went wrong.
 	Seen string `json:"seen,omitempty"`
 	// Question is the ID of the one that it waits for.
@@ -195,12 +212,9 @@ const (
 	Halted     Ending = "halted"      // it was asked to pause or stop
 )
 
-// Cases lists the published cases, the Entry first.
+// Cases lists the published cases. A component comes before those that call it.
 func (c Checkpoint) Cases() []testcase.Case {
 	var cases []testcase.Case
-	if c.Entry != nil {
-		cases = append(cases, *c.Entry)
-	}
 	for _, s := range c.Scenarios {
 		if s.Status == Published || s.Status == Partial {
 			cases = append(cases, s.Case)

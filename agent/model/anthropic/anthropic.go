@@ -45,8 +45,12 @@ func New(endpoint model.Endpoint) *Provider {
 // Complete makes one call, with the system text marked for the cache.
 func (p *Provider) Complete(ctx context.Context, request model.Request) (model.Reply, error) {
 	blocks := []sdk.ContentBlockParamUnion{sdk.NewTextBlock(request.Text)}
-	if len(request.Image) > 0 {
-		blocks = append(blocks, sdk.NewImageBlockBase64("image/jpeg", base64.StdEncoding.EncodeToString(request.Image)))
+	for _, file := range request.Attached() {
+		if data := base64.StdEncoding.EncodeToString(file.Data); file.IsPicture() {
+			blocks = append(blocks, sdk.NewImageBlockBase64(file.MediaType, data))
+		} else {
+			blocks = append(blocks, sdk.NewDocumentBlock(sdk.Base64PDFSourceParam{Data: data}))
+		}
 	}
 	// The SDK's field for the schema is a map, which would sort the properties.
 	format, err := json.Marshal(map[string]any{"type": "json_schema", "schema": request.Schema})

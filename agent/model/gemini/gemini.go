@@ -44,8 +44,8 @@ func New(ctx context.Context, endpoint model.Endpoint) (*Provider, error) {
 // Complete makes one call. Gemini caches a repeated prefix by itself.
 func (p *Provider) Complete(ctx context.Context, request model.Request) (model.Reply, error) {
 	parts := []*genai.Part{genai.NewPartFromText(request.Text)}
-	if len(request.Image) > 0 {
-		parts = append(parts, genai.NewPartFromBytes(request.Image, "image/jpeg"))
+	for _, file := range request.Attached() {
+		parts = append(parts, genai.NewPartFromBytes(file.Data, file.MediaType))
 	}
 	config := &genai.GenerateContentConfig{
 		MaxOutputTokens:       int32(min(request.MaxOutputTokens, math.MaxInt32)),

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"context"
 	"encoding/base64"
+	"errors"
 	"fmt"
 	"regexp"
 	"strings"
@@ -41,6 +42,11 @@ func New(endpoint model.Endpoint) *Provider {
 
 // Complete makes one call. These servers cache a repeated prefix by themselves.
 func (p *Provider) Complete(ctx context.Context, request model.Request) (model.Reply, error) {
+	for _, file := range request.Files {
+		if !file.IsPicture() {
+			return model.Reply{}, errors.New("it cannot be sent a PDF: attach the text or pictures of it instead")
+		}
+	}
 	chat := sdk.ChatCompletionRequest{
 		Model:    p.model,
 		Messages: messages(request),
@@ -64,11 +70,11 @@ func (p *Provider) Complete(ctx context.Context, request model.Request) (model.R
 func messages(request model.Request) []sdk.ChatCompletionMessage {
 	// Plain text where possible: not every server takes a list of parts.
 	user := sdk.ChatCompletionMessage{Role: sdk.ChatMessageRoleUser, Content: request.Text}
-	if len(request.Image) > 0 {
-		image := &sdk.ChatMessageImageURL{URL: "data:image/jpeg;base64," + base64.StdEncoding.EncodeToString(request.Image)}
-		user.Content, user.MultiContent = "", []sdk.ChatMessagePart{
-			{Type: sdk.ChatMessagePartTypeText, Text: request.Text},
-			{Type: sdk.ChatMessagePartTypeImageURL, ImageURL: image},
+	if files := request.Attached(); len(files) > 0 {
+		user.Content, user.MultiContent = "", []sdk.ChatMessagePart{{Type: sdk.ChatMessagePartTypeText, Text: request.Text}}
+		for _, file := range files {
+			image := &sdk.ChatMessageImageURL{URL: "data:" + file.MediaType + ";base64," + base64.StdEncoding.EncodeToString(file.Data)}
+			user.MultiContent = append(user.MultiContent, sdk.ChatMessagePart{Type: sdk.ChatMessagePartTypeImageURL, ImageURL: image})
 		}
 	}
 	if request.System == "" {

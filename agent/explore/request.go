@@ -1,0 +1,223 @@
+package explore
+
+import (
+	"encoding/json"
+	"fmt"
+	"io"
+	"mime"
+	"mime/multipart"
+	"net/http"
+	"net/url"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"testhand/agent/browser"
+)
+
+// request is a browser's request, taken apart.
+type request struct {
+	browser.Request
+	address *url.URL
+	// fields are the query's and the body's. Of nested JSON, each value stands under its innermost key.
+	fields url.Values
+	// operations are what it says that it does, other than in its path: do=delete, or a GraphQL mutation.
+	operations []string
+}
+
+var (
+	operationKeys = strings.Fields("do action act op operation cmd command method intent task fn func call mode event verb")
+	graphQL       = regexp.MustCompile(`(?s)^\s*(query|mutation|subscription)?[^{]*\{`)
+	graphQLField  = regexp.MustCompile(`(\w+)\s*[({]`)
+	assetName     = regexp.MustCompile(`(?i)\.(m?js|css|map|png|jpe?g|gif|svg|webp|avif|ico|woff2?|ttf|otf|mp[34]|webm)$`)
+)
+
+func isOperationKey(key string) bool {
+	words := wordsOf(key)
+	return len(words) > 0 && slices.Contains(operationKeys, words[0])
+}
+
+func readRequest(sent browser.Request) (request, bool) {
+	address, err := url.Parse(sent.URL)
+	if err != nil {
+		return request{}, false
+	}
+	r := request{Request: sent, address: address, fields: address.Query()}
+	r.Partial = !r.readBody() || r.Partial
+	for key, values := range r.fields {
+		for _, value := range values {
+			switch {
+			case isOperationKey(key):
+				r.operations = append(r.operations, key+"="+value)
+			case key == "query" && graphQL.MatchString(value):
+				r.operations = append(r.operations, graphQLOperation(value))
+			}
+		}
+	}
+	for _, name := range []string{"X-Http-Method-Override", "X-Http-Method", "X-Method-Override"} {
+		if method := r.Header.Get(name); method != "" {
+			r.operations = append(r.operations, "method="+method)
+		}
+	}
+	slices.Sort(r.operations)
+	return r, true
+}
+
+// graphQLOperation names all queries alike, and a mutation by its fields.
+func graphQLOperation(document string) string {
+	_, mutation, mutates := strings.Cut(document, "mutation")
+	if !mutates {
+		return "query"
+	}
+	_, mutation, _ = strings.Cut(mutation, "{")
+	names := []string{"mutation"}
+	for _, field := range graphQLField.FindAllStringSubmatch(mutation, -1) {
+		names = append(names, field[1])
+	}
+	return strings.Join(names, " ")
+}
+
+// readBody reports whether the body was of a sort that it can read.
+func (r *request) readBody() bool {
+	kind, parameters, _ := mime.ParseMediaType(r.Header.Get("Content-Type"))
+	var decoded any
+	switch {
+	case r.Body == "":
+		return true
+	case kind == "multipart/form-data":
+		parts := multipart.NewReader(strings.NewReader(r.Body), parameters["boundary"])
+		for {
+			part, err := parts.NextPart()
+			if err != nil {
+				return err == io.EOF //nolint:errorlint // A wrapped one means that the body is cut off.
+			}
+			value, _ := io.ReadAll(io.LimitReader(part, 4096)) // The next part reports the error.
+			r.fields.Add(part.FormName(), string(value))
+		}
+	case json.Unmarshal([]byte(r.Body), &decoded) == nil:
+		r.addJSON("", decoded)
+		return true
+	}
+	form, err := url.ParseQuery(r.Body)
+	for key, values := range form {
+		r.fields[key] = append(r.fields[key], values...)
+	}
+	return err == nil && kind == "application/x-www-form-urlencoded"
+}
+
+func (r *request) addJSON(key string, value any) {
+	switch value := value.(type) {
+	case map[string]any:
+		r.fields.Add(key, "")
+		for inner, v := range value {
+			r.addJSON(inner, v)
+		}
+	case []any:
+		for _, v := range value {
+			r.addJSON(key, v)
+		}
+	default:
+		r.fields.Add(key, fmt.Sprint(value))
+	}
+}
+
+func (r request) isRead() bool {
+	return r.Method == http.MethodGet || r.Method == http.MethodHead || r.Method == http.MethodOptions
+}
+
+func (r request) segments() []string {
+	return strings.FieldsFunc(r.address.Path, func(c rune) bool { return c == '/' })
+}
+
+func (r request) hasField(test func(key string) bool) bool {
+	for key, values := range r.fields {
+		if test(key) && slices.ContainsFunc(values, func(v string) bool { return !slices.Contains([]string{"0", "false", "<nil>"}, v) }) {
+			return true
+		}
+	}
+	return false
+}
+
+// id names the request in a question, without what changes from one sending to the next.
+func (r request) id() string {
+	return strings.Join(append([]string{r.Method, pathTemplate(r.address.Path)}, slices.Compact(r.operations)...), " ")
+}
+
+// effect is what the request itself gives away. Where signs disagree, it is all of them.
+func (r request) effect() effect {
+	var e effect
+	for _, operation := range r.operations {
+		if e |= meaning(operation); hasWord(operation, "put") {
+			e |= edits
+		}
+	}
+	if r.isRead() {
+		return r.readEffect(e)
+	}
+	e |= meaning(r.address.Path) | map[string]effect{http.MethodPut: edits, http.MethodPatch: edits, http.MethodDelete: deletes}[r.Method]
+	for _, sign := range []effect{deletes, edits} {
+		if r.hasField(func(key string) bool { return meaning(key)&sign != 0 }) {
+			e |= sign
+		}
+	}
+	if r.hasField(isPasswordKey) {
+		e |= secures
+	}
+	if r.hasField(func(key string) bool {
+		return hasWord(key, "cvv", "cvc", "iban", "cardnumber") || hasWord(key, "card") && hasWord(key, "number")
+	}) {
+		e |= bills
+	}
+	if r.Partial {
+		e |= unclear
+	}
+	return e
+}
+
+// readEffect finds the GET that is a write. A path such as /edit or /orders is taken for a page that only shows something.
+func (r request) readEffect(operations effect) effect {
+	e := operations & (edits | deletes | signsOut)
+	if assetName.MatchString(r.address.Path) && r.Asset {
+		return e
+	}
+	namesRecord, segments := r.hasField(isIDKey), r.segments()
+	for i, segment := range segments {
+		name := strings.TrimSuffix(segment, path.Ext(segment))
+		does, aimed := command(name), namesRecord || slices.ContainsFunc(segments[i+1:], isVariable)
+		if e |= does & (deletes | signsOut); aimed && hasWord(name, "add", "buy", "send") {
+			e |= does
+		}
+		if hasWord(name, switches...) {
+			e |= does & (edits | secures | messages)
+		}
+	}
+	for key := range r.fields {
+		if e |= command(key) & (deletes | signsOut); hasWord(key, "add") || hasWord(key, switches...) {
+			e |= command(key)
+		}
+		// Only a request that changes something needs protection from forgery.
+		if r.Page && e == 0 && hasWord(key, "csrf", "xsrf", "nonce", "wpnonce", "sectok", "sesskey") {
+			e |= unclear
+		}
+	}
+	return e
+}
+
+// switches are changes that take no form, so that a link may well make them.
+var switches = strings.Fields("toggle approve reject publish unpublish enable disable deactivate unarchive revert restore revoke resend restart")
+
+func isPasswordKey(key string) bool {
+	return hasWord(key, "password", "password1", "passwd", "pass", "pwd")
+}
+
+func isIDKey(key string) bool {
+	return hasWord(key, "id", "ids", "pk", "uuid", "sku", "product", "item")
+}
+
+// addsToCollection reports whether the request has the form in which REST makes a record: a POST to /things that names none.
+func (r request) addsToCollection() bool {
+	segments := r.segments()
+	return r.Method == http.MethodPost && len(segments) > 0 && strings.HasSuffix(segments[len(segments)-1], "s") &&
+		len(r.operations) == 0 && !r.hasField(func(key string) bool { return slices.Contains([]string{"id", "ids", "pk", "uuid"}, key) })
+}

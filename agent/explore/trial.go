@@ -1,0 +1,243 @@
+package explore
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"testhand/agent/runner"
+	"testhand/shared/exploration"
+	"testhand/shared/run"
+	"testhand/shared/testcase"
+)
+
+const (
+	maxTries   = 3
+	maxRepairs = 2
+	// maxProblems is how many expected results of a model's draft may be wrong before its trial ends.
+	maxProblems = 3
+)
+
+var errNothingToExpect = errors.New("nothing changed on the page that a case could expect")
+
+// violation is an accessibility check that failed, which is the app's fault and not the case's.
+type violation struct{ reason string }
+
+func (v *violation) Error() string { return v.reason }
+
+// try rehearses a scenario, runs what came of that from a fresh browser, and publishes it if both went well.
+func (e *Explorer) try(ctx context.Context, at int) error {
+	e.endCrawl()
+	s := e.state.Scenarios[at]
+	if e.isDuplicate(&s) && s.Key != entryKey {
+		e.state.Scenarios[at] = s
+		return nil
+	}
+	e.tell(exploration.Began, "Trying "+s.Case.Title, "", "")
+	w, err := e.rehearse(ctx, &s)
+	_, violated := errors.AsType[*violation](err)
+	rehearsed := err == nil || violated
+	// One that has been unreliable must pass more often.
+	for runs := 0; runs <= min(s.Tries, 1) && (err == nil || violated && runs == 0); runs++ {
+		proof := s
+		proof.Case.Steps, proof.Probe = w.steps, ""
+		w, err = e.rehearse(ctx, &proof)
+		s.Seen = proof.Seen
+		if _, again := errors.AsType[*violation](err); again != violated && (again || err == nil) {
+			err = &setback{"the accessibility check gave two different results"}
+		}
+	}
+	if _, isSetback := errors.AsType[*setback](err); ctx.Err() != nil || w == nil && !isSetback {
+		return err
+	}
+	e.state.Scenarios[at] = e.settle(s, w, err, rehearsed)
+	if s = e.state.Scenarios[at]; s.Key == entryKey && err == nil {
+		w.admit(s)
+	}
+	return nil
+}
+
+// rehearse plays a scenario in a fresh browser, which is closed on return. The walk's steps have what was learned.
+func (e *Explorer) rehearse(ctx context.Context, s *exploration.Scenario) (*walk, error) {
+	signedIn := len(s.Case.Preconditions) > 0
+	w, err := e.begin(ctx, signedIn)
+	if err != nil {
+		return nil, err
+	}
+	err = w.rehearse(ctx, s, signedIn)
+	if err == nil {
+		err = w.look(ctx)
+	}
+	w.capture(ctx)
+	w.stepper.Close()
+	// Whatever else happened, a case with a request that was stopped would do more without the guard.
+	if stop := w.refused(); stop != nil {
+		return w, stop
+	}
+	return w, err
+}
+
+func (w *walk) rehearse(ctx context.Context, s *exploration.Scenario, signedIn bool) error {
+	var problems []string
+	at, proves := "", false
+	s.Seen = ""
+	for i, step := range s.Case.Steps {
+		learn := step.Expected == toLearn && probes[s.Probe].observe != nil
+		if learn {
+			step.Expected = ""
+		}
+		done, err := w.do(ctx, step)
+		if err != nil {
+			return err
+		}
+		if len(done.Network)+len(done.Console) > 0 {
+			w.capture(ctx)
+			w.reportFaults(done, signedIn, w.steps)
+		}
+		if s.Probe == byModel {
+			if at = w.remember(signedIn, at); step.Expected != "" || s.Page == "" {
+				s.Page = at
+			}
+		}
+		proves = proves || provesSomething(done)
+		switch err := failure(done); {
+		case err != nil && step.Action == auditStep && done.Code == run.Contradicted:
+			return &violation{done.Reason}
+		case err != nil:
+			problems = append(problems, fmt.Sprintf("step %d: %s", i+1, done.Reason))
+			s.Seen += fmt.Sprintf("After step %d, at %s:\n%s", i+1, w.local(w.url()), w.outline(outlineLimit))
+			// Going on shows the model all that is wrong in one call.
+			if s.Probe != byModel || len(done.Evidence) == 0 || len(problems) == maxProblems {
+				return &setback{strings.Join(problems, "\n")}
+			}
+		case learn:
+			if err := w.learn(ctx, s); err != nil {
+				return err
+			}
+		}
+	}
+	switch {
+	case len(problems) > 0:
+		return &setback{strings.Join(problems, "\n")}
+	case s.Probe == byModel && !proves:
+		return &setback{"every expected result was already true before its step, so the case could not fail. Expect what the steps change"}
+	}
+	return nil
+}
+
+func provesSomething(done runner.Stepped) bool {
+	return slices.ContainsFunc(done.Evidence, func(e run.Evidence) bool { return !slices.Contains(done.HeldBefore, e.Check) })
+}
+
+// learn gives the latest step the expected results that its probe sees.
+func (w *walk) learn(ctx context.Context, s *exploration.Scenario) error {
+	err := w.look(ctx)
+	if err == nil && s.Probe == signingUp {
+		err = w.signUp(ctx)
+	}
+	o := &observer{walk: w, term: s.Term}
+	if err == nil {
+		probes[s.Probe].observe(o)
+		w.steps[len(w.steps)-1].Expected = strings.Join(o.lines, "\n")
+	}
+	_, refused := errors.AsType[*refusal](err)
+	switch {
+	case len(o.lines) > 0 || refused || errors.Is(err, errCaptcha):
+		return err
+	case s.Probe == signingUp:
+		s.Seen = fmt.Sprintf("After the last step, at %s:\n%s", w.local(w.url()), w.outline(outlineLimit))
+		return errors.Join(&setback{"the sign-up did not end signed in"}, err)
+	case err != nil:
+		return err
+	}
+	return errNothingToExpect
+}
+
+// play carries out steps that must all pass.
+func (w *walk) play(ctx context.Context, steps ...testcase.Step) error {
+	for _, step := range steps {
+		done, err := w.do(ctx, step)
+		if err == nil {
+			err = failure(done)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return w.look(ctx)
+}
+
+// settle decides what becomes of a scenario after a try. The walk is nil if it never got in.
+func (e *Explorer) settle(s exploration.Scenario, w *walk, err error, rehearsed bool) exploration.Scenario {
+	s.Tries, s.Reason, s.Question = s.Tries+1, "", ""
+	url, news := "", exploration.GaveUp
+	if w != nil {
+		url = w.url()
+	}
+	if err != nil {
+		s.Reason = short(err.Error(), 3*maxNewsRunes)
+	}
+	stop, _ := errors.AsType[*refusal](err)
+	_, violated := errors.AsType[*violation](err)
+	repairable := (s.Probe == byModel || s.Probe == signingUp) && e.model != nil && w != nil
+	switch {
+	case err == nil || violated:
+		s.Case.Steps, s.Status, s.Seen = w.steps, exploration.Published, ""
+		if violated {
+			e.reportViolation(&s, url)
+		}
+	case errors.Is(err, errCaptcha):
+		s.Status = exploration.Dropped
+		w.keepPartial(&s)
+	case stop != nil && stop.question != "":
+		s.Status, s.Question, s.Tries, news = exploration.Waiting, stop.question, s.Tries-1, exploration.Postponed
+		w.ask()
+	case stop != nil || errors.Is(err, errNothingToExpect):
+		s.Status = exploration.Dropped
+	case repairable && s.Repairs < maxRepairs && (!rehearsed || s.Tries > 1):
+		if s.Status, s.Tries, news = exploration.ToRepair, 0, exploration.Postponed; s.Probe == signingUp {
+			s.Case.Steps = w.steps
+		}
+		if rehearsed {
+			s.Reason = "it passed once, and then not again. It must not depend on what an earlier run left behind.\n" + s.Reason
+		}
+	case s.Tries < maxTries && (rehearsed || !repairable && s.Tries == 1):
+		s.Status, news = exploration.ToRetry, exploration.Postponed
+	default:
+		s.Status, s.Seen = exploration.Dropped, ""
+	}
+	if s.Status == exploration.Published || s.Status == exploration.Partial {
+		if e.publish(&s) {
+			news = exploration.Wrote
+		}
+	}
+	e.tell(news, s.Case.Title, s.Reason, url)
+	return s
+}
+
+// reportViolation keeps one failing case for each fault: pages that share a layout would all fail for the same one.
+func (e *Explorer) reportViolation(s *exploration.Scenario, url string) {
+	known := len(e.state.Findings)
+	if e.report(exploration.Violation, s.Reason, url, len(s.Case.Preconditions) > 0, s.Case.Steps); len(e.state.Findings) == known {
+		s.Status, s.Reason = exploration.Duplicate, "another case fails for the same violations"
+	}
+}
+
+// keepPartial ends a scenario before its CAPTCHA, and expects the form that it stands in.
+func (w *walk) keepPartial(s *exploration.Scenario) {
+	o := &observer{walk: w}
+	if heading := w.sight.View.Heading(); heading != nil {
+		o.also(shown("heading", heading.Text()))
+	}
+	for _, f := range forms(w.sight.View) {
+		o.also(shown("button", f.submit.Name()))
+	}
+	if len(o.lines) > 0 && len(w.steps) > 0 {
+		w.steps[len(w.steps)-1].Expected = strings.Join(o.lines, "\n")
+		s.Case.Steps, s.Status = w.steps, exploration.Partial
+		s.Case.Title += " (as far as the CAPTCHA)"
+		s.Case.Description = "This case stops at a CAPTCHA. Switch that off in the test environment, and add the remaining steps."
+	}
+}
