@@ -96,9 +96,7 @@ func (s *Service) nearest(ctx context.Context, project, text string, components 
 
 // wordingOf is what a model may see of a case: none of its data, and only the title of one with a password written in it.
 func wordingOf(c testcase.Case) testcase.Case {
-	read := readiness.Check(c.Runs()[:1], readiness.Config{
-		Credential: func(testcase.Placeholder) error { return nil }, HasAttachment: func(testcase.Case, string) bool { return true },
-	}).Cases[0]
+	read := readiness.Check(c.Runs()[:1], readiness.Config{}).Cases[0]
 	findings := read.Findings
 	for _, step := range slices.Concat(read.Preconditions, read.Steps) {
 		findings = append(findings, step.Findings...)
