@@ -137,6 +137,10 @@ func TestPlanningIsToldOfTheProjectAndOfNoSecret(t *testing.T) {
 		if strings.Contains(string(asJSON(job)), secret) {
 			t.Errorf("the job holds a secret: %s", asJSON(job))
 		}
+		echo := planned
+		echo.Summary = "A shop.\n" + told.Summary
+		conclude(robot, job, echo)
+		want(t, "the summary that is kept", servertest.Call[api.AppSummary](d.Admin, "GET", project+"/app-summary", nil).Text, "A shop.")
 		shown := servertest.Call[api.Authoring](d.Admin, "GET", path+"/authoring", nil).References[0]
 		want(t, "the reference's screenshot", d.Admin.Do("GET", project+"/"+shown.Screenshots[0], nil).Body, []byte{7})
 	})

@@ -22,13 +22,15 @@ import (
 // How much of a project a model is told.
 const (
 	relatedCases       = 5
-	offeredComponents  = 30
+	offeredComponents  = 20
 	runsInSummary      = 40
 	deedsOnPage        = 5
 	screenshotsOfCase  = 3
 	maxScreenshotBytes = 1 << 20
 	searchedReferences = 25
 )
+
+const pagesHeading = "Pages that recent runs saw, and what they did there:"
 
 // describe gathers what planning is told of a project.
 func (s *Service) describe(ctx context.Context, project string, a Authoring, settings run.Settings) (p task.Project, err error) {
@@ -174,7 +176,7 @@ func (s *Service) summary(ctx context.Context, project string) (string, error) {
 		return "", err
 	}
 	passes, err := s.Store.RecentPasses(ctx, project, runsInSummary)
-	heading := "\n\nPages that recent runs saw, and what they did there:"
+	heading := "\n\n" + pagesHeading
 	for _, line := range pagesSeen(passes) {
 		if line = heading + "\n" + line; len(summary)+len(line) <= task.MaxSummary {
 			summary, heading = summary+line, ""
@@ -207,7 +209,9 @@ func pagesSeen(passes []run.Run) (lines []string) {
 }
 
 func keepSummary(ctx context.Context, tx *store.Store, project, summary string) error {
-	if summary == "" {
+	// The pages are read anew each time, and would pile up.
+	summary, _, _ = strings.Cut(summary, pagesHeading)
+	if summary = strings.TrimSpace(summary); summary == "" {
 		return nil
 	}
 	return tx.SetAppSummary(ctx, project, shortened(summary, task.MaxSummary))

@@ -121,7 +121,7 @@ function Recording({ started, after, onDone, onClose }: RecordingProps) {
   const first = after + (steps[0]?.action ? 1 : 0);
   return (
     <Dialog title={title} width={stopped ? 560 : 1120} onClose={cancel}>
-      <div className={stopped ? undefined : classes.recording}>
+      <div className={stopped ? undefined : classes.recording} hidden={stopped && steps.length === 0}>
         {stopped ? null : live.control?.paused ? <Control live={live} /> : <Player live={live} />}
         <Section title="Recorded steps">
           {steps.length > 0 ? (
@@ -134,7 +134,7 @@ function Recording({ started, after, onDone, onClose }: RecordingProps) {
             <Text c="dimmed">
               {task.waiting
                 ? `Waiting for ${task.waiting}.`
-                : waitsForPerson || stopped
+                : waitsForPerson
                   ? "None yet."
                   : "Testhand is playing the case…"}
             </Text>
