@@ -27,7 +27,11 @@ import (
 	"testhand/shared/run"
 )
 
-const measuredFor = 4 * time.Second
+const (
+	measuredFor = 4 * time.Second
+	// roughly is how near a colour must be to be seen. A change is exact only some frames later.
+	roughly = 40
+)
 
 func median(values []float64) float64 {
 	slices.Sort(values)
@@ -38,13 +42,13 @@ func median(values []float64) float64 {
 func BenchmarkVideo(b *testing.B) {
 	c := newCluster(b, nil)
 	robot := c.robot([]string{"TESTHAND_CREDENTIAL_A_PASSWORD=" + marker, "TESTHAND_CREDENTIAL_A_ORIGINS=http://127.0.0.1:*"})
-	a := newApp(b, scrolling+fmt.Sprintf(`<script>let clicks = 0; onclick = () => paint(clicks++ %% 2 ? %q : %q)</script>`, yellow, green))
+	a := newApp(b, scrolling+fmt.Sprintf(`<div id="swatch" style="position: fixed; top: 0; left: 0; width: 32px; height: 32px"></div>
+		<script>let clicks = 0; onclick = () => swatch.style.background = clicks++ %% 2 ? %q : %q</script>`, yellow, green))
 	v := c.viewer()
 	settings := a.settings()
 	settings.AskSeconds = new(3600)
 	r := c.execute(caseOf("Open the app", "Do as you please"), settings)
 	c.await(r, store.Paused)
-	a.paint(yellow)
 
 	b.Run("FirstFrame", func(b *testing.B) {
 		v := v.in(b)
@@ -69,7 +73,7 @@ func BenchmarkVideo(b *testing.B) {
 		for b.Loop() {
 			for _, next := range slices.Repeat([]colour{green, yellow}, 4) {
 				time.Sleep(370 * time.Millisecond) // The page is still again.
-				delays = append(delays, v.sees(next, click(0.99, 0.5)[1:]...))
+				delays = append(delays, ask[float64](v, "untilColour", next, click(0.99, 0.5)[1:], roughly))
 			}
 		}
 		b.ReportMetric(median(delays), "ms-median")

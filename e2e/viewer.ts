@@ -29,7 +29,7 @@ function pixels(source: CanvasImageSource, width: number, height: number): Uint8
 }
 
 const corner = (source: CanvasImageSource) => [...pixels(source, 8, 8).subarray(-4, -1)] as Colour;
-const alike = (a: Colour, b: Colour) => a.every((value, i) => Math.abs(value - (b[i] ?? 0)) <= TOLERANCE);
+const alike = (a: Colour, b: Colour, within: number) => a.every((value, i) => Math.abs(value - (b[i] ?? 0)) <= within);
 const surface = () => (live.screen.canvas.hidden ? live.screen.video : live.screen.canvas);
 const drawn = () =>
   Promise.race([pause(50), new Promise((resolve) => live.screen.video.requestVideoFrameCallback(resolve))]);
@@ -87,10 +87,10 @@ const bench = {
       if (check() === false) live.subscribe(check);
     }),
   /** Sends the commands, and returns the milliseconds until the picture's corner has that colour. */
-  async untilColour(colour: Colour, commands: Command[] | null) {
+  async untilColour(colour: Colour, commands: Command[] | null, within = TOLERANCE) {
     const start = performance.now();
     for (const command of commands ?? []) live.send(command);
-    while (!alike(corner(surface()), colour)) await drawn();
+    while (!alike(corner(surface()), colour, within)) await drawn();
     return performance.now() - start;
   },
   received,

@@ -6,6 +6,7 @@ import (
 
 	"github.com/pion/rtp"
 	"github.com/pion/rtp/codecs"
+	"golang.org/x/time/rate"
 
 	"testhand/agent/browser"
 	"testhand/shared/recording"
@@ -20,8 +21,9 @@ const (
 	// and then now and again, because a viewer that hears nothing asks for keyframes.
 	firstRepeat = 150 * time.Millisecond
 	repeat      = 500 * time.Millisecond
-	// keyframeGap bounds what viewers can cost the robot, however many they are.
-	keyframeGap = 400 * time.Millisecond
+	// These bound what viewers can cost the robot, however many they are. A first viewer needs the burst:
+	// the stream starts, the uplink connects, and the viewer does.
+	keyframesPerSecond, keyframeBurst = 2, 4
 	// framesPerKeyframe bounds what a player decodes to seek in a recording.
 	framesPerKeyframe = 50
 	encodeLimit       = 10 * time.Second
@@ -56,9 +58,10 @@ func (t *take) encode(ctx context.Context) error {
 	if err := encoder.Begin(ctx, t.width, t.height, t.width*t.height*bitsPerPixel, framesPerSecond); err != nil {
 		return err
 	}
-	var last, lastKeyframe time.Time
+	var last time.Time
 	var number, sinceKeyframe int
-	keyframeDue := func() bool { return t.keyframeDue && time.Since(lastKeyframe) >= keyframeGap }
+	keyframes := rate.NewLimiter(keyframesPerSecond, keyframeBurst)
+	keyframeDue := func() bool { return t.keyframeDue && keyframes.Tokens() >= 1 }
 	for t.until(ctx, func() bool { return t.picture != nil }) {
 		var jpeg []byte
 		drawn := time.Now()
@@ -68,7 +71,8 @@ func (t *take) encode(ctx context.Context) error {
 				jpeg, drawn, number = t.picture, t.drawn, t.filmed
 			}
 			if keyframe = keyframe || keyframeDue(); keyframe {
-				t.keyframeDue, lastKeyframe, sinceKeyframe = false, time.Now(), 0
+				t.keyframeDue, sinceKeyframe = false, 0
+				keyframes.Allow()
 			}
 		})
 		share := min(time.Since(last), 2*frameTime)

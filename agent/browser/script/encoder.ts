@@ -59,7 +59,9 @@ function begin(width: number, height: number, bitrate: number, framerate: number
     output: (chunk) => (output = toBase64(chunk)),
     error: (error) => (failure = error),
   });
-  encoder.configure({ codec: "vp8", width, height, bitrate, framerate, latencyMode: "realtime" });
+  // A variable rate saves up on a still page, and spends it on one large, late frame.
+  const manner = { latencyMode: "realtime", bitrateMode: "constant", contentHint: "text" } as const;
+  encoder.configure({ codec: "vp8", width, height, bitrate, framerate, ...manner });
 }
 
 /** With no jpeg, it encodes the last picture again. It returns nothing if the encoder drops the frame. */
