@@ -40,6 +40,7 @@ type runFlags struct {
 	modelFlags
 	ladderFlags
 	browserFlags
+	mailboxFlags
 }
 
 type runCommand struct {
@@ -55,6 +56,9 @@ func (c runCommand) Run(ctx context.Context, file *settings) error {
 		return err
 	}
 	printProblems(read)
+	if c.Server != "" && c.Mailbox != "" {
+		return errors.New("--mailbox is for local runs: with --server, the server receives the mail")
+	}
 	if c.Server != "" {
 		return c.executeRemotely(ctx, read.Cases, c.parameters(*file))
 	}
@@ -78,6 +82,11 @@ func (f runFlags) execute(ctx context.Context, cases []testcase.Case, parameters
 	if err != nil {
 		return err
 	}
+	closeMailbox, err := f.openMailbox(&config)
+	if err != nil {
+		return err
+	}
+	defer closeMailbox()
 	defer debug.SetGCPercent(debug.SetGCPercent(gcPercent))
 	credentials := secret.Environment(environ)
 	progress := newProgress(os.Stdout, len(runs))

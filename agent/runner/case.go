@@ -26,6 +26,7 @@ type caseRun struct {
 	values      map[string]string
 	credentials map[string]secret.Credential
 	seed        string
+	inbox       inbox
 
 	recipes notebook
 	spent   run.Usage

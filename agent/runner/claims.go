@@ -43,7 +43,7 @@ func (c *claim) open() bool {
 // verify decides checks and records their evidence. It returns an error only if the step cannot go on at all.
 func (s *stepRun) verify(ctx context.Context, checks []action.Check) error {
 	claims, err := s.claimsOf(ctx, checks)
-	for _, stage := range []func(context.Context, []*claim) error{s.hearClaims, s.workOutClaims, s.hearClaims, s.judgeClaims} {
+	for _, stage := range []func(context.Context, []*claim) error{s.hearClaims, s.workOutClaims, s.hearClaims, s.examineClaims, s.judgeClaims} {
 		if err == nil && !slices.ContainsFunc(trialsOf(claims), is(run.Failed)) {
 			err = stage(ctx, claims)
 		}
@@ -121,7 +121,7 @@ func (s *stepRun) decidesAlone(c action.Check) bool {
 }
 
 func (s *stepRun) hearClaims(ctx context.Context, claims []*claim) error {
-	fresh := slices.DeleteFunc(trialsOf(claims), func(t *trial) bool { return t.Verdict != "" || isOpinion(t.written) })
+	fresh := slices.DeleteFunc(trialsOf(claims), func(t *trial) bool { return t.Verdict != "" || isOpinion(t.written) || isApart(t.written) })
 	if len(fresh) == 0 {
 		return nil
 	}
@@ -142,10 +142,31 @@ func (s *stepRun) hearClaims(ctx context.Context, claims []*claim) error {
 	}
 }
 
-// forget readies trials to be heard again. An opinion is not heard, and so keeps its finding.
+// isApart reports whether something other than a snapshot decides a check.
+func isApart(c action.Check) bool { return c.That == action.Accessible || c.AboutMail() }
+
+// examineClaims decides the checks that are apart, once the page has come to be as the others expect.
+func (s *stepRun) examineClaims(ctx context.Context, claims []*claim) (err error) {
+	trials := trialsOf(claims)
+	for _, t := range trials {
+		switch {
+		case t.written.That == action.Accessible:
+			t.Check = t.written
+			err = s.audit(ctx, t, trials)
+		case t.written.AboutMail():
+			err = s.hearMail(ctx, t)
+		}
+		if err != nil || t.Verdict == run.Failed {
+			return err
+		}
+	}
+	return nil
+}
+
+// forget readies trials to be heard again. One that is not heard keeps its finding.
 func forget(trials []*trial) {
 	for _, t := range trials {
-		if !isOpinion(t.written) {
+		if !isOpinion(t.written) && !isApart(t.written) {
 			*t = trial{written: t.written}
 		}
 	}

@@ -64,6 +64,10 @@ func (s *stepRun) dispatch(ctx context.Context, a action.Action) error {
 		return s.signOut(ctx)
 	case action.Pause:
 		return s.pause(ctx, a.Value)
+	case action.OpenMailLink:
+		return s.openMailLink(ctx, a)
+	case action.NoteMailCode:
+		return s.noteMailCode(ctx, a.Value)
 	case action.Verify, action.Wait:
 		return s.verify(ctx, a.Checks)
 	}

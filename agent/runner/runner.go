@@ -27,6 +27,8 @@ type Config struct {
 	Browser     browser.Config
 	Parameters  map[string]string
 	Credentials Credentials
+	// Mailbox, if set, gives <<mailbox>> its value.
+	Mailbox Mailbox
 	// Secrets are hidden in every output, whether or not a case names them.
 	Secrets []secret.Value
 	// DefaultCredential is the one that "valid credentials" names.

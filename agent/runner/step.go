@@ -27,6 +27,8 @@ type stepRun struct {
 	planned      planned
 	// judgedFalse says that a model has said already why the step fails.
 	judgedFalse bool
+	// lacksMailbox says that the step speaks of an email, in a case that has no address at the test mailbox.
+	lacksMailbox bool
 
 	acted, hovered bool
 	// inputs counts what has been sent to a page. halfDone says that the interpreter gave up on an action after sending some.
@@ -56,6 +58,9 @@ func (s *stepRun) run(ctx context.Context) bool {
 	s.history.Focus, s.history.Expected = nil, nil
 	err := s.gateStep(ctx)
 	if err == nil {
+		err = s.prepareMail(ctx)
+	}
+	if err == nil {
 		err = s.performAll(ctx, s.reading.Actions)
 	}
 	if err == nil && s.verdict.Verdict != run.Failed {
@@ -64,6 +69,9 @@ func (s *stepRun) run(ctx context.Context) bool {
 	s.trace.Outcome = s.verdict.Worse(outcomeOf(ctx, err))
 	if err != nil && s.verdict.Verdict == run.Blocked {
 		s.trace.Outcome = outcomeOf(ctx, err)
+	}
+	if s.lacksMailbox && s.trace.Code == run.NotUnderstood {
+		s.trace.Reason += mailboxAdvice
 	}
 	if !errors.Is(err, errHung) && ctx.Err() == nil {
 		if err := s.record(ctx); err != nil {

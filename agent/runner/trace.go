@@ -140,6 +140,13 @@ func (c *caseRun) redacted(step run.Step) run.Step {
 	for i := range step.Evidence {
 		e := &step.Evidence[i]
 		texts = append(texts, &e.Check, &e.Expected, &e.Observed, &e.Element, &e.URL)
+		for j := range e.Violations {
+			v := &e.Violations[j]
+			texts = append(texts, &v.Advice)
+			for k := range v.Elements {
+				texts = append(texts, &v.Elements[k].Markup, &v.Elements[k].Path)
+			}
+		}
 	}
 	for _, text := range texts {
 		*text = c.clean(*text)

@@ -53,6 +53,9 @@ func (c *caseRun) gather(ctx context.Context) ([]secret.Value, error) {
 			return nil, err
 		}
 	}
+	if c.NamesMailbox() {
+		return secrets, c.takeAddress(ctx)
+	}
 	return secrets, nil
 }
 

@@ -28,7 +28,8 @@ type trial struct {
 	written action.Check
 	action.Check
 	page.Finding
-	swept bool
+	swept      bool
+	violations []run.Violation
 }
 
 // hearing is the state of one wait for a group of checks.
@@ -277,6 +278,7 @@ func (s *stepRun) sweepFor(ctx context.Context, h *hearing) (bool, error) {
 // testify records a decided check.
 func (s *stepRun) testify(t *trial) {
 	evidence := run.Evidence{Check: t.Clause, Verdict: t.Verdict, Expected: t.String(), Observed: t.Observed, URL: s.snapshot.URL, Judged: t.Judged}
+	evidence.Violations = t.violations
 	s.trace.Judged = s.trace.Judged || t.Judged
 	if t.Node != nil {
 		evidence.Element = page.Describe(t.Node)
@@ -285,7 +287,7 @@ func (s *stepRun) testify(t *trial) {
 	s.trace.Evidence = append(s.trace.Evidence, evidence)
 	switch t.Verdict {
 	case run.Passed:
-		if !t.Not {
+		if !t.Not && !isApart(t.written) {
 			s.history.Mention(t.Subject)
 			s.history.Known = append(s.history.Known, t.Subject.Name)
 		}
@@ -293,7 +295,9 @@ func (s *stepRun) testify(t *trial) {
 		s.verdict = s.verdict.Worse(failed(t.Code, "Expected that %s, but %s.", evidence.Expected, strings.Replace(t.Observed, action.Quote(t.Subject.Name)+" is ", "it is ", 1)).Outcome)
 	default:
 		advice := "Say more exactly where to look, or what else should be shown."
-		if t.That == action.Unchecked {
+		if isApart(t.written) {
+			advice = "Check it by hand."
+		} else if t.That == action.Unchecked {
 			advice = `Write it like: "Saved" is shown, or: Total is 30.`
 		} else if t.Code == run.NotUnderstood && !t.Subject.Quoted {
 			advice = "Use the page's own words, in quotes."

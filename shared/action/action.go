@@ -75,6 +75,15 @@ const (
 	Unread      Verb = "unread" // words that somebody else has to work out
 )
 
+// The verbs that read the latest email at the test mailbox.
+const (
+	OpenMailLink Verb = "open mail link" // Value is the link's words if Literal, and else its sort, if any
+	NoteMailCode Verb = "note mail code"
+)
+
+// AboutMail reports whether the action reads the test mailbox.
+func (a Action) AboutMail() bool { return a.Do == OpenMailLink || a.Do == NoteMailCode }
+
 // Map returns the action with change applied to each text that names something on the page.
 func (a Action) Map(change func(string) string) Action {
 	a.Target = mapTarget(a.Target, change)
@@ -116,6 +125,13 @@ func (a Action) String() string {
 		return "switch to the " + tabName(a.Value) + " tab"
 	case Note:
 		return fmt.Sprintf("note %s as <<%s>>", target, a.Value)
+	case OpenMailLink:
+		if !a.Literal {
+			value = a.Value
+		}
+		return join("open the", " ", value) + " link in the latest email"
+	case NoteMailCode:
+		return fmt.Sprintf("note the code in the latest email as <<%s>>", a.Value)
 	case Look, LookOrTick:
 		return "look at " + target
 	case Verify, Wait:

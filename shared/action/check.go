@@ -53,6 +53,26 @@ const (
 	Unchecked  Predicate = "unread"  // words that somebody else has to work out
 )
 
+// The predicates that no snapshot decides.
+const (
+	Accessible      Predicate = "is accessible" // Value is the least impact that counts
+	MailArrives     Predicate = "mail arrives"
+	MailSays        Predicate = "mail says"
+	MailSubjectIs   Predicate = "mail subject is"
+	MailSubjectSays Predicate = "mail subject says"
+)
+
+// Serious is the impact from which an accessibility check fails, unless its step says otherwise.
+const Serious = "serious"
+
+// Impacts are the degrees of an accessibility violation, the least first.
+func Impacts() []string { return []string{"minor", "moderate", Serious, "critical"} }
+
+// AboutMail reports whether the check reads the test mailbox.
+func (c Check) AboutMail() bool {
+	return c.That == MailArrives || c.That == MailSays || c.That == MailSubjectIs || c.That == MailSubjectSays
+}
+
 // Question says what a judge is shown.
 type Question struct {
 	About Material `json:"about"`
@@ -148,6 +168,15 @@ func (c Check) String() string {
 			alternatives[i] = alternative.String()
 		}
 		return denial + strings.Join(alternatives, ", or ")
+	case Accessible:
+		return denial + "the page has no accessibility violation of " + c.Value + " impact or worse"
+	case MailArrives:
+		return map[bool]string{false: "an", true: "no"}[c.Not] + " email arrives"
+	case MailSubjectIs:
+		return "the latest email's subject " + is + " " + Quote(c.Value)
+	case MailSays, MailSubjectSays:
+		part := map[Predicate]string{MailSubjectSays: "'s subject"}[c.That]
+		return "the latest email" + part + map[bool]string{false: " contains ", true: " does not contain "}[c.Not] + Quote(c.Value)
 	case Opinion:
 		return denial + c.Value
 	case Unchecked:

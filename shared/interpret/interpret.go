@@ -33,6 +33,7 @@ func Step(step testcase.Step) Reading {
 			r.Actions[i] = action.Action{Do: action.Unread, Clause: a.Clause}
 		}
 	}
+	r.joinAudit(step.Expected)
 	return r
 }
 
@@ -112,17 +113,18 @@ func Checks(text string) []action.Check {
 // tables are the rules of the grammar, in the order in which they are tried.
 type tables struct {
 	actions, pairs, accounts, preconditions *ruleSet[actions]
-	checks, messages                        *ruleSet[checks]
+	checks, messages, audits                *ruleSet[checks]
 	heads                                   *ruleSet[action.Target]
 }
 
 var grammar = sync.OnceValue(func() *tables {
 	return &tables{
-		actions:       newRuleSet(navigationRules(), fieldRules(), pointerRules(), otherRules()),
+		actions:       newRuleSet(auditActionRules(), mailActionRules(), navigationRules(), fieldRules(), pointerRules(), otherRules()),
 		pairs:         newRuleSet(pairRules()),
 		accounts:      newRuleSet(accountRules()),
 		preconditions: newRuleSet(preconditionRules()),
-		checks:        newRuleSet(placeRules(), listRules(), presenceRules(), valueRules()),
+		checks:        newRuleSet(auditCheckRules(auditWords), mailCheckRules(), placeRules(), listRules(), presenceRules(), valueRules()),
+		audits:        newRuleSet(auditResultRules()),
 		messages:      newRuleSet(messageRules()),
 		heads:         newRuleSet(headRules()),
 	}

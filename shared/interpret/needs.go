@@ -32,7 +32,7 @@ func Needs(c testcase.Case, values map[string]string) (credentials, unknown []Us
 				if !done[p.String()] {
 					credentials, done[p.String()] = append(credentials, use), true
 				}
-			case given || generated || done[key]:
+			case given || generated || key == testcase.Mailbox || done[key]:
 			case instruction && slices.Contains(Noted(text), p.Name):
 				done[key] = true
 			default:
@@ -57,7 +57,7 @@ var noting = regexp.MustCompile(`(?i)\b(note|remember|store|capture|record|write
 func Noted(text string) []string {
 	var names []string
 	for _, a := range Actions(text) {
-		if a.Do == action.Note {
+		if a.Do == action.Note || a.Do == action.NoteMailCode {
 			names = append(names, a.Value)
 		} else if m := noting.FindStringSubmatch(a.Clause); m != nil && a.Do == action.Unread {
 			for _, p := range testcase.Placeholders(m[2]) {

@@ -97,7 +97,7 @@ type offer struct {
 	bit  uint16
 }
 
-const maxRules = 96
+const maxRules = 112
 
 func newRuleSet[T any](groups ...[]rule[T]) *ruleSet[T] {
 	set := &ruleSet[T]{rules: slices.Concat(groups...), offers: map[string][]offer{}}

@@ -58,6 +58,9 @@ func (r *review) step(number int, written testcase.Step, reading interpret.Readi
 			}
 		}
 	}
+	if reading.ReadsMail() && !r.NamesMailbox() {
+		add([]Finding{{OutsideBrowser, "The step needs a mailbox.", "Give the app <<mailbox>> as the address"}})
+	}
 	checks := reading.Checks
 	for _, a := range reading.Actions {
 		clause := Clause{Text: a.String(), Read: !slices.ContainsFunc(a.Checks, isUnread) && a.Do != action.Unread}

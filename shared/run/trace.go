@@ -117,6 +117,8 @@ type Evidence struct {
 	Element  string  `json:"element,omitempty"`
 	URL      string  `json:"url,omitempty"`
 	Judged   bool    `json:"judged,omitempty"`
+	// Violations are what an accessibility check found, the gravest first.
+	Violations []Violation `json:"violations,omitempty"`
 }
 
 // Mark is a place in a screenshot, in fractions of the picture's width and height.

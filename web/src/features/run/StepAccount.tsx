@@ -8,6 +8,7 @@ import { lookOf, VerdictBadge, VerdictIcon } from "@/ui/Verdict";
 import classes from "./account.module.css";
 import { ProposedEdit } from "./ProposedEdit";
 import { type Step, wordsOf } from "./steps";
+import { Violation } from "./Violation";
 
 const deciders: Record<string, string> = {
   interpreter: "Read as written",
@@ -140,6 +141,9 @@ function Check({
           </>
         )}
       </dl>
+      {evidence.violations?.map((violation) => (
+        <Violation key={violation.rule} violation={violation} />
+      ))}
     </div>
   );
 }
