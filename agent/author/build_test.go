@@ -3,6 +3,8 @@ package author_test
 import (
 	"context"
 	"net/http"
+	"os"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -226,6 +228,22 @@ func TestComponentsAreCalledAndRecipesReturned(t *testing.T) {
 	}
 	if again := s.rerun(*result.Case, r.Info.URL, memory, component); again.Verdict != run.Passed || again.Steps[2].DecidedBy != run.ByRecipe {
 		t.Errorf("got %s", asJSON(again))
+	}
+}
+
+func TestAComponentBringsItsFilesAndKeepsItsSecrets(t *testing.T) {
+	component := testcase.Case{
+		Title: "Send", Tags: []string{"component"}, Attachments: []string{"a.txt"}, AttachmentDir: t.TempDir(), Parameters: map[string]string{"token": "tk-55-secret"},
+		Steps: []testcase.Step{{Action: `Upload "a.txt"`}, {Action: `Type <<token>> into the "Code" field`}},
+	}
+	if err := os.WriteFile(filepath.Join(component.AttachmentDir, "a.txt"), nil, 0o600); err != nil {
+		t.Fatal(err)
+	}
+	s := newStudio(t, turn("more", `1 Call "Send"`), turn("done", `1 => "Got a.txt" is shown`))
+	r := request(site(t, `<input type=file onchange="out.textContent = 'Got ' + files[0].name"><input aria-label=Code><p id=out>`), "Send it", "Send")
+	r.Project.Components = []testcase.Case{component}
+	if s.build(r, task.Built); strings.Contains(s.model.Requests()[1].Text, "tk-55") {
+		t.Errorf("the model was told:\n%s", s.model.Requests()[1].Text)
 	}
 }
 

@@ -1,6 +1,7 @@
 package author
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -199,6 +200,9 @@ func (b *build) replay(ctx context.Context) (err error) {
 	b.closeBrowser()
 	b.failure = nil
 	opening := testcase.Case{ID: "authored", Title: b.Info.Name, Parameters: b.parameters, Steps: []testcase.Step{{Action: b.opening}}}
+	for _, component := range b.Project.Components {
+		opening.AttachmentDir = cmp.Or(opening.AttachmentDir, component.AttachmentDir)
+	}
 	if b.stepper, err = b.engine.Open(ctx, opening, b.Project.Components...); err != nil {
 		return err
 	}

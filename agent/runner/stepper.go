@@ -159,6 +159,11 @@ func (s *Stepper) admit(step testcase.Step) (testcase.Step, error) {
 			return step, blocked(run.MissingValue, "%v.", err)
 		}
 	}
+	// A component brings files and values of its own.
+	for _, value := range s.c.hideParameters(whole.Parameters) {
+		s.c.session.Hide(value)
+	}
+	s.c.Attachments = slices.Compact(slices.Sorted(slices.Values(slices.Concat(s.c.Attachments, whole.Attachments))))
 	s.written.Steps, s.c.values = longer.Steps, values
 	return step, nil
 }

@@ -18,15 +18,7 @@ import (
 
 // gather resolves the case's credentials, and refuses a case that names anything unknown. It returns the case's secrets.
 func (c *caseRun) gather(ctx context.Context) ([]secret.Value, error) {
-	var secrets []secret.Value
-	for _, layer := range []map[string]string{c.config.Parameters, c.Parameters, c.RowValues} {
-		for name, value := range layer {
-			if testcase.SecretName(name) {
-				secrets = append(secrets, secret.New("<<"+name+">>", value))
-				c.redactor.Add(secrets[len(secrets)-1])
-			}
-		}
-	}
+	secrets := c.hideParameters(c.config.Parameters, c.Parameters, c.RowValues)
 	credentials, unknown := interpret.Needs(c.Case, c.values)
 	if len(unknown) > 0 {
 		return nil, blocked(run.MissingValue, "%s: %s has no value. Set the parameter %s, or write \\<< for plain brackets.",
@@ -57,6 +49,19 @@ func (c *caseRun) gather(ctx context.Context) ([]secret.Value, error) {
 		return secrets, c.takeAddress(ctx)
 	}
 	return secrets, nil
+}
+
+// hideParameters gives the redactor those whose names sound secret, and returns them.
+func (c *caseRun) hideParameters(layers ...map[string]string) (secrets []secret.Value) {
+	for _, layer := range layers {
+		for name, value := range layer {
+			if testcase.SecretName(name) {
+				secrets = append(secrets, secret.New("<<"+name+">>", value))
+				c.redactor.Add(secrets[len(secrets)-1])
+			}
+		}
+	}
+	return secrets
 }
 
 func (c *caseRun) credential(ctx context.Context, use interpret.Use) (secret.Credential, error) {
