@@ -5,7 +5,7 @@ import (
 	"context"
 	"fmt"
 	"maps"
-	"strings"
+	"unicode/utf8"
 
 	"testhand/server/blob"
 	"testhand/server/refusal"
@@ -151,21 +151,26 @@ func (s *Service) addStored(ctx context.Context, d *draft, cases []store.Case, r
 		for _, key := range inlined[0].Calls {
 			parts = append(parts, byKey[key])
 		}
-		for _, part := range append(parts, stored) {
+		parts = append(parts, stored)
+		for _, part := range parts {
 			maps.Copy(digests, part.Attachments)
-			if !stored.Manual && len(credentialsOf(part.Case, run.Settings{})) > 0 {
-				d.noteAuthor(part)
-			}
 		}
+		signsIn := len(credentialsOf(inlined[0], run.Settings{})) > 0
 		for _, row := range inlined[0].Runs() {
 			r := store.Run{CaseID: stored.ID, CaseVersion: stored.Version, Lock: stored.Lock, Type: store.Autonomous}
-			if stored.Manual {
-				r.Type = store.Manual
-			}
 			if retried != nil {
 				earlier, wanted := retried(stored, row)
 				if r.RetryOf, r.Type = earlier.ID, earlier.Type; !wanted {
 					continue
+				}
+			}
+			if stored.Manual {
+				r.Type = store.Manual
+			}
+			// Every part acts with the credential, whichever of them names it.
+			if signsIn && r.Type != store.Manual {
+				for _, part := range parts {
+					d.noteAuthor(part)
 				}
 			}
 			frozen := protocol.Pack(row)
@@ -192,11 +197,14 @@ func (s *Service) addSent(ctx context.Context, d *draft, cases []protocol.Case) 
 		if len(c.Case.Steps)+len(c.Case.Preconditions) > 2*casefile.MaxStepsInCase || len(c.Case.DataTable.Rows) > 0 {
 			return refusal.Invalid(field, "Send a case for each data row, with at most %d steps.", casefile.MaxStepsInCase)
 		}
+		if utf8.RuneCountInString(c.Case.ID) > store.MaxCaseIDLength {
+			return refusal.Invalid(field+".case.id", "The case %.40q has more than %d characters in its ID.", c.Case.ID, store.MaxCaseIDLength)
+		}
 		for name, digest := range c.Attachments {
 			if present[digest] {
 				continue
 			}
-			if len(digest) != 64 || strings.Trim(digest, "0123456789abcdef") != "" {
+			if !store.IsDigest(digest) {
 				return refusal.Invalid(field+".attachments", "Give the SHA-256 of %q, in hex.", name)
 			}
 			file, err := s.Blobs.Get(ctx, blob.AttachmentKey(d.ProjectID, digest))
@@ -224,7 +232,7 @@ func (s *Service) add(d *draft, r store.Run, frozen protocol.Case) error {
 		d.plan.Credentialed = d.plan.Credentialed || len(credentialsOf(frozen.Unpack(), d.plan.Settings)) > 0
 	}
 	r.ID, r.ProjectID, r.Position, r.State, r.Pool = store.NewID(), d.ProjectID, len(d.runs), store.Pending, d.Pool
-	r.CaseKey, r.Title, r.DataRow, r.Steps = c.ID, c.Title, c.DataRow, len(c.Steps)
+	r.CaseKey, r.Title, r.DataRow, r.Steps = c.ID, fmt.Sprintf("%.1000s", c.Title), fmt.Sprintf("%.1000s", c.DataRow), len(c.Steps)
 	d.runs = append(d.runs, store.NewRun{Run: r, Case: frozen})
 	return nil
 }

@@ -15,6 +15,9 @@ import (
 // MaxCaseBytes bounds a case as JSON.
 const MaxCaseBytes = 1 << 20
 
+// MaxCaseIDLength bounds the ID that people give a case, which is a key of indexes.
+const MaxCaseIDLength = 200
+
 var digestPattern = regexp.MustCompile(`^[0-9a-f]{64}$`)
 
 // IsDigest reports whether a text is a SHA-256 in hex, as an attachment is stored under.
@@ -61,7 +64,7 @@ func (content CaseContent) checkLimits() error {
 		field, what string
 		count, most int
 	}{
-		{"case.id", "characters in its ID", utf8.RuneCountInString(c.ID), 200},
+		{"case.id", "characters in its ID", utf8.RuneCountInString(c.ID), MaxCaseIDLength},
 		{"case.title", "characters in its title", utf8.RuneCountInString(c.Title), 1000},
 		{"case.folder", "characters in its folder's path", utf8.RuneCountInString(c.Folder), 500},
 		{"case.priority", "characters in its priority", utf8.RuneCountInString(c.Priority), 50},

@@ -41,6 +41,10 @@ func (s *Store) Reveal(project string, parameters map[string]string) (map[string
 	parameters = maps.Clone(parameters)
 	for name, value := range parameters {
 		if text, concealed := strings.CutPrefix(value, concealedPrefix); concealed {
+			// "p-assword" is the same parameter as "password", but a robot would show its value.
+			if !testcase.SecretName(name) {
+				return nil, fmt.Errorf("the parameter %q is encrypted, but its name does not sound secret: enter it again", name)
+			}
 			sealed, _ := base64.RawURLEncoding.DecodeString(text) // What is left of it will not open.
 			plain, err := s.cipher.Open(nil, nil, sealed, concealedFor(project, name))
 			if err != nil {
