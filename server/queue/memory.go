@@ -49,7 +49,10 @@ func (m *Memory) Receive(ctx context.Context, pool string, limit int) ([]string,
 	for timeout := time.After(Patience); ; {
 		m.mu.Lock()
 		l := m.line(pool)
-		runs, grown := slices.Concat(take(&l.urgent, limit), take(&l.others, limit)), l.grown
+		runs, grown := take(&l.urgent, limit), l.grown
+		if len(runs) == 0 {
+			runs = take(&l.others, limit)
+		}
 		m.mu.Unlock()
 		if len(runs) > 0 {
 			return runs, nil
@@ -65,7 +68,7 @@ func (m *Memory) Receive(ctx context.Context, pool string, limit int) ([]string,
 }
 
 func take(runs *[]string, limit int) []string {
-	taken := (*runs)[:min(limit, len(*runs))]
+	taken := slices.Clone((*runs)[:min(limit, len(*runs))])
 	*runs = (*runs)[len(taken):]
 	return taken
 }

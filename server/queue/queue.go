@@ -14,8 +14,8 @@ const Patience = time.Second
 type Queue interface {
 	// Publish adds runs to the end of a pool's line. Urgent ones go before all that are not.
 	Publish(ctx context.Context, pool string, urgent bool, runs ...string) error
-	// Receive takes runs from the front of a pool's line: at most limit urgent ones and as many others.
-	// After Patience it returns none.
+	// Receive takes up to limit runs from the front of a pool's line: urgent ones or, only if there are none, others.
+	// Both kinds may come if they arrive while it waits. After Patience it returns none.
 	Receive(ctx context.Context, pool string, limit int) ([]string, error)
 	// Tell sends news to the other servers that listen now.
 	Tell(ctx context.Context, news []byte) error

@@ -47,7 +47,8 @@ func TestRunsComeInOrderAndOnlyToTheirPool(t *testing.T) {
 		publish(t, q, "windows", false, "w")
 		expect(t, q, "linux", 2, "a", "b")
 		publish(t, q, "linux", true, "urgent")
-		expect(t, q, "linux", 2, "urgent", "c")
+		expect(t, q, "linux", 1, "urgent") // With it, "c" would find no robot, and go back as urgent.
+		expect(t, q, "linux", 2, "c")
 		expect(t, q, "linux", 2)
 		expect(t, q, "windows", 2, "w")
 	})

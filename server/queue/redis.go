@@ -5,6 +5,7 @@ import (
 	"crypto/rand"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -17,6 +18,8 @@ const (
 	group = "servers"
 	// maxLine bounds a stream. What is trimmed away is still found in SQL.
 	maxLine = 100_000
+	// noWait is the Block of a read that answers at once. Zero would wait for ever.
+	noWait = -1
 )
 
 var quiet sync.Once
@@ -62,9 +65,17 @@ func (r *Redis) Publish(ctx context.Context, pool string, urgent bool, runs ...s
 }
 
 // Receive implements Queue. Nothing stays pending in Redis: a run that a dying server took is still queued in SQL.
-func (r *Redis) Receive(ctx context.Context, pool string, limit int) (runs []string, err error) {
-	names := []string{stream(pool, true), stream(pool, false)}
-	read := &redis.XReadGroupArgs{Group: group, Consumer: "any", Streams: append(names, ">", ">"), Count: int64(limit), Block: Patience, NoAck: true}
+func (r *Redis) Receive(ctx context.Context, pool string, limit int) ([]string, error) {
+	if runs, err := r.read(ctx, limit, noWait, stream(pool, true)); len(runs) > 0 || err != nil {
+		return runs, err
+	}
+	return r.read(ctx, limit, Patience, stream(pool, true), stream(pool, false))
+}
+
+// read takes up to limit runs from each of some streams.
+func (r *Redis) read(ctx context.Context, limit int, wait time.Duration, names ...string) (runs []string, err error) {
+	from := slices.Concat(names, slices.Repeat([]string{">"}, len(names)))
+	read := &redis.XReadGroupArgs{Group: group, Consumer: "any", Streams: from, Count: int64(limit), Block: wait, NoAck: true}
 	streams, err := r.client.XReadGroup(ctx, read).Result()
 	if redis.HasErrorPrefix(err, "NOGROUP") {
 		for _, name := range names {
