@@ -68,8 +68,13 @@ func (s Scheduler) FireDue(ctx context.Context, now time.Time) error {
 }
 
 func (s Scheduler) start(ctx context.Context, one store.Scheduled, now time.Time) error {
-	if last, err := s.Store.Execution(ctx, one.Project, one.ExecutionID); err == nil && last.Released > 0 {
-		return refusal.Conflict("", "Its execution #%d was still running.", last.Number)
+	if last, err := s.Store.Execution(ctx, one.Project, one.ExecutionID); err == nil {
+		// Runs that wait for a lock count too, and those that wait for a person do not.
+		if waiting, err := s.Store.NextRuns(ctx, last.ID, true, 1); err != nil {
+			return err
+		} else if last.Released > 0 || len(waiting) > 0 {
+			return refusal.Conflict("", "Its execution #%d was still running.", last.Number)
+		}
 	}
 	owner, err := s.Store.User(ctx, one.Schedule.Owner)
 	if err != nil {

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"testhand/server/api"
+	"testhand/server/runs"
 	"testhand/server/schedule"
 	"testhand/server/servertest"
 	"testhand/server/store"
@@ -20,7 +21,7 @@ const project = "/api/projects/{project}"
 
 func TestAScheduleFiresOnceEachTime(t *testing.T) {
 	servertest.OnBoth(t, func(t *testing.T, s *servertest.Server) {
-		s.Admin.Must(http.MethodPost, project+"/sets", map[string]any{"name": "All", "selection": store.Selection{Cases: []string{s.Case(store.CaseContent{Case: testcase.Case{Title: "A"}})}}})
+		s.Admin.Must(http.MethodPost, project+"/sets", map[string]any{"name": "All", "selection": store.Selection{Cases: []string{s.Case(store.CaseContent{Lock: "stock", Case: testcase.Case{Title: "A"}})}}})
 		owner := s.User(s.Project, store.Tester)
 		// Half a day away, so that the server's own scheduler stays out of it.
 		cron := fmt.Sprint("0 ", time.Now().UTC().Add(12*time.Hour).Hour(), " * * *")
@@ -29,6 +30,7 @@ func TestAScheduleFiresOnceEachTime(t *testing.T) {
 			return servertest.Call[[]api.ScheduleState](s.Admin, http.MethodGet, project+"/schedule-states", nil)[0]
 		}
 		nights := state().Next
+		nights = append(nights, nights[4]+(24*time.Hour).Milliseconds())
 		expect := func(night int, late time.Duration, executions int, problem string) {
 			t.Helper()
 			var servers sync.WaitGroup
@@ -53,10 +55,13 @@ func TestAScheduleFiresOnceEachTime(t *testing.T) {
 		robot := s.Robot(1)
 		robot.Finish(robot.Start(), run.Passed)
 		expect(2, 2*time.Hour, 1, "No server was running")
-		expect(3, 50*time.Minute, 2, "")
+		s.Admin.Execute(runs.Order{Set: "All"})
+		expect(3, 50*time.Minute, 3, "")
+		expect(4, 0, 3, "still running") // It waits for the lock.
+		robot.Finish(robot.Start(), run.Passed)
 		robot.Finish(robot.Start(), run.Passed)
 		s.Admin.Must(http.MethodDelete, project+"/members/"+owner.UserID, nil)
-		expect(4, 0, 2, "may no longer run")
+		expect(5, 0, 3, "may no longer run")
 		s.Admin.Refused(http.StatusConflict, "", http.MethodDelete, project+"/sets/All", nil)
 	})
 }
