@@ -80,7 +80,7 @@ func (c serveCommand) Run(ctx context.Context) (err error) {
 		return err
 	}
 	defer demo.close()
-	stopRobots, err := c.startRobots(ctx, opened, demo.environ, log)
+	stopRobots, err := c.startRobots(ctx, opened, listener.Addr(), demo.environ, log)
 	if err != nil {
 		return err
 	}

@@ -8,12 +8,14 @@ import (
 	"log/slog"
 	"net"
 	"net/http"
+	"os"
 	"path/filepath"
 	"sync"
 	"time"
 
 	"testhand/agent"
 	"testhand/server"
+	"testhand/server/store"
 	"testhand/shared/run"
 )
 
@@ -29,7 +31,7 @@ type ownRobotFlags struct {
 
 // startRobots starts the server's own robots, which speak to it as any other does, on a loopback port that needs no TLS.
 // Environ adds to their credentials. Stop gives their runs a little time to finish.
-func (c serveCommand) startRobots(ctx context.Context, opened *server.Server, environ []string, log *slog.Logger) (stop func(), err error) {
+func (c serveCommand) startRobots(ctx context.Context, opened *server.Server, at net.Addr, environ []string, log *slog.Logger) (stop func(), err error) {
 	if c.Robots <= 0 {
 		return func() {}, nil
 	}
@@ -60,11 +62,14 @@ func (c serveCommand) startRobots(ctx context.Context, opened *server.Server, en
 		defer time.AfterFunc(shutdownLimit, cancel).Stop()
 		running.Wait()
 		cancel()
+		revokeOwnToken(context.WithoutCancel(ctx), opened, config.Token)
 		if private.Close(); config.Vault != nil {
 			config.Vault.Close()
 		}
 	}
-	err = opened.Auth.AdoptRobotToken(ctx, "The server's own robot", config.Token)
+	// A token replaces the one of the same name, which must not be that of another server of the same database.
+	host, _ := os.Hostname()
+	err = opened.Auth.AdoptRobotToken(ctx, fmt.Sprintf("The server's own robot (%s, %s)", host, at), config.Token)
 	for i := 0; i < c.Robots && err == nil; i++ {
 		config.Name, config.Log = "built-in", log
 		if c.Robots > 1 {
@@ -84,4 +89,13 @@ func (c serveCommand) startRobots(ctx context.Context, opened *server.Server, en
 		stop()
 	}
 	return stop, err
+}
+
+// revokeOwnToken only tidies the list of tokens, so it may fail: nobody else has the secret.
+func revokeOwnToken(ctx context.Context, opened *server.Server, secret string) {
+	ctx, cancel := context.WithTimeout(ctx, time.Second)
+	defer cancel()
+	if token, err := opened.Auth.Robot(ctx, secret); err == nil {
+		_, _ = opened.Store.RevokeToken(ctx, store.RobotToken, "", token.ID)
+	}
 }
