@@ -34,7 +34,8 @@ func New(address, token string) (*Client, error) {
 		return nil, errors.New("the server needs a token: make one under Settings, and put it in TESTHAND_TOKEN")
 	}
 	transport := http.DefaultTransport.(*http.Transport).Clone()
-	transport.MaxIdleConnsPerHost = 16
+	// A server that has frozen still takes connections.
+	transport.MaxIdleConnsPerHost, transport.ResponseHeaderTimeout = 16, outage
 	return &Client{base: strings.TrimSuffix(address, "/"), token: token, http: &http.Client{Transport: transport}}, nil
 }
 
