@@ -37,6 +37,10 @@ func (h *hold) add(event protocol.Event, payload []byte) bool {
 
 // send queues an event, and reports whether there was room. It takes the mutex, and never waits for the network.
 func (h *hold) send(event protocol.Event, payload []byte) (kept bool) {
+	// It would be sent again after each hang-up, and the run's end would never be heard.
+	if event.Finish == nil && !protocol.Fits(event) {
+		return false
+	}
 	h.robot.locked(func() { kept = h.add(event, payload) })
 	return kept
 }

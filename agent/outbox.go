@@ -6,12 +6,8 @@ import (
 	"testhand/shared/protocol"
 )
 
-const (
-	// maxUnsentBytes bounds the screenshots and video that one run keeps for a slow or absent server.
-	maxUnsentBytes = 64 << 20
-	// maxPayloadBytes leaves room in a message for its event.
-	maxPayloadBytes = protocol.MaxMessageBytes - 64<<10
-)
+// maxUnsentBytes bounds the screenshots and video that one run keeps for a slow or absent server.
+const maxUnsentBytes = 64 << 20
 
 // outbox holds a run's events until the server has stored them.
 type outbox struct {
@@ -32,7 +28,7 @@ type entry struct {
 // add numbers an event and keeps it, if there is room. There is always room for the last.
 func (o *outbox) add(event protocol.Event, payload []byte) bool {
 	last := event.Finish != nil || event.Decline
-	full := o.number >= protocol.MaxRunEvents || len(payload) > maxPayloadBytes || o.bytes+len(payload) > maxUnsentBytes
+	full := o.number >= protocol.MaxRunEvents || len(payload) > protocol.MaxPayloadBytes || o.bytes+len(payload) > maxUnsentBytes
 	if o.closed || full && !last {
 		return false
 	}

@@ -42,3 +42,11 @@ func TestAHugeResultKeepsItsVerdicts(t *testing.T) {
 		t.Errorf("got %s, with a step of %s", r.Verdict, r.Steps[0].Verdict)
 	}
 }
+
+func TestAStepThatNoMessageCanCarryIsLeftOut(t *testing.T) {
+	h := hold{robot: &Robot{}}
+	huge := protocol.StepEvent{Trace: run.Step{Action: strings.Repeat("a", protocol.MaxMessageBytes)}}
+	if h.send(protocol.Event{Step: &huge}, nil) || !h.send(protocol.Event{Step: &protocol.StepEvent{}}, nil) {
+		t.Error("the huge step was kept, or the next was not")
+	}
+}

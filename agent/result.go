@@ -2,7 +2,6 @@ package agent
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"slices"
@@ -63,7 +62,7 @@ func (j *job) brokenOff(c testcase.Case) run.Run {
 
 // fitted leaves out the details of a result that is too large for one message, which could never be delivered.
 func fitted(finish protocol.Finish) *protocol.Finish {
-	if text, err := json.Marshal(finish); err == nil && len(text) <= maxPayloadBytes {
+	if protocol.Fits(protocol.Event{Finish: &finish}) {
 		return &finish
 	}
 	brief := func(steps []run.Step) []run.Step {

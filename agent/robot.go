@@ -10,7 +10,6 @@ import (
 	"fmt"
 	"log/slog"
 	"os"
-	"regexp"
 	"strings"
 	"sync"
 	"time"
@@ -32,8 +31,6 @@ const (
 	// drainPatience is how long, beyond a lease, a draining robot waits for a server that is away.
 	drainPatience = time.Minute
 )
-
-var poolName = regexp.MustCompile(`^[A-Za-z0-9._-]{1,64}$`)
 
 // Config says whom a robot serves, and with what. Server, Token, Data and the browser's Path are needed.
 type Config struct {
@@ -92,7 +89,7 @@ func New(config Config) (*Robot, error) {
 		return nil, errors.New("write the server's address like https://testhand.example.com")
 	case config.Token == "" || config.Data == "":
 		return nil, errors.New("a robot needs a token and a data folder")
-	case !poolName.MatchString(config.Pool):
+	case !protocol.IsPoolName(config.Pool):
 		return nil, errors.New("a pool's name is up to 64 letters, digits, dots and dashes")
 	case config.Slots < 1 || config.Slots > protocol.MaxSlots:
 		return nil, fmt.Errorf("a robot has from 1 to %d slots", protocol.MaxSlots)

@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"time"
 
@@ -19,8 +18,6 @@ const (
 	// outboxSize bounds what waits to be sent to a robot. One that falls further behind is disconnected.
 	outboxSize = 4096
 )
-
-var poolName = regexp.MustCompile(`^[A-Za-z0-9._-]{1,64}$`)
 
 // robot is one connection.
 type robot struct {
@@ -109,7 +106,7 @@ func (r *robot) objection(hello *protocol.Hello) string {
 	switch {
 	case hello == nil:
 		return "The first message must be a hello."
-	case !poolName.MatchString(hello.Pool):
+	case !protocol.IsPoolName(hello.Pool):
 		return "A pool's name is up to 64 letters, digits, dots and dashes."
 	case r.who.token.Pool != "" && r.who.token.Pool != hello.Pool:
 		return fmt.Sprintf("This token is for the pool %q, not %q.", r.who.token.Pool, hello.Pool)
@@ -147,8 +144,13 @@ func (r *robot) write(ctx context.Context) {
 
 // read ends the connection at any fault of the server's own, so that the robot connects again and resends.
 func (r *robot) read(ctx context.Context) error {
-	for {
+	for checked := time.Now(); ; {
 		message, payload, err := r.conn.Receive(r.Runs.Lease)
+		// Leaving out its heartbeats must not keep a robot from being cut off.
+		if err == nil && (message.Heartbeat != nil || time.Since(checked) > r.Runs.Lease/2) {
+			checked = time.Now()
+			_, err = r.Tokens.Robot(ctx, r.who.secret)
+		}
 		switch {
 		case err != nil:
 		case message.Event != nil:
@@ -193,9 +195,6 @@ func (r *robot) event(ctx context.Context, e protocol.Event, payload []byte) (er
 }
 
 func (r *robot) heartbeat(ctx context.Context, beat protocol.Heartbeat) error {
-	if _, err := r.Tokens.Robot(ctx, r.who.secret); err != nil {
-		return err
-	}
 	if len(beat.Holding) > outboxSize/2 {
 		return errors.New("a heartbeat listed more runs than a robot can hold")
 	}

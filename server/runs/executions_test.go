@@ -173,6 +173,7 @@ func TestABadOrderNamesItsFieldAndChangesNothing(t *testing.T) {
 			{"parallel", runs.Order{Selection: good, Parallel: -1}},
 			{"settings.model", runs.Order{Selection: good, Settings: run.Settings{Model: "openai:any"}}},
 			{"settings.pool", runs.Order{Selection: good, Settings: run.Settings{Pool: "a}b"}}},
+			{"cases[0].case.id", runs.Order{Cases: []protocol.Case{{Case: testcase.Case{ID: strings.Repeat("a", 201), Steps: []testcase.Step{}}}}}},
 			{"cases[0].attachments", runs.Order{Cases: sent(map[string]string{"a.txt": "../../server.key"})}},
 			{"cases[0].attachments", runs.Order{Cases: sent(map[string]string{"a.txt": strings.Repeat("0", 64)})}},
 		} {
@@ -203,4 +204,28 @@ func TestRunsThatOneProblemStoppedShareACause(t *testing.T) {
 		causes[r.Cause]++
 	}
 	expect(t, fmt.Sprint(causes), "map[Could not open http://shop.test: refused.:2 No such credential.:2 No such file.:1]")
+}
+
+func TestARowThatPassesDoesNotHideOneThatFailed(t *testing.T) {
+	each(t, func(t *testing.T, s *servertest.Server) {
+		rows := testcase.DataTable{Columns: []string{"name"}, Rows: [][]string{{"Ann"}, {"Bo"}}}
+		both := runs.Order{Selection: &store.Selection{Cases: []string{s.Case(store.CaseContent{Case: testcase.Case{Title: "Rows", DataTable: rows}})}}}
+		robot := s.Robot(1)
+		for _, first := range []run.Verdict{run.Failed, run.Passed} {
+			s.Admin.Execute(both)
+			robot.Finish(robot.Start(), first)
+			robot.Finish(robot.Start(), run.Passed)
+			expect(t, servertest.Call[struct{ Total int }](s.Admin, http.MethodGet, project+"/cases?last_verdict="+string(first), nil).Total, 1)
+		}
+	})
+}
+
+func TestARunThatNoMessageCanCarryIsBlocked(t *testing.T) {
+	t.Parallel()
+	s := servertest.Start(t)
+	huge := testcase.Case{Steps: []testcase.Step{{Action: strings.Repeat("a", protocol.MaxMessageBytes)}}}
+	small := testcase.Case{Title: "Small", Steps: []testcase.Step{{Action: "Open the app"}}}
+	e := s.Admin.Execute(runs.Order{Cases: []protocol.Case{{Case: huge}, {Case: small}}})
+	expect(t, s.Robot(1).Start().Case.Case.Title, "Small")
+	expectRuns(t, s, e, "blocked", "running")
 }

@@ -3,6 +3,7 @@ package runs
 import (
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 
 	"testhand/server/refusal"
@@ -25,8 +26,7 @@ func (s *Service) job(ctx context.Context, r store.Run) (job protocol.Job, err e
 	}
 	for _, parameters := range []*map[string]string{&job.Settings.Parameters, &job.Case.Case.Parameters, &job.Case.Case.RowValues} {
 		if *parameters, err = s.Store.Reveal(r.ProjectID, *parameters); err != nil {
-			ending := store.Ending{Verdict: run.Blocked, Code: run.MissingValue, Reason: "The run could not start: " + err.Error() + "."}
-			return job, errors.Join(s.finish(ctx, r, ending, nil), refusal.NotFound("run"))
+			return job, s.block(ctx, r, run.MissingValue, err.Error())
 		}
 	}
 	if !run.Or(job.Settings.NoRecipes) {
@@ -53,7 +53,17 @@ func (s *Service) job(ctx context.Context, r store.Run) (job protocol.Job, err e
 	if len(names) > 0 && job.Settings.CredentialFolder != "" {
 		job.Envelopes, err = s.Store.Envelopes(ctx, job.Settings.CredentialFolder, r.Pool, names)
 	}
+	// Each robot that was sent it would hang up, and be sent it again.
+	if err == nil && !protocol.Fits(job) {
+		err = s.block(ctx, r, run.NotAllowed, fmt.Sprintf("its case, guidance and recipes come to more than %d MB", protocol.MaxMessageBytes>>20))
+	}
 	return job, err
+}
+
+// block ends a run that cannot be given to a robot. It returns a refusal.NotFound.
+func (s *Service) block(ctx context.Context, r store.Run, code run.Code, why string) error {
+	ending := store.Ending{Verdict: run.Blocked, Code: code, Reason: "The run could not start: " + why + "."}
+	return errors.Join(s.finish(ctx, r, ending, nil), refusal.NotFound("run"))
 }
 
 // credentialsOf lists the names of the credentials that a run of a case is given.

@@ -1,7 +1,10 @@
 package runs_test
 
 import (
+	"database/sql"
+	"errors"
 	"net/http"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -211,4 +214,59 @@ func TestADrainingRobotGivesItsJobBack(t *testing.T) {
 		draining.Report(job.Lease, protocol.Event{Decline: true})
 		expect(t, s.Robot(1).Job().Run, job.Run)
 	})
+}
+
+func TestARevokedRobotIsCutOffThoughItSendsNoHeartbeat(t *testing.T) {
+	t.Parallel()
+	s := servertest.Start(t, shortLease)
+	robot := s.Robot(1)
+	s.Admin.Must(http.MethodDelete, "/api/robot-tokens/"+servertest.Call[[]store.Token](s.Admin, http.MethodGet, "/api/robot-tokens", nil)[0].ID, nil)
+	ticks := time.Tick(s.Config.Lease / 20)
+	for range 60 {
+		if <-ticks; robot.Conn.Send(protocol.FromRobot{Event: &protocol.Event{Start: true}}, nil) != nil {
+			return
+		}
+		if _, _, err := robot.Conn.Receive(time.Minute); err != nil {
+			return
+		}
+	}
+	t.Error("it was still answered after three leases")
+}
+
+func TestACancelAndAHeartbeatDoNotDeadlock(t *testing.T) {
+	t.Parallel()
+	s := servertest.Start(t, withPostgres)
+	database, err := sql.Open("pgx", s.Config.Database)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer database.Close()
+	e, robot := s.Admin.Execute(order(s, 8, make([]string, 8)...)), s.Robot(8)
+	for range e.Total {
+		robot.Start()
+	}
+	held := s.Admin.Runs(e)
+	slices.SortFunc(held, func(a, b store.Run) int { return strings.Compare(a.ID, b.ID) })
+	holder, err := s.Store.Run(t.Context(), s.Project, held[0].ID)
+	if err != nil {
+		t.Fatal(err)
+	}
+	cancelled := make(chan error, 1)
+	// A heartbeat, in slow motion: the cancel comes when it has renewed its first lease.
+	err = s.Store.Tx(t.Context(), func(tx *store.Store) (err error) {
+		for i := 0; i < len(held) && err == nil; i++ {
+			if _, err = tx.RenewLease(t.Context(), holder.RobotID, protocol.Lease{Run: held[i].ID, Epoch: 1}, s.Runs.LeaseEnd()); i > 0 {
+				continue
+			}
+			go func() {
+				_, err := s.Runs.Cancel(t.Context(), s.Project, e.ID, "", "Ann")
+				cancelled <- err
+			}()
+			for waits := false; !waits && err == nil; {
+				err = database.QueryRowContext(t.Context(), `SELECT COUNT(*) > 0 FROM pg_stat_activity WHERE datname = current_database() AND wait_event_type = 'Lock'`).Scan(&waits)
+			}
+		}
+		return err
+	})
+	expect(t, errors.Join(err, <-cancelled), nil)
 }

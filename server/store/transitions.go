@@ -125,7 +125,19 @@ func (s *Store) FinishRun(ctx context.Context, r Run, e Ending) (Run, error) {
 	if err != nil || r.CaseID == "" || e.Verdict == run.Cancelled {
 		return finished, err
 	}
-	return finished, s.do(ctx, `UPDATE cases SET last_verdict = ? WHERE id = ? AND last_verdict <> ?`, e.Verdict, r.CaseID, e.Verdict)
+	return finished, s.noteLastVerdict(ctx, finished)
+}
+
+// noteLastVerdict lets no data row's pass hide that another row of its execution did not pass.
+func (s *Store) noteLastVerdict(ctx context.Context, r Run) error {
+	query, args := `UPDATE cases SET last_verdict = ? WHERE id = ? AND last_verdict <> ?`, []any{r.Verdict, r.CaseID, r.Verdict}
+	if r.Verdict == run.Passed && r.DataRow != "" {
+		// The || keeps the planner to the case's runs.
+		query += ` AND NOT EXISTS (SELECT 1 FROM runs WHERE case_id = ? AND finished_at >= (SELECT created_at FROM executions WHERE id = ?)
+			AND execution_id || '' = ? AND data_row <> ? AND verdict IN ('failed', 'blocked', 'error'))`
+		args = append(args, r.CaseID, r.ExecutionID, r.ExecutionID, r.DataRow)
+	}
+	return s.do(ctx, query, args...)
 }
 
 // CancelRuns cancels an execution's runs, or one of them. Those that no robot has started are finished at once,
@@ -134,6 +146,12 @@ func (s *Store) CancelRuns(ctx context.Context, execution, only, reason string) 
 	where, args := `execution_id = ? AND state <> 'finished'`, []any{execution}
 	if only != "" {
 		where, args = where+` AND id = ?`, append(args, only)
+	}
+	if s.pools.postgres {
+		// A heartbeat locks its runs in the order of their IDs, and any other order could deadlock with it.
+		if err := s.do(ctx, `SELECT 1 FROM runs WHERE `+where+` AND lease_until > 0 ORDER BY id COLLATE "C" FOR NO KEY UPDATE`, args...); err != nil {
+			return nil, err
+		}
 	}
 	finished, err := all[Run](ctx, s, `UPDATE runs SET revision = revision + 1, state = 'finished', finished_at = ?, lease_until = 0, verdict = 'cancelled', code = ?, reason = ?
 		WHERE `+where+` AND (started_at = 0 OR type = 'manual') RETURNING *`, append([]any{Now(), run.Interrupted, reason}, args...)...)

@@ -11,6 +11,12 @@ import (
 
 const writeLimit = 20 * time.Second
 
+// Fits reports whether a message can carry a job or an event. A peer hangs up on one that is larger.
+func Fits[T Job | Event](content T) bool {
+	text, err := json.Marshal(content)
+	return err == nil && len(text) <= MaxPayloadBytes
+}
+
 // Conn carries messages of type Out to a peer, and of type In from it. Each is one binary WebSocket message:
 // a line of JSON, and then its payload, if it has one.
 type Conn[In, Out any] struct {

@@ -10,6 +10,8 @@
 package protocol
 
 import (
+	"regexp"
+
 	"testhand/shared/recipe"
 	"testhand/shared/run"
 	"testhand/shared/task"
@@ -34,11 +36,18 @@ const (
 // Limits of what a robot sends.
 const (
 	MaxMessageBytes = 32 << 20
+	// MaxPayloadBytes leaves room in a message for what surrounds its content.
+	MaxPayloadBytes = MaxMessageBytes - 64<<10
 	MaxSlots        = 64
 	// MaxRunEvents and MaxRunBytes bound one run's events and their payloads. Past them, only Finish is kept.
 	MaxRunEvents = 20_000
 	MaxRunBytes  = 2 << 30
 )
+
+var poolName = regexp.MustCompile(`^[A-Za-z0-9._-]{1,64}$`)
+
+// IsPoolName reports whether a pool may be called so.
+func IsPoolName(name string) bool { return poolName.MatchString(name) }
 
 // FromRobot is a robot's message. One field is set.
 type FromRobot struct {
