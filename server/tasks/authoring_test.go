@@ -177,7 +177,7 @@ func TestABuildGetsOnlyCredentialsThatItsStarterMayUse(t *testing.T) {
 }
 
 func TestOtherTasksInTheOutlineVoidWhatWasBuilt(t *testing.T) {
-	onBoth(t, func(t *testing.T, d desk) {
+	onBoth(t, func(_ *testing.T, d desk) {
 		robot := d.Robot(1)
 		path, job := d.building(robot)
 		conclude(robot, job, built)

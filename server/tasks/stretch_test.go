@@ -112,7 +112,7 @@ func TestStopAndPause(t *testing.T) {
 }
 
 func TestATaskStopsAtItsTimeLimit(t *testing.T) {
-	onBoth(t, func(t *testing.T, d desk) {
+	onBoth(t, func(_ *testing.T, d desk) {
 		d.awaitStatus(d.ask("Buy a mug"), store.TaskStopped, "after 1ms, which is the limit")
 	}, servertest.With(func(config *server.Config) { config.TaskLimit, config.Lease = time.Millisecond, time.Second }))
 }
