@@ -1,4 +1,4 @@
-.PHONY: build run test lint scripts web e2e bench browser services cluster
+.PHONY: build run test lint scripts web e2e bench browser services cluster soak dist
 
 build:
 	CGO_ENABLED=0 go build -trimpath -tags nomsgpack -o bin/testhand .
@@ -11,6 +11,12 @@ cluster: build browser services
 
 test: browser services
 	go test ./...
+
+soak: browser services
+	TESTHAND_SOAK=$${TESTHAND_SOAK:-2000} go test ./e2e -run TestSoak -v -timeout 3h
+
+dist:
+	@scripts/dist
 
 bench: browser services
 	go test -run '^$$' -bench . -benchtime 1x -p 1 -timeout 1h ./...

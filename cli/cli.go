@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"runtime/debug"
 	"syscall"
 
 	"github.com/alecthomas/kong"
@@ -15,7 +16,8 @@ import (
 const exitBadInput = 2
 
 type commands struct {
-	Settings kong.ConfigFlag `placeholder:"FILE" help:"A YAML file with a key for each flag (default: testhand.yaml, if there is one)."`
+	Settings kong.ConfigFlag  `placeholder:"FILE" help:"A YAML file with a key for each flag (default: testhand.yaml, if there is one)."`
+	Version  kong.VersionFlag `env:"-" help:"Print the release."`
 
 	Run        runCommand        `cmd:"" help:"Run cases in a browser, and write a report."`
 	Robot      robotCommand      `cmd:"" help:"Carry out the runs of a server."`
@@ -28,6 +30,7 @@ type commands struct {
 	Credential credentialCommand `cmd:"" help:"Set, list and delete a server's credentials."`
 	MCP        mcpCommand        `cmd:"" name:"mcp" help:"Offer a server's project to a coding agent, over the Model Context Protocol."`
 	Backup     backupCommand     `cmd:"" help:"Copy a server's database and files into one archive. The server may be running."`
+	Doctor     doctorCommand     `cmd:"" help:"Try the browser, and the server, Redis, Vault and model that are set, and say how to mend each."`
 	Restore    restoreCommand    `cmd:"" help:"Fill a new database and data folder from a backup."`
 }
 
@@ -49,6 +52,14 @@ func Main(args []string) int {
 	return 0
 }
 
+// release is the tag or the commit that Go built the binary from.
+func release() string {
+	if info, known := debug.ReadBuildInfo(); known {
+		return info.Main.Version
+	}
+	return "unknown"
+}
+
 func execute(args []string) error {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
@@ -56,7 +67,7 @@ func execute(args []string) error {
 	defer context.AfterFunc(ctx, stop)()
 	file := &settings{}
 	parser, err := kong.New(&commands{}, kong.Name("testhand"), kong.DefaultEnvars("TESTHAND"),
-		kong.Description("Runs manual web test cases as they are written."),
+		kong.Vars{"version": release()}, kong.Description("Runs manual web test cases as they are written."),
 		kong.Configuration(file.load, "testhand.yaml"), kong.Bind(file), kong.BindTo(ctx, (*context.Context)(nil)))
 	if err != nil {
 		return err

@@ -15,6 +15,7 @@ import (
 	"time"
 
 	"testhand/server"
+	"testhand/shared/origin"
 )
 
 const (
@@ -31,6 +32,7 @@ type serveCommand struct {
 	TLSCert        string        `name:"tls-cert" and:"tls" placeholder:"FILE" help:"A PEM certificate chain, to serve HTTPS."`
 	TLSKey         string        `name:"tls-key" and:"tls" placeholder:"FILE" help:"The certificate's private key."`
 	PublicURL      string        `name:"public-url" placeholder:"URL" help:"The address at which people reach the server, such as https://testhand.example.com."`
+	PeerURL        string        `name:"peer-url" placeholder:"URL" help:"With --redis: where the other servers reach this one (default: --listen, with this machine's name for 0.0.0.0)."`
 	TrustedProxies []string      `placeholder:"CIDR" help:"The proxies whose X-Forwarded-For is believed."`
 	KeepDays       int           `placeholder:"N" help:"Remove screenshots and recordings after this many days. Verdicts and traces stay (default: keep them)."`
 	logFlags
@@ -53,6 +55,9 @@ func (c serveCommand) Run(ctx context.Context) (err error) {
 	config.Key, config.AdminToken, config.RobotToken = os.Getenv("TESTHAND_SERVER_KEY"), os.Getenv("TESTHAND_ADMIN_TOKEN"), os.Getenv("TESTHAND_ROBOT_TOKEN")
 	if c.ResetPassword != "" {
 		return printRecoveryLink(ctx, config, c.address(c.Listen), c.ResetPassword)
+	}
+	if config.PeerURL, err = c.peerURL(); err != nil {
+		return err
 	}
 	if c.KeepDays < 0 || c.KeepDays > 36500 {
 		return errors.New("--keep-days must be from 1 to 36500")
@@ -110,16 +115,38 @@ func (c serveCommand) listen() (net.Listener, error) {
 	return tls.NewListener(listener, &tls.Config{Certificates: []tls.Certificate{certificate}, NextProtos: []string{"h2", "http/1.1"}}), nil
 }
 
+func (c serveCommand) peerURL() (string, error) {
+	if c.Redis == "" {
+		return "", nil
+	}
+	address := c.PeerURL
+	if address == "" {
+		host, port, _ := net.SplitHostPort(c.Listen) // Listening will refuse a bad one.
+		if ip := net.ParseIP(host); host == "" || ip.IsUnspecified() {
+			host, _ = os.Hostname()
+		}
+		address = c.scheme() + net.JoinHostPort(host, port)
+	}
+	peer, ok := origin.Of(address)
+	if !ok && c.PeerURL != "" {
+		return "", errors.New("write --peer-url like http://server-1.internal:8080")
+	}
+	return peer, nil
+}
+
+func (c serveCommand) scheme() string {
+	if c.TLSCert != "" {
+		return "https://"
+	}
+	return "http://"
+}
+
 // address is where a person finds a server that listens at hostPort.
 func (c serveCommand) address(hostPort string) string {
-	scheme := "http://"
-	if c.TLSCert != "" {
-		scheme = "https://"
-	}
 	if at, err := net.ResolveTCPAddr("tcp", hostPort); err == nil && (at.IP == nil || at.IP.IsUnspecified()) {
 		hostPort = "localhost:" + strconv.Itoa(at.Port)
 	}
-	return cmp.Or(strings.TrimSuffix(c.PublicURL, "/"), scheme+hostPort)
+	return cmp.Or(strings.TrimSuffix(c.PublicURL, "/"), c.scheme()+hostPort)
 }
 
 func serveUntilDone(ctx context.Context, listener net.Listener, handler http.Handler, log *slog.Logger) error {

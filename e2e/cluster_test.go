@@ -45,6 +45,18 @@ func newCluster(t testing.TB, env []string, flags ...string) *cluster {
 	return c
 }
 
+// twin starts another server with the same settings and data.
+func (c *cluster) twin() *cluster {
+	c.t.Helper()
+	twin, address := *c, freeAddress(c.t)
+	twin.url, twin.serves = "http://"+address, append(slices.Clone(c.serves), "--listen", address)
+	twin.serve()
+	var err error
+	twin.Client, err = client.New(twin.url, c.adminToken)
+	must(c.t, err)
+	return &twin
+}
+
 // serve starts the server, also again.
 func (c *cluster) serve() {
 	c.t.Helper()

@@ -37,7 +37,7 @@ func (s *Server) startDispatch(router *gin.Engine, config Config) (err error) {
 		return err
 	}
 	s.closers = append(s.closers, s.Live.Close)
-	robots := gateway.New(router, gateway.Config{Runs: s.Runs, Tokens: s.Auth, Live: s.Live.Receive, Log: config.Log})
+	robots := gateway.New(router, gateway.Config{Runs: s.Runs, Tokens: s.Auth, Live: s.Live.Receive, PeerURL: config.PeerURL, Log: config.Log})
 	s.closers = append(s.closers, func() error { robots.Close(); return nil })
 	return nil
 }

@@ -49,6 +49,8 @@ type Config struct {
 	AdminToken, RobotToken string
 	// PublicURL is the origin at which people reach the server.
 	PublicURL string
+	// PeerURL is where other servers reach this one, if there may be any.
+	PeerURL string
 	// TrustedProxies are the addresses and networks whose X-Forwarded-For is believed.
 	TrustedProxies []string
 	Video          live.Settings
@@ -101,7 +103,7 @@ func (s *Server) open(ctx context.Context, config Config) (err error) {
 	if err := s.startDispatch(router, config); err != nil {
 		return err
 	}
-	s.API = api.Mount(router, api.Config{Runs: s.Runs, Tasks: s.Tasks, Live: s.Live, Store: s.Store, Blobs: s.Blobs, Auth: s.Auth, Vault: config.Vault, Log: config.Log, PublicURL: config.PublicURL})
+	s.API = api.Mount(router, api.Config{Runs: s.Runs, Tasks: s.Tasks, Live: s.Live, Store: s.Store, Blobs: s.Blobs, Auth: s.Auth, Vault: config.Vault, Log: config.Log, PublicURL: config.PublicURL, PeerURL: config.PeerURL})
 	s.closers = append(s.closers, func() error { s.API.Close(); return nil })
 	s.handler, err = protected(router, config.PublicURL)
 	return err

@@ -31,6 +31,8 @@ type Config struct {
 	Log   *slog.Logger
 	// PublicURL is the origin at which people reach the server, if a proxy hides it.
 	PublicURL string
+	// PeerURL is where other servers reach this one, if there may be any.
+	PeerURL string
 }
 
 // API holds the routes.

@@ -19,7 +19,9 @@ type watchInput struct {
 }
 
 func (a *API) liveRoutes() {
-	socket(a, op(auth.Viewer, "GET /api/projects/{project}/runs/{run}/live", "Watch a run"), a.watch)
+	watch := op(auth.Viewer, "GET /api/projects/{project}/runs/{run}/live", "Watch a run")
+	watch.Middlewares = append(watch.Middlewares, a.viaRobotsServer)
+	socket(a, watch, a.watch)
 }
 
 func (a *API) watch(ctx context.Context, in *watchInput) (talk, error) {
@@ -33,12 +35,22 @@ func (a *API) watch(ctx context.Context, in *watchInput) (talk, error) {
 	caller := auth.From(ctx)
 	person := live.Person{
 		ID: caller.UserID, Name: caller.Name,
-		Look: func(ctx context.Context) (live.Standing, error) { return a.standing(ctx, in) },
 		Audit: func(ctx context.Context, do protocol.Verb) error {
 			return a.audit(ctx, in.Project, "run."+string(do), in.Run, "")
 		},
 	}
-	return func(ctx context.Context, conn *websocket.Conn) { a.Live.Serve(ctx, conn, in.Run, person) }, nil
+	return func(ctx context.Context, conn *websocket.Conn) {
+		ctx, leave := context.WithCancel(ctx)
+		defer leave()
+		person.Look = func(ctx context.Context) (live.Standing, error) {
+			// The viewer connects again by itself, and is then passed on.
+			if a.robotsServer(ctx, in.Project, in.Run) != nil {
+				leave()
+			}
+			return a.standing(ctx, in)
+		}
+		a.Live.Serve(ctx, conn, in.Run, person)
+	}, nil
 }
 
 func (a *API) standing(ctx context.Context, in *watchInput) (live.Standing, error) {

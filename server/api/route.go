@@ -5,11 +5,13 @@ import (
 	"errors"
 	"net/http"
 	"strings"
+	"syscall"
 
 	"github.com/danielgtaylor/huma/v2"
 
 	"testhand/server/auth"
 	"testhand/server/refusal"
+	"testhand/server/store"
 )
 
 // NeedExtension is the key under which the OpenAPI description gives each operation's auth.Need.
@@ -63,6 +65,9 @@ func (a *API) worded(ctx context.Context, err error) error {
 		return huma.NewError(refused.Status, refused.Message)
 	case isRefusal:
 		return huma.NewError(refused.Status, refused.Message, &huma.ErrorDetail{Location: "body." + refused.Field, Message: refused.Message})
+	case errors.Is(err, syscall.ENOSPC) || store.IsFull(err):
+		a.Log.ErrorContext(ctx, "the disk is full", "error", err)
+		return huma.NewError(http.StatusInsufficientStorage, "The server's disk is full, so nothing was changed. Ask an administrator to make room.")
 	case ctx.Err() == nil:
 		a.Log.ErrorContext(ctx, "a request failed", "error", err)
 	}

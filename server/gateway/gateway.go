@@ -36,6 +36,8 @@ type Config struct {
 	Runs   *runs.Service
 	Tokens Tokens
 	Log    *slog.Logger
+	// PeerURL is where other servers reach this one.
+	PeerURL string
 	// Live, if set, gets the live messages of the runs that a robot holds. It must not wait.
 	Live func(robot string, message protocol.Live, payload []byte)
 }

@@ -80,7 +80,7 @@ func (r *robot) greet(ctx context.Context) error {
 	}
 	credentials, _ := json.Marshal(append([]string{}, hello.Credentials...)) // Strings always have a spelling.
 	r.info = store.Robot{
-		ID: r.who.robot, TokenID: r.who.token.ID, Name: hello.Name, Pool: hello.Pool, Slots: hello.Slots, Platform: hello.Platform, Browser: hello.Browser,
+		ID: r.who.robot, Server: r.PeerURL, TokenID: r.who.token.ID, Name: hello.Name, Pool: hello.Pool, Slots: hello.Slots, Platform: hello.Platform, Browser: hello.Browser,
 		PublicKey: hello.PublicKey, Credentials: string(credentials), Draining: hello.Draining, SeenAt: store.Now(), OnlineUntil: r.Runs.LeaseEnd(),
 	}
 	key, err := r.Runs.Store.AddRobot(ctx, r.info)

@@ -4,10 +4,12 @@ import "context"
 
 // Robot is a process that carries out runs.
 type Robot struct {
-	ID        string `db:"id" json:"id"`
-	Pool      string `db:"pool" json:"pool"`
-	Name      string `db:"name" json:"name"`
-	TokenID   string `db:"token_id" json:"token_id"`
+	ID      string `db:"id" json:"id"`
+	Pool    string `db:"pool" json:"pool"`
+	Name    string `db:"name" json:"name"`
+	TokenID string `db:"token_id" json:"token_id"`
+	// Server is the peer URL of the server that it is connected to.
+	Server    string `db:"server" json:"-"`
 	Slots     int    `db:"slots" json:"slots"`
 	Busy      int    `db:"busy" json:"busy" doc:"How many runs it holds."`
 	Platform  string `db:"platform" json:"platform"`
@@ -38,8 +40,8 @@ func (s *Store) AddRobot(ctx context.Context, r Robot) (key string, err error) {
 		if err != nil {
 			return err
 		}
-		err = tx.do(ctx, `INSERT INTO robots (id, pool, name, token_id, slots, platform, browser, public_key, credentials, draining, seen_at, online_until) VALUES (?)`,
-			[]any{r.ID, r.Pool, r.Name, r.TokenID, r.Slots, r.Platform, r.Browser, r.PublicKey, r.Credentials, r.Draining, r.SeenAt, r.OnlineUntil})
+		err = tx.do(ctx, `INSERT INTO robots (id, pool, name, token_id, server, slots, platform, browser, public_key, credentials, draining, seen_at, online_until) VALUES (?)`,
+			[]any{r.ID, r.Pool, r.Name, r.TokenID, r.Server, r.Slots, r.Platform, r.Browser, r.PublicKey, r.Credentials, r.Draining, r.SeenAt, r.OnlineUntil})
 		if err != nil {
 			return err
 		}
@@ -94,4 +96,10 @@ func (s *Store) RekeyPool(ctx context.Context, pool, robot string) error {
 		return err
 	}
 	return s.do(ctx, `UPDATE pools SET public_key = ? WHERE name = ?`, key, pool)
+}
+
+// ServerOfRun returns the peer URL of the server to which the robot that holds a run is connected.
+func (s *Store) ServerOfRun(ctx context.Context, project, id string) (string, error) {
+	return one[string](ctx, s, "robot", `SELECT b.server FROM runs r JOIN robots b ON b.id = r.robot_id
+		WHERE r.id = ? AND r.project_id = ? AND r.lease_until > 0 AND b.online_until > ?`, id, project, Now())
 }

@@ -16,11 +16,13 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/jackc/pgx/v5/pgconn"
 	_ "github.com/jackc/pgx/v5/stdlib" // The "pgx" driver.
 	"github.com/jmoiron/sqlx"
 	"github.com/pressly/goose/v3"
 	"github.com/pressly/goose/v3/lock"
-	_ "modernc.org/sqlite" // The "sqlite" driver.
+	"modernc.org/sqlite"
+	sqlite3 "modernc.org/sqlite/lib"
 )
 
 //go:embed migrations/*.sql
@@ -140,6 +142,13 @@ func (p *pools) migrate(ctx context.Context, format int64) error {
 		return fmt.Errorf("it was written by a newer Testhand (format %d, and this one knows %d): upgrade, or restore a backup", stored, known)
 	}
 	return err
+}
+
+// IsFull reports whether an error is the database's, for want of space.
+func IsFull(err error) bool {
+	lite, isLite := errors.AsType[*sqlite.Error](err)
+	postgres, isPostgres := errors.AsType[*pgconn.PgError](err)
+	return isLite && lite.Code() == sqlite3.SQLITE_FULL || isPostgres && postgres.Code == "53100"
 }
 
 // Close ends the connections.

@@ -10,17 +10,20 @@ import (
 	"strings"
 	"sync"
 	"testing"
+	"time"
 
 	"github.com/jackc/pgx/v5"
 )
 
 // cluster serves all the tests of a binary, since making one takes about a second.
 var cluster struct {
-	once sync.Once
-	url  func(database string) string
-	err  error
-	// stop is never called. Holding it keeps the collector from closing the keeper's input.
-	stop func()
+	once  sync.Once
+	url   func(database string) string
+	err   error
+	dir   string
+	start func() error
+	// stops are never called. Holding them keeps the collector from closing their keepers' input.
+	stops []func()
 }
 
 // Postgres returns the URL of an empty database that only this test uses.
@@ -71,6 +74,25 @@ func startCluster(initdb string) error {
 		filepath.Join(filepath.Dir(initdb), "postgres"), "-D", "data", "-h", "127.0.0.1", "-p", port, "-k", "",
 		"-c", "fsync=off", "-c", "full_page_writes=off", "-c", "max_connections=300",
 	}
-	cluster.stop, err = launch(dir, "QUIT", command, unprivileged, func(ctx context.Context) error { return administer(ctx, "SELECT 1") })
-	return err
+	cluster.dir, cluster.start = dir, func() error {
+		stop, err := launch(dir, "QUIT", command, unprivileged, func(ctx context.Context) error { return administer(ctx, "SELECT 1") })
+		cluster.stops = append(cluster.stops, stop)
+		return err
+	}
+	return cluster.start()
+}
+
+// RestartPostgres stops PostgreSQL for a while, for all the tests of the binary.
+func RestartPostgres(t testing.TB, away time.Duration) {
+	t.Helper()
+	file := filepath.Join(cluster.dir, "data", "postmaster.pid")
+	text, err := os.ReadFile(file)
+	must(t, err)
+	pid, _, _ := strings.Cut(string(text), "\n")
+	must(t, exec.Command("/bin/sh", "-c", `kill -INT "$0"`, pid).Run())
+	for began := time.Now(); err == nil && time.Since(began) < startLimit; _, err = os.Stat(file) {
+		time.Sleep(20 * time.Millisecond)
+	}
+	time.Sleep(away)
+	must(t, cluster.start())
 }

@@ -5,6 +5,7 @@ import (
 	"crypto/rand"
 	"os"
 	"path/filepath"
+	"regexp"
 	"testing"
 	"time"
 
@@ -20,6 +21,8 @@ type VaultServer struct {
 	Kill func()
 
 	t testing.TB
+	// output holds the unseal key.
+	output string
 }
 
 // Vault starts a Vault for one test.
@@ -28,11 +31,11 @@ func Vault(t testing.TB) *VaultServer {
 	program, token := find(t, "vault"), rand.Text()
 	port, err := freePort()
 	must(t, err)
-	v := &VaultServer{URL: "http://127.0.0.1:" + port, t: t}
+	v := &VaultServer{URL: "http://127.0.0.1:" + port, t: t, output: filepath.Join(t.TempDir(), "output")}
 	v.Root, err = api.NewClient(&api.Config{Address: v.URL})
 	must(t, err)
 	v.Root.SetToken(token)
-	command := []string{program, "server", "-dev", "-dev-no-store-token", "-dev-root-token-id=" + token, "-dev-listen-address=127.0.0.1:" + port}
+	command := []string{"/bin/sh", "-c", `exec "$@" >"$0"`, v.output, program, "server", "-dev", "-dev-no-store-token", "-dev-root-token-id=" + token, "-dev-listen-address=127.0.0.1:" + port}
 	v.Kill = launchFor(t, command, func(ctx context.Context) error {
 		// The engine is mounted last, and takes a moment more to accept writes.
 		_, err := v.Root.KVv2("secret").Put(ctx, "ready", map[string]any{"ready": true})
@@ -45,6 +48,17 @@ func Vault(t testing.TB) *VaultServer {
 	}
 	must(t, v.Root.Sys().EnableAuthWithOptions("approle", &api.EnableAuthOptions{Type: "approle"}))
 	return v
+}
+
+// Seal seals Vault for a while.
+func (v *VaultServer) Seal(away time.Duration) {
+	v.t.Helper()
+	output, err := os.ReadFile(v.output)
+	must(v.t, err)
+	must(v.t, v.Root.Sys().Seal())
+	time.Sleep(away)
+	_, err = v.Root.Sys().Unseal(string(regexp.MustCompile(`Unseal Key: (\S+)`).FindSubmatch(output)[1]))
+	must(v.t, err)
 }
 
 // Token returns a token with a policy.

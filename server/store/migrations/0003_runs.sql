@@ -4,6 +4,7 @@ CREATE TABLE robots (
   pool TEXT NOT NULL,
   name TEXT NOT NULL,
   token_id TEXT NOT NULL,
+  server TEXT NOT NULL,
   slots BIGINT NOT NULL,
   platform TEXT NOT NULL,
   browser TEXT NOT NULL,
