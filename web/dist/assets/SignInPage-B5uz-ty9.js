@@ -1,1 +1,0 @@
-import{t}from"./Page-CsPwTYOt.js";import{b as e}from"./index-Cn03G86y.js";var n=e();function r(){return n.jsx(t,{title:`SignIn`})}export{r as SignInPage};

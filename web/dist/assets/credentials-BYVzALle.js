@@ -1,0 +1,1 @@
+function e(e,t=`default`){let n=e?.credentials.filter(e=>!e.stale&&(!e.pool||e.pool===t))??[];return[...new Set(n.map(({name:e})=>e))]}export{e as t};

@@ -1,0 +1,1 @@
+function e(e=`/`){let t=URL.canParse(e,location.origin)&&new URL(e,location.origin).origin===location.origin;location.replace(t?new URL(e,location.origin):`/`)}export{e as t};

@@ -1,0 +1,1 @@
+var e={wall:`_wall_rfizt_1`,tile:`_tile_rfizt_11`,caption:`_caption_rfizt_16`,recording:`_recording_rfizt_44`};export{e as t};

@@ -1,0 +1,1 @@
+var e={layout:`_layout_pwkqt_1`,sections:`_sections_pwkqt_7`,section:`_section_pwkqt_7`,card:`_card_pwkqt_29`,table:`_table_pwkqt_30`,item:`_item_pwkqt_44`,words:`_words_pwkqt_57`,fields:`_fields_pwkqt_63`,parameter:`_parameter_pwkqt_70`,fold:`_fold_pwkqt_78`,summary:`_summary_pwkqt_103`,secret:`_secret_pwkqt_119`};export{e as t};
