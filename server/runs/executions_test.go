@@ -229,3 +229,14 @@ func TestARunThatNoMessageCanCarryIsBlocked(t *testing.T) {
 	expect(t, s.Robot(1).Start().Case.Case.Title, "Small")
 	expectRuns(t, s, e, "blocked", "running")
 }
+
+func TestALongCaseIsNotCopiedForRowsWithoutEnd(t *testing.T) {
+	t.Parallel()
+	s := servertest.Start(t)
+	long := testcase.Case{Title: "Long", Description: strings.Repeat("a", 900_000), DataTable: testcase.DataTable{Columns: []string{"n"}}}
+	for n := range 300 {
+		long.DataTable.Rows = append(long.DataTable.Rows, []string{fmt.Sprint(n)})
+	}
+	all := runs.Order{Selection: &store.Selection{Cases: []string{s.Case(store.CaseContent{Case: long})}}}
+	s.Admin.Refused(http.StatusUnprocessableEntity, "selection", http.MethodPost, project+"/executions", all)
+}

@@ -3,6 +3,7 @@ package runs
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"fmt"
 	"maps"
 	"unicode/utf8"
@@ -18,6 +19,9 @@ import (
 
 // MaxRuns bounds one execution.
 const MaxRuns = 20_000
+
+// maxFrozenBytes bounds the copies of stored cases in one execution. While SQLite writes them, no lease is renewed.
+const maxFrozenBytes = 256 << 20
 
 // Order asks for an execution. It gives one of Set, Selection and Cases.
 type Order struct {
@@ -138,6 +142,7 @@ func (s *Service) addStored(ctx context.Context, d *draft, cases []store.Case, r
 	for _, component := range components {
 		callable, byKey[component.Case.ID] = append(callable, component.Case), component
 	}
+	frozenBytes := 0
 	for _, stored := range cases {
 		if stored.Case.IsComponent() {
 			continue
@@ -156,6 +161,7 @@ func (s *Service) addStored(ctx context.Context, d *draft, cases []store.Case, r
 			maps.Copy(digests, part.Attachments)
 		}
 		signsIn := len(credentialsOf(inlined[0], run.Settings{})) > 0
+		var firstRow []byte
 		for _, row := range inlined[0].Runs() {
 			r := store.Run{CaseID: stored.ID, CaseVersion: stored.Version, Lock: stored.Lock, Type: store.Autonomous}
 			if retried != nil {
@@ -174,7 +180,12 @@ func (s *Service) addStored(ctx context.Context, d *draft, cases []store.Case, r
 				}
 			}
 			frozen := protocol.Pack(row)
-			frozen.Attachments = digests
+			if frozen.Attachments = digests; firstRow == nil {
+				firstRow, _ = json.Marshal(frozen) // A case always has a spelling.
+			}
+			if frozenBytes += len(firstRow); frozenBytes > maxFrozenBytes {
+				return refusal.Invalid("selection", "With a copy for each data row and each call, the cases come to more than %d MB. Split the set.", maxFrozenBytes>>20)
+			}
 			if err := s.add(d, r, frozen); err != nil {
 				return err
 			}
