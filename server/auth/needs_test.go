@@ -144,6 +144,7 @@ var expectations = []expectation{
 	{need: auth.Viewer, route: "GET ~/app-summary"},
 	{need: auth.Tester, route: "PUT ~/app-summary", body: `{"text": "A shop"}`},
 
+	{need: auth.Viewer, route: "POST ~/selected-cases", body: `{"filter": {}}`},
 	{need: auth.Viewer, route: "GET ~/events"},
 	{need: auth.Viewer, route: "GET ~/executions"},
 	{need: auth.Tester, route: "POST ~/executions", body: `{"set": "{sets}", "environment": "{environments}"}`},

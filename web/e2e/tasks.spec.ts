@@ -94,7 +94,8 @@ async function clickRow(page: Page, row: number) {
   await surface.click({ position: { x: (width * 100) / 1280, y: (height * (60 * row + 30)) / 720 } });
 }
 
-test("with no model allowed, a new task says so", async ({ page, project }) => {
+test("with no model allowed, a new task says so", async ({ page, server, project }) => {
+  await server.api.PUT("/api/model-policy", { body: { models: [] } });
   await page.goto(`/p/${project}/tasks`);
   await expectAccessible(page, "tasks-empty");
   await page.getByRole("link", { name: "New task" }).click();
