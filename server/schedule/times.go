@@ -26,7 +26,7 @@ func ParseTimes(spec, timeZone string) (t Times, err error) {
 		return t, refusal.Invalid("cron", "%s.", advice)
 	}
 	// As in every crontab, a day matches if either of its fields does.
-	parser := cron.NewParser(cron.Minute | cron.Hour | cron.Dom | cron.Month | cron.Dow | cron.DowOrDom)
+	parser := cron.MustNewParser(cron.Minute | cron.Hour | cron.Dom | cron.Month | cron.Dow | cron.DowOrDom)
 	if t.wall, err = parser.Parse("TZ=UTC " + spec); err != nil {
 		return t, refusal.Invalid("cron", "%s: %v.", advice, err)
 	}
