@@ -3,13 +3,13 @@ package runner
 import (
 	"context"
 	"errors"
-	"regexp"
 	"slices"
 	"strings"
 
 	"testhand/agent/model"
 	"testhand/agent/planner"
 	"testhand/shared/action"
+	"testhand/shared/interpret"
 	"testhand/shared/origin"
 	"testhand/shared/run"
 	"testhand/shared/testcase"
@@ -74,8 +74,6 @@ func (s *stepRun) explain(ctx context.Context) {
 	})
 }
 
-var asksForAccount = regexp.MustCompile(`(?i)\b(valid|correct)\b.*\b(credentials|password)|\b(log|sign)(ged|ed)? ?(in|on)\b`)
-
 func (s *stepRun) situation() planner.Situation {
 	situation := planner.Situation{
 		View: s.view(), Guidance: s.config.Guidance, Earlier: s.earlier, Done: s.trace.Done, Redact: s.redactor.Redact,
@@ -92,7 +90,7 @@ func (s *stepRun) situation() planner.Situation {
 			situation.Credentials = append(situation.Credentials, p.Name)
 		}
 	}
-	if name := s.config.DefaultCredential; name != "" && len(situation.Credentials) == 0 && asksForAccount.MatchString(s.step.Action) {
+	if name := s.config.DefaultCredential; name != "" && len(situation.Credentials) == 0 && interpret.AsksForAccount(s.step.Action) {
 		situation.Credentials = []string{name}
 	}
 	return situation

@@ -38,11 +38,11 @@ func (c *Client) Follow(ctx context.Context, project, execution string, follower
 	for {
 		e, err := f.once(ctx)
 		refused, isRefusal := errors.AsType[*refusal.Error](err)
-		if err == nil || isRefusal && refused.Status < http.StatusInternalServerError || time.Since(f.heard) > outage {
+		if err == nil || isRefusal && refused.Status < http.StatusInternalServerError && refused.Status != http.StatusTooManyRequests || time.Since(f.heard) > outage {
 			return e, err
 		}
 		select {
-		case <-time.After(250 * time.Millisecond):
+		case <-time.After(time.Second):
 		case <-ctx.Done():
 			return e, ctx.Err()
 		}

@@ -78,3 +78,17 @@ func credentialsOf(c testcase.Case, settings run.Settings) (names []string) {
 	slices.Sort(names)
 	return slices.Compact(names)
 }
+
+// asksForAccount reports whether a case can get the default credential. Known remembers the sentences, which many cases share.
+func asksForAccount(c testcase.Case, known map[string]bool) bool {
+	texts := slices.Clone(c.Preconditions)
+	for _, step := range c.Flat().Steps {
+		texts = append(texts, step.Action)
+	}
+	return slices.ContainsFunc(texts, func(text string) bool {
+		if _, seen := known[text]; !seen {
+			known[text] = interpret.AsksForAccount(text)
+		}
+		return known[text]
+	})
+}

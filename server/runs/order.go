@@ -138,6 +138,7 @@ func (s *Service) addStored(ctx context.Context, d *draft, cases []store.Case, r
 	if err != nil {
 		return err
 	}
+	asking := map[string]bool{}
 	callable, byKey := []testcase.Case{}, map[string]store.Case{}
 	for _, component := range components {
 		callable, byKey[component.Case.ID] = append(callable, component.Case), component
@@ -160,7 +161,7 @@ func (s *Service) addStored(ctx context.Context, d *draft, cases []store.Case, r
 		for _, part := range parts {
 			maps.Copy(digests, part.Attachments)
 		}
-		signsIn := len(credentialsOf(inlined[0], run.Settings{})) > 0
+		signsIn := len(credentialsOf(inlined[0], run.Settings{})) > 0 || d.plan.Settings.Credential != "" && asksForAccount(inlined[0], asking)
 		var firstRow []byte
 		for _, row := range inlined[0].Runs() {
 			r := store.Run{CaseID: stored.ID, CaseVersion: stored.Version, Lock: stored.Lock, Type: store.Autonomous}

@@ -34,6 +34,12 @@ func TestEveryAuthorOfACaseThatSignsInNeedsTheFolder(t *testing.T) {
 		s.Admin.Refused(http.StatusForbidden, field, http.MethodPost, project+"/executions", live(id))
 	}
 
+	for action, status := range map[string]int{"Log in with valid credentials": http.StatusForbidden, "Enter a valid password": http.StatusForbidden, "Open the app": http.StatusOK} {
+		byDefault := live(save(tester, action, "a", action))
+		byDefault.Pending, byDefault.Settings.Credential = true, "root"
+		expect(t, s.Admin.Do(http.MethodPost, project+"/executions", byDefault).Status, status)
+	}
+
 	// A case that is marked manual is not checked, so no robot may get it when its failure is run again.
 	id := save(s.Admin, "Allowed", "a", `Call "Enter"`)
 	e, robot := s.Admin.Execute(live(id)), s.Robot(1)

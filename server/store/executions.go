@@ -77,7 +77,7 @@ type Plan struct {
 
 // AddExecution stores an execution, and gives it its project's next number. It must be inside Tx.
 func (s *Store) AddExecution(ctx context.Context, e *Execution, plan Plan) error {
-	err := s.execOne(ctx, "project", `UPDATE projects SET doc = doc WHERE id = ?`, e.ProjectID) // One number at a time.
+	err := s.holdProject(ctx, e.ProjectID) // One number at a time.
 	if err != nil {
 		return err
 	}

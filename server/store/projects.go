@@ -95,3 +95,8 @@ func (s *Store) DeleteProject(ctx context.Context, id string) error {
 		return tx.do(ctx, `DELETE FROM projects WHERE id = ?`, id)
 	})
 }
+
+// holdProject makes whoever else calls it wait until the Tx ends.
+func (s *Store) holdProject(ctx context.Context, id string) error {
+	return s.execOne(ctx, "project", `UPDATE projects SET version = version WHERE id = ?`, id)
+}

@@ -38,6 +38,10 @@ func (s *Store) NextRuns(ctx context.Context, execution string, inOrder bool, li
 
 // TakeLock reports whether the run now has its lock.
 func (s *Store) TakeLock(ctx context.Context, r Run) (bool, error) {
+	// Two executions that took two locks in opposite orders would wait for each other.
+	if err := s.holdProject(ctx, r.ProjectID); err != nil {
+		return false, err
+	}
 	taken, err := s.exec(ctx, `INSERT INTO locks (project_id, name, run_id) VALUES (?, ?, ?) ON CONFLICT DO NOTHING`, r.ProjectID, r.Lock, r.ID)
 	return taken > 0, err
 }

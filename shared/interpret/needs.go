@@ -67,3 +67,12 @@ func Noted(text string) []string {
 	}
 	return names
 }
+
+var asksForAccount = regexp.MustCompile(`(?i)\b(valid|correct)\b.*\b(credentials|password)|\b(log|sign)(ged|ed)? ?(in|on)\b`)
+
+// AsksForAccount reports whether an instruction that names no credential may be given the default one.
+func AsksForAccount(text string) bool {
+	return asksForAccount.MatchString(text) || slices.ContainsFunc(slices.Concat(Actions(text), Precondition(text)), func(a action.Action) bool {
+		return a.Do == action.SignIn || OwnField(a.FromData) != ""
+	})
+}
