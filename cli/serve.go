@@ -39,6 +39,8 @@ type serveCommand struct {
 	videoFlags
 	ownRobotFlags
 	vaultFlags
+	mailFlags
+	ssoFlags
 	serveDemoFlags
 	ResetPassword string `placeholder:"EMAIL" help:"Print a link with which that user chooses a new password, and exit."`
 }
@@ -52,6 +54,7 @@ func (c serveCommand) Run(ctx context.Context) (err error) {
 	log, config := c.logger(c.logLevel()), c.data()
 	config.Redis, config.Lease, config.KeepFiles, config.Log = c.Redis, c.Lease, time.Duration(c.KeepDays)*24*time.Hour, log
 	config.PublicURL, config.TrustedProxies, config.Video = c.PublicURL, c.TrustedProxies, c.settings(c.Listen)
+	config.Mail, config.SSO = c.mail(), c.sso()
 	config.Key, config.AdminToken, config.RobotToken = os.Getenv("TESTHAND_SERVER_KEY"), os.Getenv("TESTHAND_ADMIN_TOKEN"), os.Getenv("TESTHAND_ROBOT_TOKEN")
 	if c.ResetPassword != "" {
 		return printRecoveryLink(ctx, config, c.address(c.Listen), c.ResetPassword)

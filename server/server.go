@@ -20,6 +20,7 @@ import (
 	"testhand/server/auth"
 	"testhand/server/blob"
 	"testhand/server/live"
+	"testhand/server/notify"
 	"testhand/server/runs"
 	"testhand/server/store"
 	"testhand/server/tasks"
@@ -54,6 +55,8 @@ type Config struct {
 	// TrustedProxies are the addresses and networks whose X-Forwarded-For is believed.
 	TrustedProxies []string
 	Video          live.Settings
+	Mail           notify.MailSettings
+	SSO            auth.SSOSettings
 	// Vault, if set, takes the credentials that people set. It stays its giver's to close.
 	Vault *vault.Client
 	Log   *slog.Logger
@@ -61,13 +64,14 @@ type Config struct {
 
 // Server is an open server. It listens nowhere: serve its Handler.
 type Server struct {
-	Store *store.Store
-	Blobs blob.Store
-	Auth  *auth.Service
-	Runs  *runs.Service
-	Tasks *tasks.Service
-	Live  *live.Relay
-	API   *api.API
+	Store  *store.Store
+	Blobs  blob.Store
+	Auth   *auth.Service
+	Runs   *runs.Service
+	Tasks  *tasks.Service
+	Live   *live.Relay
+	Notify *notify.Sender
+	API    *api.API
 
 	handler http.Handler
 	// closers run last to first.
@@ -95,6 +99,14 @@ func (s *Server) open(ctx context.Context, config Config) (err error) {
 	if err := s.seed(ctx, config); err != nil {
 		return err
 	}
+	sso, err := auth.NewSSO(s.Store, config.SSO)
+	if err != nil {
+		return err
+	}
+	if s.Notify, err = notify.New(notify.Config{Store: s.Store, Mail: config.Mail, PublicURL: config.PublicURL, Log: config.Log}); err != nil {
+		return err
+	}
+	s.background(s.Notify.Run)
 	s.background(s.Store.ReadCatalogs)
 	router, err := s.newRouter(config)
 	if err != nil {
@@ -103,7 +115,7 @@ func (s *Server) open(ctx context.Context, config Config) (err error) {
 	if err := s.startDispatch(router, config); err != nil {
 		return err
 	}
-	s.API = api.Mount(router, api.Config{Runs: s.Runs, Tasks: s.Tasks, Live: s.Live, Store: s.Store, Blobs: s.Blobs, Auth: s.Auth, Vault: config.Vault, Log: config.Log, PublicURL: config.PublicURL, PeerURL: config.PeerURL})
+	s.API = api.Mount(router, api.Config{Runs: s.Runs, Tasks: s.Tasks, Live: s.Live, Store: s.Store, Blobs: s.Blobs, Auth: s.Auth, SSO: sso, Notify: s.Notify, Vault: config.Vault, Log: config.Log, PublicURL: config.PublicURL, PeerURL: config.PeerURL})
 	s.closers = append(s.closers, func() error { s.API.Close(); return nil })
 	s.handler, err = protected(router, config.PublicURL)
 	return err

@@ -2,6 +2,7 @@ package api
 
 func (a *API) accessRoutes() {
 	a.sessionRoutes()
+	a.ssoRoutes()
 	a.userRoutes()
 	a.tokenRoutes()
 	a.siteRoutes()

@@ -12,6 +12,7 @@ import (
 	"testhand/server/auth"
 	"testhand/server/blob"
 	"testhand/server/live"
+	"testhand/server/notify"
 	"testhand/server/runs"
 	"testhand/server/store"
 	"testhand/server/tasks"
@@ -20,12 +21,15 @@ import (
 
 // Config is what the handlers work with. To describe the API, all of it may be unset.
 type Config struct {
-	Store *store.Store
-	Blobs blob.Store
-	Auth  *auth.Service
-	Runs  *runs.Service
-	Live  *live.Relay
-	Tasks *tasks.Service
+	Store  *store.Store
+	Blobs  blob.Store
+	Auth   *auth.Service
+	Runs   *runs.Service
+	Live   *live.Relay
+	Tasks  *tasks.Service
+	Notify *notify.Sender
+	// SSO is nil if there is no single sign-on.
+	SSO *auth.SSO
 	// Vault, if set, takes the credentials that people set.
 	Vault *vault.Client
 	Log   *slog.Logger
@@ -63,6 +67,7 @@ func Mount(router *gin.Engine, config Config) *API {
 	a.accessRoutes()
 	a.libraryRoutes()
 	a.executionRoutes()
+	a.notificationRoutes()
 	a.liveRoutes()
 	a.taskRoutes()
 	return a

@@ -77,7 +77,7 @@ func (a *API) changeMember(ctx context.Context, in *struct {
 }) (member store.Member, err error) {
 	err = a.audited(ctx, func(tx *store.Store) (deed, error) {
 		if member, err = tx.Member(ctx, in.Project, in.User); err == nil {
-			member.Role, err = in.Body.Role, tx.SetMember(ctx, in.Project, in.User, in.Body.Role)
+			member.Role, member.ByGroup, err = in.Body.Role, false, tx.SetMember(ctx, in.Project, in.User, in.Body.Role)
 		}
 		return deed{in.Project, "member.change", member.Email, string(member.Role)}, err
 	})

@@ -9,13 +9,19 @@ import (
 )
 
 type site struct {
-	SetUp bool `json:"set_up" doc:"False until an administrator can sign in. The set-up link is in the server's output."`
+	SetUp bool   `json:"set_up" doc:"False until an administrator can sign in. The set-up link is in the server's output."`
+	Mail  bool   `json:"mail" doc:"The server can send mail."`
+	SSO   string `json:"sso,omitempty" doc:"The name of the provider of single sign-on, if there is one."`
 }
 
 func (a *API) siteRoutes() {
 	route(a, op(auth.Anyone, "GET /api/site", "Get the site"), func(ctx context.Context, _ *nothing) (site, error) {
 		setUp, err := a.Store.AdministratorCanSignIn(ctx)
-		return site{setUp}, err
+		about := site{SetUp: setUp, Mail: a.Notify.CanMail()}
+		if a.SSO != nil {
+			about.SSO = a.SSO.Name
+		}
+		return about, err
 	})
 	route(a, op(auth.SignedIn, "GET /api/model-policy", "Get the model policy"), func(ctx context.Context, _ *nothing) (store.ModelPolicy, error) {
 		return a.Store.ModelPolicy(ctx)

@@ -33,6 +33,9 @@ func furnish(t *testing.T, s *servertest.Server, project, word string) belonging
 	b["environments"] = create("environments", object{"name": word, "settings": object{"parameters": object{"word": word}}})
 	b["sets"] = create("sets", object{"name": word, "selection": object{"cases": []string{b["case"]}}})
 	b["schedules"] = create("schedules", object{"name": word, "set": b["sets"], "cron": "0 2 * * *", "time_zone": "UTC", "paused": true})
+	// The server itself stands in for the receiver.
+	s.Admin.Must("PUT", "/api/webhook-hosts", object{"hosts": []string{s.URL}})
+	b["destinations"] = create("destinations", object{"name": word, "kind": "slack", "events": []string{}, "url": s.URL + "/api/nothing"})
 	b["guidance"] = create("guidance", object{"name": word, "text": word})
 	b["execution"] = create("executions", object{"set": b["sets"], "environment": b["environments"]})
 	b["run"] = servertest.Call[store.Page[store.Run]](s.Admin, "GET", path+"/executions/"+b["execution"]+"/runs", nil).Items[0].ID

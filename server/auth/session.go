@@ -21,7 +21,11 @@ type Session struct {
 func after(d time.Duration) int64 { return time.Now().Add(d).UnixMilli() }
 
 func startSession(ctx context.Context, tx *store.Store, user store.User, how string) (Session, error) {
-	token, secret, err := Issue(ctx, tx, store.Token{Kind: store.SessionToken, UserID: user.ID, ExpiresAt: after(SessionLife)})
+	return startSessionFor(ctx, tx, user, how, SessionLife)
+}
+
+func startSessionFor(ctx context.Context, tx *store.Store, user store.User, how string, life time.Duration) (Session, error) {
+	token, secret, err := Issue(ctx, tx, store.Token{Kind: store.SessionToken, UserID: user.ID, ExpiresAt: after(life)})
 	if err != nil {
 		return Session{}, err
 	}

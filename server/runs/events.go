@@ -7,6 +7,7 @@ import (
 	"regexp"
 
 	"testhand/server/blob"
+	"testhand/server/notify"
 	"testhand/server/refusal"
 	"testhand/server/store"
 	"testhand/shared/protocol"
@@ -87,7 +88,11 @@ func (s *Service) paused(ctx context.Context, r store.Run, e protocol.Event) err
 		if added, err := tx.AddRunEvent(ctx, store.PauseEvent, e); err != nil || !added {
 			return r, err
 		}
-		return tx.PauseRun(ctx, r.RobotID, e.Lease, state, pause)
+		r, err := tx.PauseRun(ctx, r.RobotID, e.Lease, state, pause)
+		if err != nil {
+			return r, err
+		}
+		return r, notify.Paused(ctx, tx, r)
 	})
 	return err
 }

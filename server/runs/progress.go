@@ -3,6 +3,7 @@ package runs
 import (
 	"context"
 
+	"testhand/server/notify"
 	"testhand/server/store"
 	"testhand/shared/task"
 )
@@ -48,6 +49,9 @@ func (p *progress) conclude(ctx context.Context) error {
 	}
 	if e.Finished() == e.Total && e.State != store.Finished {
 		e.State, e.FinishedAt = store.Finished, store.Now()
+		if err := notify.Finished(ctx, p.Store, *e); err != nil {
+			return err
+		}
 	}
 	if len(p.changed) == 0 && !p.reload {
 		return nil

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"testhand/server/auth"
+	"testhand/server/notify"
 	"testhand/server/refusal"
 	"testhand/server/runs"
 	"testhand/server/store"
@@ -56,7 +57,7 @@ func (s Scheduler) FireDue(ctx context.Context, now time.Time) error {
 		}
 		if refused, isRefusal := errors.AsType[*refusal.Error](failed); isRefusal {
 			// If another server was first, this changes nothing either.
-			if failed = s.Store.Fire(ctx, one, store.Firing{At: now.UnixMilli(), ExecutionID: one.ExecutionID, Problem: refused.Message}); failed == nil {
+			if failed = s.miss(ctx, one, now, refused.Message); failed == nil {
 				s.Log.Warn("a schedule started nothing", "schedule", one.Schedule.Name, "why", refused.Message)
 			}
 		}
@@ -65,6 +66,15 @@ func (s Scheduler) FireDue(ctx context.Context, now time.Time) error {
 		}
 	}
 	return err
+}
+
+func (s Scheduler) miss(ctx context.Context, one store.Scheduled, now time.Time, problem string) error {
+	return s.Store.Tx(ctx, func(tx *store.Store) error {
+		if err := tx.Fire(ctx, one, store.Firing{At: now.UnixMilli(), ExecutionID: one.ExecutionID, Problem: problem}); err != nil {
+			return err
+		}
+		return notify.StartedNothing(ctx, tx, one.Project, one.Schedule, problem)
+	})
 }
 
 func (s Scheduler) start(ctx context.Context, one store.Scheduled, now time.Time) error {

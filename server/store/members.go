@@ -20,9 +20,11 @@ type Member struct {
 	Role        Role   `json:"role" db:"role" enum:"viewer,tester,admin"`
 	Disabled    bool   `json:"disabled" db:"disabled"`
 	HasPassword bool   `json:"has_password" db:"has_password" doc:"False until an invitation is accepted."`
+	SSO         bool   `json:"sso,omitempty" db:"sso" doc:"Has signed in by single sign-on."`
+	ByGroup     bool   `json:"by_group,omitempty" db:"by_group" doc:"The role came from a group, and follows it at each sign-in."`
 }
 
-const selectMembers = `SELECT user_id, email, name, role, disabled, password_hash <> '' AS has_password
+const selectMembers = `SELECT user_id, email, name, role, disabled, password_hash <> '' AS has_password, by_group, ` + ssoColumn + `
 	FROM members JOIN users ON users.id = user_id WHERE project_id = ?`
 
 // Members lists a project's members.
@@ -35,10 +37,10 @@ func (s *Store) Member(ctx context.Context, project, user string) (Member, error
 	return one[Member](ctx, s, "member", selectMembers+` AND user_id = ?`, project, user)
 }
 
-// SetMember gives a user a role in a project.
+// SetMember gives a user a role in a project, by hand: no group changes it.
 func (s *Store) SetMember(ctx context.Context, project, user string, role Role) error {
 	return s.do(ctx, `INSERT INTO members (project_id, user_id, role) VALUES (?, ?, ?)
-		ON CONFLICT (project_id, user_id) DO UPDATE SET role = excluded.role`, project, user, role)
+		ON CONFLICT (project_id, user_id) DO UPDATE SET role = excluded.role, by_group = FALSE`, project, user, role)
 }
 
 // RemoveMember takes a user out of a project.

@@ -10,17 +10,22 @@ import (
 
 // User is a person, or one of the server's own accounts. None is ever deleted.
 type User struct {
-	ID            string `json:"id" db:"id"`
-	Email         string `json:"email" db:"email" doc:"The server's own accounts have a word here, with no @."`
-	Name          string `json:"name" db:"name"`
-	Administrator bool   `json:"administrator" db:"administrator"`
-	Disabled      bool   `json:"disabled" db:"disabled"`
-	HasPassword   bool   `json:"has_password" db:"has_password" doc:"False until an invitation is accepted."`
-	CreatedAt     int64  `json:"created_at" db:"created_at"`
-	PasswordHash  string `json:"-" db:"password_hash"`
+	ID                   string `json:"id" db:"id"`
+	Email                string `json:"email" db:"email" doc:"The server's own accounts have a word here, with no @."`
+	Name                 string `json:"name" db:"name"`
+	Administrator        bool   `json:"administrator" db:"administrator"`
+	Disabled             bool   `json:"disabled" db:"disabled"`
+	HasPassword          bool   `json:"has_password" db:"has_password" doc:"False until an invitation is accepted."`
+	SSO                  bool   `json:"sso,omitempty" db:"sso" doc:"Has signed in by single sign-on."`
+	AdministratorByGroup bool   `json:"administrator_by_group,omitempty" db:"administrator_by_group"`
+	CreatedAt            int64  `json:"created_at" db:"created_at"`
+	PasswordHash         string `json:"-" db:"password_hash"`
 }
 
-const userColumns = `id, email, name, administrator, disabled, password_hash <> '' AS has_password, created_at, password_hash`
+const (
+	ssoColumn   = `EXISTS (SELECT 1 FROM identities WHERE identities.user_id = users.id) AS sso`
+	userColumns = `id, email, name, administrator, administrator_by_group, disabled, password_hash <> '' AS has_password, created_at, password_hash, ` + ssoColumn
+)
 
 // EmailKey is an address as it is stored and compared.
 func EmailKey(email string) string { return strings.ToLower(strings.TrimSpace(email)) }
@@ -97,7 +102,7 @@ func (s *Store) SetStanding(ctx context.Context, id string, administrator, disab
 				return err
 			}
 		}
-		return tx.do(ctx, `UPDATE users SET administrator = ?, disabled = ? WHERE id = ?`, administrator, disabled, id)
+		return tx.do(ctx, `UPDATE users SET administrator = ?, administrator_by_group = (administrator_by_group AND ?), disabled = ? WHERE id = ?`, administrator, administrator, disabled, id)
 	})
 }
 
