@@ -1,6 +1,7 @@
 package agent
 
 import (
+	"context"
 	"crypto/rand"
 	"crypto/sha256"
 	"encoding/hex"
@@ -14,7 +15,6 @@ import (
 	"time"
 
 	"testhand/shared/action"
-	"testhand/shared/protocol"
 	"testhand/shared/run"
 	"testhand/shared/testcase"
 )
@@ -23,7 +23,6 @@ const (
 	attachmentsFolder  = "attachments"
 	maxAttachmentBytes = 1 << 30
 	downloadLimit      = 10 * time.Minute
-	downloadTries      = 8
 	// leftoverAge is older than any run. Robots may share a data folder, so what is newer may be in use.
 	leftoverAge = 24 * time.Hour
 )
@@ -45,11 +44,6 @@ func (r *Robot) sweepAttachments() {
 }
 
 func (j *job) fetchAttachments(c testcase.Case) error {
-	client := &http.Client{
-		Timeout: downloadLimit, Transport: &http.Transport{Proxy: http.ProxyFromEnvironment, TLSClientConfig: j.robot.config.TLS},
-		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
-	}
-	defer client.CloseIdleConnections()
 	for _, name := range c.Attachments {
 		digest, stored := j.Case.Attachments[name]
 		if !filepath.IsLocal(name) {
@@ -57,39 +51,24 @@ func (j *job) fetchAttachments(c testcase.Case) error {
 		} else if !stored {
 			return blocked(run.MissingValue, "The case lists the attachment %s, but has no such file. Upload it to the case.", action.Quote(name))
 		}
-		var pauses backoff
-		for try := 1; ; try++ {
-			err := j.download(client, digest, filepath.Join(c.AttachmentDir, name))
-			if err == nil {
-				break
-			}
-			if _, final := errors.AsType[refusal](err); final || try == downloadTries || j.ctx.Err() != nil {
-				return fmt.Errorf("fetching the attachment %s: %w", action.Quote(name), err)
-			}
-			pauses.wait(j.ctx)
+		if err := persist(j.ctx, func() error { return j.download(digest, filepath.Join(c.AttachmentDir, name)) }); err != nil {
+			return fmt.Errorf("fetching the attachment %s: %w", action.Quote(name), err)
 		}
 		j.log.printf("Fetched an attachment, with the SHA-256 %s.", digest)
 	}
 	return nil
 }
 
-func (j *job) download(client *http.Client, digest, path string) error {
-	address := j.robot.config.Server + protocol.RunsPath + url.PathEscape(j.Run) + "/attachments/" + url.PathEscape(digest)
-	request, err := http.NewRequestWithContext(j.ctx, http.MethodGet, address, nil)
-	if err != nil {
-		return refusal{err}
-	}
-	request.Header = j.robot.identity()
-	reply, err := client.Do(request)
+func (j *job) download(digest, path string) error {
+	ctx, cancel := context.WithTimeout(j.ctx, downloadLimit)
+	defer cancel()
+	reply, err := j.request(ctx, http.MethodGet, "/attachments/"+url.PathEscape(digest))
 	if err != nil {
 		return err
 	}
 	defer reply.Body.Close()
 	if reply.StatusCode != http.StatusOK {
-		if err = fmt.Errorf("the server answered %s", reply.Status); reply.StatusCode < 500 {
-			return refusal{err}
-		}
-		return err
+		return statusError(reply, reply.Status)
 	}
 	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
 		return refusal{err}

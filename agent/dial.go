@@ -26,6 +26,8 @@ const (
 // refusal is a failure that trying again cannot mend.
 type refusal struct{ error }
 
+func (r refusal) Unwrap() error { return r.error }
+
 // stayConnected returns when ctx ends, or with the server's refusal.
 func (r *Robot) stayConnected(ctx context.Context, browserVersion string) error {
 	var pauses backoff

@@ -135,7 +135,7 @@ func (j *job) configure() (runner.Config, error) {
 		config.Memory = &j.recipes
 	}
 	config.SavePicture, config.OnStep, config.Watch = j.savePicture, j.stepEnded, j.feed.Watch
-	config.Remote = j.remote
+	config.Remote, config.Mailbox = j.remote, jobMailbox{j}
 	return config, nil
 }
 

@@ -14,6 +14,8 @@ func workerOf(stage task.Stage) worker {
 		return taking(plan)
 	case task.Building:
 		return taking(build)
+	case task.Exploring:
+		return taking(exploreApp)
 	case task.Recording:
 		return taking(record)
 	}

@@ -37,6 +37,7 @@ type serveCommand struct {
 	KeepDays       int           `placeholder:"N" help:"Remove screenshots and recordings after this many days. Verdicts and traces stay (default: keep them)."`
 	logFlags
 	videoFlags
+	mailboxFlags
 	ownRobotFlags
 	vaultFlags
 	mailFlags
@@ -56,6 +57,7 @@ func (c serveCommand) Run(ctx context.Context) (err error) {
 	config.PublicURL, config.TrustedProxies, config.Video = c.PublicURL, c.TrustedProxies, c.settings(c.Listen)
 	config.Mail, config.SSO = c.mail(), c.sso()
 	config.Key, config.AdminToken, config.RobotToken = os.Getenv("TESTHAND_SERVER_KEY"), os.Getenv("TESTHAND_ADMIN_TOKEN"), os.Getenv("TESTHAND_ROBOT_TOKEN")
+	config.Mailbox, config.MailboxDomain = c.Mailbox, c.MailboxDomain
 	if c.ResetPassword != "" {
 		return printRecoveryLink(ctx, config, c.address(c.Listen), c.ResetPassword)
 	}

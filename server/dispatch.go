@@ -37,7 +37,11 @@ func (s *Server) startDispatch(router *gin.Engine, config Config) (err error) {
 		return err
 	}
 	s.closers = append(s.closers, s.Live.Close)
-	robots := gateway.New(router, gateway.Config{Runs: s.Runs, Tokens: s.Auth, Live: s.Live.Receive, PeerURL: config.PeerURL, Log: config.Log})
+	box, err := s.startMailbox(config)
+	if err != nil {
+		return err
+	}
+	robots := gateway.New(router, gateway.Config{Mailbox: box, Runs: s.Runs, Tokens: s.Auth, Live: s.Live.Receive, PeerURL: config.PeerURL, Log: config.Log})
 	s.closers = append(s.closers, func() error { robots.Close(); return nil })
 	return nil
 }

@@ -24,6 +24,7 @@ import (
 	"testhand/server/runs"
 	"testhand/server/store"
 	"testhand/server/tasks"
+	"testhand/shared/mailbox"
 	"testhand/shared/origin"
 	"testhand/shared/vault"
 )
@@ -57,6 +58,8 @@ type Config struct {
 	Video          live.Settings
 	Mail           notify.MailSettings
 	SSO            auth.SSOSettings
+	// Mailbox, if set, is the host and port at which the mail of apps under test is received, for addresses at MailboxDomain.
+	Mailbox, MailboxDomain string
 	// Vault, if set, takes the credentials that people set. It stays its giver's to close.
 	Vault *vault.Client
 	Log   *slog.Logger
@@ -72,6 +75,8 @@ type Server struct {
 	Live   *live.Relay
 	Notify *notify.Sender
 	API    *api.API
+	// SMTP is nil if the test mailbox is off.
+	SMTP *mailbox.Server
 
 	handler http.Handler
 	// closers run last to first.
@@ -115,7 +120,7 @@ func (s *Server) open(ctx context.Context, config Config) (err error) {
 	if err := s.startDispatch(router, config); err != nil {
 		return err
 	}
-	s.API = api.Mount(router, api.Config{Runs: s.Runs, Tasks: s.Tasks, Live: s.Live, Store: s.Store, Blobs: s.Blobs, Auth: s.Auth, SSO: sso, Notify: s.Notify, Vault: config.Vault, Log: config.Log, PublicURL: config.PublicURL, PeerURL: config.PeerURL})
+	s.API = api.Mount(router, api.Config{Mailbox: s.SMTP != nil, Runs: s.Runs, Tasks: s.Tasks, Live: s.Live, Store: s.Store, Blobs: s.Blobs, Auth: s.Auth, SSO: sso, Notify: s.Notify, Vault: config.Vault, Log: config.Log, PublicURL: config.PublicURL, PeerURL: config.PeerURL})
 	s.closers = append(s.closers, func() error { s.API.Close(); return nil })
 	s.handler, err = protected(router, config.PublicURL)
 	return err

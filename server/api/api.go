@@ -37,6 +37,8 @@ type Config struct {
 	PublicURL string
 	// PeerURL is where other servers reach this one, if there may be any.
 	PeerURL string
+	// Mailbox says that the test mailbox is on.
+	Mailbox bool
 }
 
 // API holds the routes.

@@ -74,7 +74,7 @@ func (a *API) caseRuns(ctx context.Context, in *struct {
 
 func (a *API) runFile(ctx context.Context, in *struct {
 	InRun
-	Name string `path:"name" pattern:"^[\\w-]{1,100}\\.(jpg|webm)$" doc:"The last part of a screenshot's path in the trace, or recording.webm."`
+	Name string `path:"name" pattern:"^[\\w-]{1,100}\\.(jpg|webm|txt)$" doc:"The last part of a screenshot's path in the trace, or recording.webm."`
 }) (*huma.StreamResponse, error) {
 	r, err := a.Store.Run(ctx, in.Project, in.Run)
 	if err != nil {
@@ -83,7 +83,7 @@ func (a *API) runFile(ctx context.Context, in *struct {
 	file, err := a.Blobs.Get(ctx, blob.RunKey(r.ProjectID, r.ID, in.Name))
 	return &huma.StreamResponse{Body: func(c huma.Context) {
 		defer file.Close()
-		c.SetHeader("Content-Type", map[string]string{".jpg": "image/jpeg", ".webm": "video/webm"}[path.Ext(in.Name)])
+		c.SetHeader("Content-Type", map[string]string{".jpg": "image/jpeg", ".webm": "video/webm", ".txt": "text/plain; charset=utf-8"}[path.Ext(in.Name)])
 		if r.State == store.Finished {
 			c.SetHeader("Cache-Control", "private, max-age=3600")
 		}

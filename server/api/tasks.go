@@ -80,6 +80,7 @@ func (a *API) taskRoutes() {
 		return a.Tasks.Stop(ctx, t, in.Gently, person(ctx))
 	}))
 	a.authoringRoutes()
+	a.exploringRoutes()
 }
 
 func (a *API) deleteTask(ctx context.Context, in *InTask) error {

@@ -51,14 +51,14 @@ func furnish(t *testing.T, s *servertest.Server, project, word string) belonging
 	must(t, err)
 	b["sealed"] = fmt.Sprintf(`{"pool": "default", "public_key": %q, "envelope": %q, "origins": "https://%s.example.com"}`, key, base64.StdEncoding.EncodeToString(make([]byte, 100)), word)
 	s.Admin.Must("PUT", path+"/credentials/"+b["name"], []byte(`{"sealed": `+b["sealed"]+`}`))
-	b["task"], b["number"] = furnishTask(t, s, project, word), "1"
+	b["task"], b["explorer"], b["number"] = furnishTask(t, s, project, word, tasks.Author), furnishTask(t, s, project, word, tasks.Explorer), "1"
 	return b
 }
 
 // furnishTask stores a task in review, with a question and a case.
-func furnishTask(t *testing.T, s *servertest.Server, project, word string) string {
+func furnishTask(t *testing.T, s *servertest.Server, project, word string, kind store.TaskKind) string {
 	s.Admin.Must("PUT", "/api/model-policy", object{"models": []object{{"name": "openai:any"}}})
-	stored := store.Task{TaskSummary: store.TaskSummary{ID: store.NewID(), ProjectID: project, Kind: tasks.Author, Listed: true, Name: word, Status: store.TaskReview}}
+	stored := store.Task{TaskSummary: store.TaskSummary{ID: store.NewID(), ProjectID: project, Kind: kind, Listed: true, Name: word, Status: store.TaskReview}}
 	stored.Questions = []task.Inquiry{{Note: task.Note{Text: word}}}
 	must(t, s.Store.AddTask(t.Context(), stored.TaskSummary))
 	must(t, s.Store.SaveTask(t.Context(), stored))
@@ -68,6 +68,7 @@ func furnishTask(t *testing.T, s *servertest.Server, project, word string) strin
 
 // fill puts IDs in place of each {kind}. In a path, {id} is of the kind that stands before it.
 func (b belongings) fill(text string) string {
+	text = strings.Replace(text, "{task}/exploration", "{explorer}/exploration", 1)
 	for kind, id := range b {
 		text = strings.NewReplacer("{"+kind+"}", id, kind+"/{id}", kind+"/"+id).Replace(text)
 	}

@@ -38,6 +38,8 @@ type Config struct {
 	Log    *slog.Logger
 	// PeerURL is where other servers reach this one.
 	PeerURL string
+	// Mailbox is nil if the test mailbox is off.
+	Mailbox *store.Mailbox
 	// Live, if set, gets the live messages of the runs that a robot holds. It must not wait.
 	Live func(robot string, message protocol.Live, payload []byte)
 }
@@ -61,6 +63,7 @@ func New(router gin.IRoutes, config Config) *Gateway {
 	g.ctx, g.stop = context.WithCancel(context.Background())
 	router.GET(protocol.ConnectPath, g.guarded(g.connect))
 	router.GET(protocol.RunsPath+":run/attachments/:digest", g.guarded(g.attachment))
+	router.Match([]string{http.MethodGet, http.MethodPost}, protocol.RunsPath+":run"+protocol.MailboxPath, g.guarded(g.mail))
 	return g
 }
 

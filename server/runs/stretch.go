@@ -17,11 +17,14 @@ import (
 type Tasks interface {
 	// Work returns what the run's robot is to do.
 	Work(ctx context.Context, r store.Run) (*task.Work, error)
-	// Hear takes each report once, in the transaction that stores its event. The screenshot is a file of the run, if any.
-	Hear(ctx context.Context, tx *store.Store, r store.Run, report task.Report, screenshot string) error
+	// Hear takes each report once, in the transaction that stores its event.
+	Hear(ctx context.Context, tx *store.Store, r store.Run, report task.Report, scene Scene) error
 	// Ended is called in the transaction that finishes the run.
 	Ended(ctx context.Context, tx *store.Store, r store.Run, conclusion *task.Conclusion) error
 }
+
+// Scene names the files of a run that go with a report. Either may be empty.
+type Scene struct{ Screenshot, Source string }
 
 // Stretch asks for a hidden run.
 type Stretch struct {
@@ -110,10 +113,16 @@ func (s *Service) Launch(ctx context.Context, prepared Prepared, note func(tx *s
 func (h hub) AnnounceTask(project, id string) { h.announce(project, Update{TaskID: id}) }
 
 func (s *Service) taskReported(ctx context.Context, r store.Run, e protocol.Event, payload []byte) error {
-	var screenshot string
+	var scene Scene
 	if len(payload) > 0 {
-		screenshot = fmt.Sprintf("report-%d.jpg", e.Number)
-		if err := s.keep(ctx, r, screenshot, payload); err != nil {
+		scene.Screenshot = fmt.Sprintf("report-%d.jpg", e.Number)
+		if err := s.keep(ctx, r, scene.Screenshot, payload); err != nil {
+			return err
+		}
+	}
+	if source := e.Task.Source; source != "" {
+		scene.Source = fmt.Sprintf("report-%d.txt", e.Number)
+		if err := s.keep(ctx, r, scene.Source, []byte(source[:min(len(source), task.MaxSourceBytes)])); err != nil {
 			return err
 		}
 	}
@@ -121,7 +130,7 @@ func (s *Service) taskReported(ctx context.Context, r store.Run, e protocol.Even
 		if added, err := tx.AddRunEvent(ctx, store.TaskEvent, protocol.Event{Lease: e.Lease, Number: e.Number}); err != nil || !added {
 			return r, err
 		}
-		return r, s.Tasks.Hear(ctx, tx, r, *e.Task, screenshot)
+		return r, s.Tasks.Hear(ctx, tx, r, *e.Task, scene)
 	})
 	return err
 }

@@ -34,7 +34,7 @@ type TaskSummary struct {
 	Kind      TaskKind   `db:"kind" json:"kind"`
 	Listed    bool       `db:"listed" json:"-"`
 	Name      string     `db:"name" json:"name"`
-	Stage     task.Stage `db:"stage" json:"stage" doc:"What its latest stretch of work is: plan, build or record."`
+	Stage     task.Stage `db:"stage" json:"stage" doc:"What its latest stretch of work is: plan, build, record or explore."`
 	Status    TaskStatus `db:"status" json:"status" enum:"queued,working,ready,needs_input,paused,review,done,stopped"`
 	Reason    string     `db:"reason" json:"reason,omitempty" doc:"Why it has paused or stopped."`
 	Latest    string     `db:"latest" json:"latest,omitempty" doc:"Its latest activity or question."`

@@ -31,6 +31,16 @@ func (s *Store) RecentPasses(ctx context.Context, project string, limit int) ([]
 		ORDER BY finished_at DESC LIMIT ?) AS t ON t.run_id = r.run_id ORDER BY t.finished_at DESC`, project, limit)
 }
 
+// CaseSummaries lists all of a project's cases and components, without their results.
+func (s *Store) CaseSummaries(ctx context.Context, project string) ([]CaseSummary, error) {
+	entries, err := s.catalog(ctx, project)
+	summaries := make([]CaseSummary, len(entries))
+	for i, e := range entries {
+		summaries[i] = e.CaseSummary
+	}
+	return summaries, err
+}
+
 // NearestCases lists the cases, or else the components, that share words with a text. A rare word counts for more,
 // and so does one in the title. Components that share none come last.
 func (s *Store) NearestCases(ctx context.Context, project, text string, components bool, limit int) ([]CaseSummary, error) {

@@ -40,6 +40,7 @@ func (s *Service) Accept(ctx context.Context, seen store.Task, proposed store.Ta
 			return refusal.Conflict("", "The task is not in review.")
 		}
 		proposed.Case.Title, proposed.Case.Folder = cmp.Or(filing.Title, proposed.Case.Title), cmp.Or(filing.Folder, proposed.Case.Folder)
+		proposed.Case.ID = ""
 		if saved, err = saveCase(ctx, tx, *t, proposed, by.ID); err != nil {
 			return err
 		}
@@ -52,9 +53,8 @@ func (s *Service) Accept(ctx context.Context, seen store.Task, proposed store.Ta
 	return saved, err
 }
 
-// saveCase saves a locked task's case in a user's name, under a new key.
+// saveCase saves a locked task's case in a user's name.
 func saveCase(ctx context.Context, tx *store.Store, t store.Task, c store.TaskCase, user string) (store.Case, error) {
-	c.Case.ID = ""
 	saved, err := tx.SaveCase(ctx, t.ProjectID, user, store.Case{CaseContent: store.CaseContent{Case: c.Case}}, "Built by an agent")
 	if err == nil && len(c.Recipes) > 0 {
 		err = tx.AddRecipes(ctx, t.ProjectID, saved.Case.ID, nil, c.Recipes)

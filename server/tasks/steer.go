@@ -10,6 +10,7 @@ import (
 	"testhand/server/refusal"
 	"testhand/server/runs"
 	"testhand/server/store"
+	"testhand/shared/exploration"
 	"testhand/shared/protocol"
 	"testhand/shared/task"
 )
@@ -82,6 +83,8 @@ func (s *Service) Answer(ctx context.Context, t store.Task, number int, answer t
 			return refusal.NotFound("question")
 		case !isOpen(t.Questions[number-1]):
 			return refusal.Conflict("", "%s has already answered that.", t.Questions[number-1].AnsweredBy)
+		case t.Kind == Explorer && !slices.Contains([]exploration.Answer{exploration.Allow, exploration.Refuse}, exploration.Answer(answer.Text)):
+			return refusal.Invalid("text", "Answer %q or %q.", exploration.Allow, exploration.Refuse)
 		case answer.Text == "" && !answer.ByHand:
 			return refusal.Invalid("text", "Write an answer, or choose to do it by hand.")
 		}

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"testhand/server/refusal"
+	"testhand/server/runs"
 	"testhand/server/store"
 	"testhand/shared/run"
 	"testhand/shared/task"
@@ -39,26 +40,27 @@ func ordersOf(t store.Task) task.Orders {
 }
 
 // Hear implements runs.Tasks. What is past a limit is dropped.
-func (s *Service) Hear(ctx context.Context, tx *store.Store, r store.Run, report task.Report, screenshot string) error {
+func (s *Service) Hear(ctx context.Context, tx *store.Store, r store.Run, report task.Report, scene runs.Scene) error {
 	t, err := tx.LockTask(ctx, r.ProjectID, r.TaskID)
 	if err != nil || t.RunID != r.ID || t.Status != store.TaskWorking {
 		return err
 	}
-	if screenshot != "" {
-		screenshot = FilePath(r.ID, screenshot)
+	for _, name := range []*string{&scene.Screenshot, &scene.Source} {
+		if *name != "" {
+			*name = FilePath(r.ID, *name)
+		}
 	}
 	switch {
 	case report.Activity != nil:
-		note := noted(*report.Activity, screenshot)
-		t.Activities, t.Latest = t.Activities+1, note.Text
-		err = tx.AddTaskActivity(ctx, t.ID, store.TaskActivity{Number: t.Activities, Note: note})
+		err = addActivity(ctx, tx, &t, noted(*report.Activity, scene))
 	case report.Question != nil && len(t.Questions) < task.MaxQuestions:
-		note := noted(*report.Question, screenshot)
-		t.Questions, t.Latest = append(t.Questions, task.Inquiry{Note: note}), note.Text
+		err = addQuestion(ctx, tx, &t, noted(*report.Question, scene))
 	case report.Finding != nil && len(t.Findings) < task.MaxFindings:
-		t.Findings = append(t.Findings, noted(*report.Finding, screenshot))
+		if note := noted(*report.Finding, scene); !slices.ContainsFunc(t.Findings, note.Repeats) {
+			t.Findings = append(t.Findings, note)
+		}
 	case report.Case != nil:
-		err = handIn(ctx, tx, t, *report.Case)
+		err = handIn(ctx, tx, &t, *report.Case)
 	case report.Checkpoint != nil && len(report.Checkpoint) <= task.MaxStateBytes:
 		err = tx.WriteTaskPart(ctx, t.ID, store.TaskCheckpoint, report.Checkpoint)
 	case report.Progress != nil && len(report.Progress) <= task.MaxStateBytes:
@@ -70,11 +72,29 @@ func (s *Service) Hear(ctx context.Context, tx *store.Store, r store.Run, report
 	return tx.SaveTask(ctx, t)
 }
 
+func addActivity(ctx context.Context, tx *store.Store, t *store.Task, note task.Note) error {
+	t.Activities, t.Latest = t.Activities+1, note.Text
+	return tx.AddTaskActivity(ctx, t.ID, store.TaskActivity{Number: t.Activities, Note: note})
+}
+
+func addQuestion(ctx context.Context, tx *store.Store, t *store.Task, note task.Note) error {
+	if slices.ContainsFunc(t.Questions, func(asked task.Inquiry) bool { return note.Repeats(asked.Note) }) {
+		return nil
+	}
+	// One mail stands for all the questions that are open together.
+	told := slices.ContainsFunc(t.Questions, isOpen)
+	if t.Questions, t.Latest = append(t.Questions, task.Inquiry{Note: note}), note.Text; t.Kind != Explorer || told {
+		return nil
+	}
+	return tellOwner(ctx, tx, *t, "needs your input", note.Text)
+}
+
 // FilePath is where the API has a run's file, under its project's path.
 func FilePath(run, name string) string { return "runs/" + run + "/files/" + name }
 
-func noted(note task.Note, screenshot string) task.Note {
-	note.Text, note.URL, note.At, note.Screenshot = shortened(note.Text, maxNoteText), shortened(note.URL, maxNoteText), store.Now(), screenshot
+func noted(note task.Note, scene runs.Scene) task.Note {
+	note.Key, note.Text, note.URL = shortened(note.Key, maxNoteText), shortened(note.Text, maxNoteText), shortened(note.URL, maxNoteText)
+	note.At, note.Screenshot, note.Source = store.Now(), scene.Screenshot, scene.Source
 	note.Details = note.Details[:min(len(note.Details), maxNoteDetails)]
 	for i, line := range note.Details {
 		note.Details[i] = shortened(line, maxNoteText)
@@ -84,12 +104,16 @@ func noted(note task.Note, screenshot string) task.Note {
 
 func shortened(text string, characters int) string { return fmt.Sprintf("%.*s", characters, text) }
 
-func handIn(ctx context.Context, tx *store.Store, t store.Task, proposal task.Proposal) error {
+func handIn(ctx context.Context, tx *store.Store, t *store.Task, proposal task.Proposal) error {
 	count, err := tx.CountTaskCases(ctx, t.ID)
 	if err != nil || count >= task.MaxCases {
 		return err
 	}
-	return tx.SaveTaskCase(ctx, t.ID, store.TaskCase{Number: count + 1, Proposal: proposal})
+	proposed := store.TaskCase{Number: count + 1, Proposal: proposal}
+	if t.Kind == Explorer {
+		return publish(ctx, tx, t, proposed)
+	}
+	return tx.SaveTaskCase(ctx, t.ID, proposed)
 }
 
 // Ended implements runs.Tasks.

@@ -46,7 +46,7 @@ type stage interface {
 func New(config Config) *Service {
 	config.Limit = cmp.Or(config.Limit, DefaultLimit)
 	s := &Service{Config: config}
-	s.stages = map[task.Stage]stage{task.Planning: planning{s}, task.Building: building{s}, task.Recording: recording{s}}
+	s.stages = map[task.Stage]stage{task.Planning: planning{s}, task.Building: building{s}, task.Recording: recording{s}, task.Exploring: exploring{s}}
 	config.Runs.Tasks = s
 	return s
 }

@@ -10,6 +10,8 @@
 package protocol
 
 import (
+	"net/http"
+
 	"regexp"
 
 	"testhand/shared/recipe"
@@ -26,6 +28,10 @@ const (
 	ConnectPath = "/robot/connect"
 	// RunsPath, followed by RUN/attachments/DIGEST, serves an attachment of a run that the robot holds.
 	RunsPath = "/robot/runs/"
+	// MailboxPath, after RunsPath and RUN, is the test mailbox. A POST gives a new address of the run's, and a GET with
+	// ?address= that address's mail. A server with no mailbox answers MailboxOff.
+	MailboxPath = "/mailbox"
+	MailboxOff  = http.StatusGone
 	// VersionHeader carries Version, in the request and in the reply. A mismatch is refused with 426.
 	VersionHeader = "Testhand-Protocol"
 	// InstanceHeader carries a random secret of at least 16 characters that lasts as long as the robot's process.

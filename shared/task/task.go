@@ -14,10 +14,11 @@ import (
 // Limits of what a task keeps.
 const (
 	// MaxStateBytes bounds a checkpoint, a task's progress and a stretch's result, each as JSON.
-	MaxStateBytes = 4 << 20
-	MaxQuestions  = 200
-	MaxFindings   = 500
-	MaxCases      = 1000
+	MaxStateBytes  = 4 << 20
+	MaxQuestions   = 200
+	MaxFindings    = 500
+	MaxCases       = 1000
+	MaxSourceBytes = 256 << 10
 )
 
 // Stage is a sort of stretch, such as planning or building. It says what a Work's Input holds.
@@ -59,17 +60,25 @@ type Report struct {
 	// Checkpoint is what a later stretch can go on from, and Progress what the task's page shows of the work so far.
 	Checkpoint json.RawMessage `json:"checkpoint,omitempty"`
 	Progress   json.RawMessage `json:"progress,omitempty"`
+	// Source goes with a note, as the screenshot does: it is the page's structure and text.
+	Source string `json:"source,omitempty"`
 }
 
-// Note is something that an agent says, with the page that it was on. The server sets At and Screenshot.
+// Note is something that an agent says, with the page that it was on. The server sets At, Screenshot and Source.
 type Note struct {
+	// Key, if set, tells a question or a finding from the task's others. One with a known Key is dropped.
+	Key  string `json:"key,omitempty"`
 	Text string `json:"text"`
 	// Details are further lines, such as the steps that show a bug.
 	Details    []string `json:"details,omitempty"`
 	URL        string   `json:"url,omitempty"`
 	At         int64    `json:"at"`
 	Screenshot string   `json:"screenshot,omitempty" doc:"A path under the project's."`
+	Source     string   `json:"source,omitempty" doc:"A path under the project's: the page's structure and text, as plain text."`
 }
+
+// Repeats reports whether a note has the Key of another.
+func (n Note) Repeats(other Note) bool { return n.Key != "" && n.Key == other.Key }
 
 // Inquiry is a question that an agent has asked.
 type Inquiry struct {

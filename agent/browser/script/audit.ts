@@ -30,7 +30,10 @@ Object.assign(probe, {
     body(timer);
     // Go carries the results between frames, so no message from the page is listened to.
     axe.configure({ allowedOrigins: [] });
-    axe.utils.nodeSerializer.update({ toSpec: (node) => ({ ...node.toJSON(), source: describe(node.element) }) });
+    axe.utils.nodeSerializer.update({
+      toSpec: (node) => ({ ...node.toJSON(), source: describe(node.element) }),
+      mergeSpecs: (node, frame) => axe.utils.DqElement.mergeSpecs(node, frame),
+    });
   },
   /** Audits this document, and lists the frames whose results must follow. Contexts and results are JSON. */
   async auditPart(json: string) {

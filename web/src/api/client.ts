@@ -25,7 +25,7 @@ function unreachable(): ApiError {
   return new ApiError(0, "The server cannot be reached. Try again in a moment.");
 }
 
-async function fetchOrThrow(request: Request): Promise<Response> {
+export async function fetchOrThrow(request: Request): Promise<Response> {
   const response = await fetch(request).catch((cause) => {
     throw request.signal.aborted ? cause : unreachable();
   });

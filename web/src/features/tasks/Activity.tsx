@@ -5,6 +5,7 @@ import { $api } from "@/api/client";
 import { formatCost } from "@/features/executions/spending";
 import { formatMoment, formatNumber } from "@/ui/format";
 import { Loaded } from "@/ui/states";
+import { PageSource } from "./PageSource";
 import { FactList, Shot } from "./parts";
 import { type Task, useInTask } from "./queries";
 import classes from "./tasks.module.css";
@@ -46,7 +47,7 @@ export function Activity({ task }: { task: Task }) {
             <>
               {total === 0 && <Text c="dimmed">Nothing yet.</Text>}
               <ol className={classes.activity}>
-                {items.map(({ number, text, details, url, at, screenshot }) => (
+                {items.map(({ number, text, details, url, at, screenshot, source }) => (
                   <li key={number}>
                     <div>
                       {text}
@@ -56,6 +57,7 @@ export function Activity({ task }: { task: Task }) {
                       <time dateTime={new Date(at).toISOString()} title={url}>
                         {clock.format(at)}
                       </time>
+                      <PageSource path={source} />
                     </div>
                     <Shot path={screenshot} of={text} />
                   </li>

@@ -1,16 +1,17 @@
 import { Text } from "@mantine/core";
 import { Bug } from "lucide-react";
 import { CopyButton } from "@/ui/CopyButton";
+import { PageSource } from "./PageSource";
 import { Section, Shot } from "./parts";
 import type { Note } from "./queries";
 import classes from "./tasks.module.css";
 
-export function Findings({ findings = [] }: { findings: Note[] | undefined }) {
+export function Findings({ findings = [], title = "Possible bugs" }: { findings: Note[] | undefined; title?: string }) {
   if (findings.length === 0) return null;
   return (
-    <Section title="Possible bugs">
+    <Section title={title}>
       <ul className={classes.box}>
-        {findings.map(({ text, details = [], url, at, screenshot }) => (
+        {findings.map(({ text, details = [], url, at, screenshot, source }) => (
           <li key={`${at} ${text}`} className={classes.goal}>
             <Bug size={16} color="var(--failed)" className={classes.bug} />
             <div>
@@ -19,7 +20,7 @@ export function Findings({ findings = [] }: { findings: Note[] | undefined }) {
                 {details.join("\n")}
               </Text>
               <Text size="xs" c="dimmed">
-                {url}
+                {url} <PageSource path={source} />
               </Text>
             </div>
             <Shot path={screenshot} of={text} width={120} />

@@ -7,8 +7,15 @@ import { useConfirm } from "@/ui/confirm";
 import { Notice } from "@/ui/states";
 import { type Task, useInTask } from "./queries";
 
+interface Props {
+  task: Task;
+  pausable: boolean;
+  /** Stop lets it finish the piece of work that it is on, unless it is pressed again. */
+  gently?: boolean;
+}
+
 /** Pause, stop and delete, for a page's header. */
-export function TaskActions({ task, pausable }: { task: Task; pausable: boolean }) {
+export function TaskActions({ task, pausable, gently = false }: Props) {
   const { project, canEdit } = useProject();
   const inTask = useInTask(task.id);
   const [confirm, navigate] = [useConfirm(), useNavigate()];
@@ -21,10 +28,11 @@ export function TaskActions({ task, pausable }: { task: Task; pausable: boolean 
   const askToRemove = async () =>
     (await confirm({
       title: "Delete this task?",
-      text: "Its conversation, its activity and anything unsaved go with it. Cases that were saved stay.",
+      text: "Its history and anything unsaved go with it. Cases that were saved stay.",
       action: "Delete",
       danger: true,
     })) && remove.mutate(inTask);
+  const stopping = task.halt === "stopped";
   if (!canEdit) return null;
   return (
     <>
@@ -45,9 +53,9 @@ export function TaskActions({ task, pausable }: { task: Task; pausable: boolean 
           variant="default"
           leftSection={<Square size={13} />}
           loading={stop.isPending}
-          onClick={() => stop.mutate(inTask)}
+          onClick={() => stop.mutate({ params: { ...inTask.params, query: { gently: gently && !stopping } } })}
         >
-          Stop
+          {gently && stopping ? "Stop now" : "Stop"}
         </Button>
       )}
     </>

@@ -1,4 +1,5 @@
 import { useParams } from "@tanstack/react-router";
+import { ExplorationPage } from "@/features/explore/ExplorationPage";
 import { PageHeader } from "@/ui/Page";
 import { Loaded } from "@/ui/states";
 import { AuthoringPage } from "./AuthoringPage";
@@ -10,7 +11,9 @@ export function TaskPage() {
   return (
     <>
       {!query.data && <PageHeader title="Task" parent={<TasksLink />} />}
-      <Loaded query={query}>{(task) => <AuthoringPage task={task} />}</Loaded>
+      <Loaded query={query}>
+        {(task) => (task.kind === "explore" ? <ExplorationPage task={task} /> : <AuthoringPage task={task} />)}
+      </Loaded>
     </>
   );
 }

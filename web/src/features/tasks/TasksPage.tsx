@@ -1,7 +1,7 @@
 import { Button, Stack, Text } from "@mantine/core";
 import { keepPreviousData } from "@tanstack/react-query";
 import { Link } from "@tanstack/react-router";
-import { Sparkles } from "lucide-react";
+import { Compass, Sparkles } from "lucide-react";
 import { useState } from "react";
 import { $api } from "@/api/client";
 import { useProject } from "@/api/me";
@@ -32,9 +32,19 @@ export function TasksPage() {
   const [active, completed] = [useTasks(false, 100), useTasks(true, 20)];
   const none = active.query.data?.total === 0 && completed.query.data?.total === 0;
   const create = canEdit && (
-    <ButtonLink to="/p/$project/tasks/new" params={{ project }} leftSection={<Sparkles size={15} />}>
-      New task
-    </ButtonLink>
+    <>
+      <ButtonLink
+        to="/p/$project/tasks/explore"
+        params={{ project }}
+        variant="default"
+        leftSection={<Compass size={15} />}
+      >
+        Explore an app
+      </ButtonLink>
+      <ButtonLink to="/p/$project/tasks/new" params={{ project }} leftSection={<Sparkles size={15} />}>
+        New task
+      </ButtonLink>
+    </>
   );
   return (
     <>
@@ -44,7 +54,7 @@ export function TasksPage() {
           icon={Sparkles}
           tone="accent"
           title="No tasks yet"
-          text="Describe what to test, and an agent builds the case in a real browser while you do something else. You review it before it is saved."
+          text="Describe what to test, and an agent builds the case in a real browser while you do something else. Or have one explore the app, and get a checked suite and a map."
         >
           {create}
         </EmptyState>

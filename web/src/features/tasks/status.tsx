@@ -25,7 +25,7 @@ const looks: Record<TaskSummary["status"], [label: string, tone: Tone, icon: Luc
 };
 
 /** What a task that is at work is doing, by its stage. */
-const doing: Record<string, string> = { plan: "Planning", build: "Building", record: "Playing" };
+const doing: Record<string, string> = { plan: "Planning", build: "Building", record: "Playing", explore: "Exploring" };
 
 export function StatusTag({ task: { status, stage, halt } }: { task: TaskSummary }) {
   const [label, tone, Icon] = looks[status];
