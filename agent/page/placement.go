@@ -163,6 +163,9 @@ func fieldBetween(anchor, n *Node) bool {
 	if n.IsControl() || !anchor.IsField() && anchor.Tag != "label" {
 		return false
 	}
+	if wrappedWithAnotherField(anchor, n) {
+		return true
+	}
 	others := 0
 	for _, between := range n.snapshot.nodes[min(anchor.index, n.index)+1 : max(anchor.index, n.index)] {
 		if between.IsField() && seen(between) && !anchor.Holds(between) {
@@ -173,6 +176,18 @@ func fieldBetween(anchor, n *Node) bool {
 		return others > 0
 	}
 	return others > 1
+}
+
+// wrappedWithAnotherField reports whether a text is in the wrapper of one field that is not the anchor.
+// A message above its own field is also under the field before, and says nothing of that one.
+func wrappedWithAnotherField(anchor, n *Node) bool {
+	for wrapper := n; wrapper != nil && !wrapper.Holds(anchor); wrapper = wrapper.Parent {
+		if fields := wrapper.All(func(in *Node) bool { return in.IsField() && seen(in) }); len(fields) > 0 {
+			// A label may stand apart from the wrapper of its own field.
+			return len(fields) == 1 && (anchor.IsField() || len(anchor.All((*Node).IsField)) > 0)
+		}
+	}
+	return false
 }
 
 // onEdge reports whether a node lies towards a side or corner of the page.

@@ -9,6 +9,12 @@ func TestAPartOfThePageIsNotTakenForItsNeighbour(t *testing.T) {
 		pass:  say{`The Label dropdown shows "Label"`},
 		never: say{`The Label dropdown shows "Milestone"`},
 	}, {
+		name: "messages that stand above their fields",
+		html: `<div><label>Title <input></label></div><div><p>Required</p><div><label>Author <input></label></div></div>
+			<div><label>Year <input></label><p>Too early</p></div><div><label>Shelf <input></label></div>`,
+		pass:  say{`"Required" is shown above the "Author" field`, `"Too early" is shown under the "Year" field`},
+		never: say{`"Required" is shown under the "Title" field`, `"Too early" is shown above the "Shelf" field`},
+	}, {
 		name: "a layout that is named after its sidebar",
 		html: `<main><div class="grid-files-sidebar"><ul><li>develop<li>hotfix</ul><div class="sidebar" style="width: 200px">About</div></div></main>`,
 		pass: say{`"develop" is listed`, `"About" is shown in the sidebar`},
