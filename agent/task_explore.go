@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"time"
 
 	"testhand/agent/explore"
 	"testhand/shared/exploration"
@@ -24,6 +25,7 @@ func exploreApp(ctx context.Context, s *stretch, request task.ExploreRequest) (a
 		return nil, fmt.Errorf("the exploration cannot start: %w", err)
 	}
 	defer explorer.Close()
+	s.show(exploration.Activity{At: time.Now(), Kind: exploration.Began, Text: "Checking access", URL: request.Assignment.URL})
 	if err := explorer.CheckAccess(ctx); err != nil {
 		return nil, fmt.Errorf("The access check failed: %w", err) //nolint:staticcheck // Testers read it as it is.
 	}
@@ -65,7 +67,10 @@ func (s *stretch) explored(a exploration.Activity, scene exploration.Scene) {
 		s.show(a)
 		return
 	}
-	note := task.Note{Text: a.Text, URL: a.URL}
+	deed := map[exploration.ActivityKind]string{
+		exploration.Mapped: "Mapped ", exploration.Wrote: "Published ", exploration.Postponed: "Will retry ", exploration.GaveUp: "Dropped ",
+	}[a.Kind]
+	note := task.Note{Text: deed + "“" + a.Text + "”", URL: a.URL}
 	if a.Detail != "" {
 		note.Details = []string{a.Detail}
 	}

@@ -120,7 +120,7 @@ func (exploring) conclude(ctx context.Context, tx *store.Store, t *store.Task, r
 	if err != nil {
 		return err
 	}
-	t.Latest = fmt.Sprintf("It published %s and has %s.", report.Plural(published, "case"), report.Plural(len(t.Findings), "finding"))
+	t.Latest = fmt.Sprintf("It published %s, and found %s in the app.", report.Plural(published, "case"), report.Plural(len(t.Findings), "problem"))
 	if ending == exploration.OverBudget {
 		t.Latest += " It reached its limit before it ran out of work."
 	}

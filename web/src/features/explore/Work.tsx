@@ -24,7 +24,7 @@ export function Work({ task, exploration }: { task: Task; exploration: Explorati
   const figures = {
     "Pages mapped": pages,
     "Cases published": published.length,
-    "Still to try": planned + retries.length,
+    [task.status === "done" ? "Not tried" : "Still to try"]: planned + retries.length,
     Findings: task.findings?.length ?? 0,
   };
   return (
@@ -47,7 +47,7 @@ export function Work({ task, exploration }: { task: Task; exploration: Explorati
           {task.status === "working" && (
             <Section title="Now">
               <Text fw={500} truncate>
-                {current?.text ?? "Checking access"}
+                {current?.text ?? "Starting…"}
               </Text>
               <Text size="xs" c="dimmed" mb="sm" truncate>
                 {current?.url ?? exploration.assignment.url}

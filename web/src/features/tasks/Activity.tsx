@@ -54,10 +54,12 @@ export function Activity({ task }: { task: Task }) {
                       {details?.map((line) => (
                         <p key={line}>{line}</p>
                       ))}
-                      <time dateTime={new Date(at).toISOString()} title={url}>
-                        {clock.format(at)}
-                      </time>
-                      <PageSource path={source} />
+                      <footer>
+                        <time dateTime={new Date(at).toISOString()} title={url}>
+                          {clock.format(at)}
+                        </time>{" "}
+                        <PageSource path={source} />
+                      </footer>
                     </div>
                     <Shot path={screenshot} of={text} />
                   </li>

@@ -12,7 +12,7 @@ export function PageSource({ path }: { path: string | undefined }) {
   if (!path) return null;
   return (
     <>
-      <Anchor component="button" type="button" size="xs" onClick={dialog.open}>
+      <Anchor component="button" type="button" inherit onClick={dialog.open}>
         Page source
       </Anchor>
       {open && <SourceDialog path={path} onClose={dialog.close} />}
