@@ -23,6 +23,7 @@ func TestAFailureGetsOneSecondTryAndAPassThenIsFlaky(t *testing.T) {
 		}
 		expect(t, titles, "ABCAC")
 		expect(t, s.Admin.Await(e).Tally, store.Tally{Passed: 1, Flaky: 1, Failed: 3, Errors: 1})
+		expect(t, s.Admin.Await(e).SecondTries, 2)
 		again := servertest.Call[store.Execution](s.Admin, http.MethodPost, project+"/executions/"+e.ID+"/retry", nil)
 		expect(t, again.Total, 2)
 	})

@@ -94,6 +94,7 @@ func (p *progress) tryAgain(ctx context.Context, r store.Run, cancelling bool) e
 		Title: r.Title, DataRow: r.DataRow, Type: r.Type, State: store.Queued, Pool: r.Pool, Lock: r.Lock, RetryOf: r.ID, SecondTry: true, Steps: r.Steps, CreatedAt: store.Now(),
 	}
 	e.Total++
+	e.SecondTries++
 	p.changed = append(p.changed, again)
 	return p.AddRuns(ctx, []store.NewRun{{Run: again, Case: frozen}})
 }

@@ -27,6 +27,7 @@ type Execution struct {
 	StartedAt     int64  `db:"started_at" json:"started_at,omitempty"`
 	FinishedAt    int64  `db:"finished_at" json:"finished_at,omitempty"`
 	Total         int    `db:"total" json:"total"`
+	SecondTries   int    `db:"second_tries" json:"second_tries,omitempty" doc:"How many of the total are second tries."`
 	Tally
 	FilesRemoved bool `db:"files_removed" json:"files_removed,omitempty" doc:"Its screenshots and recordings were removed for their age."`
 	// Released counts the runs that have had their turn and have not finished.
@@ -126,9 +127,9 @@ func (s *Store) LockExecution(ctx context.Context, project, id string) (Executio
 // SaveExecution stores the progress of a locked execution.
 func (s *Store) SaveExecution(ctx context.Context, e *Execution) error {
 	e.Revision++
-	return s.do(ctx, `UPDATE executions SET state = ?, browser = ?, started_at = ?, finished_at = ?, total = ?, passed = ?, failed = ?, blocked = ?,
+	return s.do(ctx, `UPDATE executions SET state = ?, browser = ?, started_at = ?, finished_at = ?, total = ?, second_tries = ?, passed = ?, failed = ?, blocked = ?,
 		errors = ?, cancelled = ?, flaky = ?, released = ?, model_calls = ?, tokens = ?, cost = ?, revision = ? WHERE id = ?`,
-		e.State, e.Browser, e.StartedAt, e.FinishedAt, e.Total, e.Passed, e.Failed, e.Blocked, e.Errors, e.Cancelled, e.Flaky, e.Released,
+		e.State, e.Browser, e.StartedAt, e.FinishedAt, e.Total, e.SecondTries, e.Passed, e.Failed, e.Blocked, e.Errors, e.Cancelled, e.Flaky, e.Released,
 		e.ModelCalls, e.Tokens, e.Cost, e.Revision, e.ID)
 }
 

@@ -25,6 +25,8 @@ CREATE TABLE deliveries (
 CREATE INDEX deliveries_due ON deliveries (due_at) WHERE state = 'waiting';
 CREATE INDEX deliveries_of_destination ON deliveries (destination_id, id);
 
+ALTER TABLE executions ADD COLUMN second_tries BIGINT NOT NULL DEFAULT 0;
+
 -- Who a user is at a provider of single sign-on.
 CREATE TABLE identities (
   issuer TEXT NOT NULL,
