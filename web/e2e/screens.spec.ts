@@ -4,9 +4,23 @@ import { execute, runToEnd } from "./runs";
 import type { Server } from "./server";
 
 const settings = (...sections: string[]) => sections.map((section) => `settings/${section}`);
-const lists = ["overview", "cases", "sets", "executions", "tasks", "live"];
-const forMembers = ["settings", ...settings("environments", "guidance", "recipes", "members", "tokens", "robots")];
-const forAdmins = settings("credentials", "audit", "robot-tokens", "users", "folders", "models", "server-audit");
+const lists = ["overview", "cases", "sets", "schedules", "executions", "tasks", "live"];
+const forMembers = [
+  "settings",
+  ...settings("environments", "guidance", "recipes", "members", "budget", "tokens", "robots"),
+];
+const forAdmins = settings(
+  "credentials",
+  "audit",
+  "robot-tokens",
+  "users",
+  "folders",
+  "models",
+  "server-audit",
+  "notifications",
+  "single-sign-on",
+  "webhook-hosts",
+);
 
 async function visit(page: Page, path: string) {
   await page.goto(path);

@@ -5,6 +5,7 @@ import { routes as executions } from "@/features/executions/routes";
 import { routes as live } from "@/features/live/routes";
 import { routes as overview } from "@/features/overview/routes";
 import { routes as runs } from "@/features/run/routes";
+import { routes as schedules } from "@/features/schedules/routes";
 import { routes as sets } from "@/features/sets/routes";
 import { routes as settings } from "@/features/settings/routes";
 import { routes as signIn } from "@/features/sign-in/routes";
@@ -31,6 +32,7 @@ export const router = createRouter({
       ...cases,
       ...editor,
       ...sets,
+      ...schedules,
       ...executions,
       ...runs,
       ...live,

@@ -9,6 +9,7 @@ import {
   Clock,
   LoaderCircle,
   type LucideIcon,
+  Repeat2,
   TriangleAlert,
 } from "lucide-react";
 import type { ReactNode } from "react";
@@ -27,6 +28,7 @@ interface Look {
 const looks: Record<string, Look> = {
   passed: { label: "Passed", tone: "passed", icon: CircleCheck, meaning: "Every check held." },
   failed: { label: "Failed", tone: "failed", icon: CircleX, meaning: "The app contradicted the case." },
+  flaky: { label: "Flaky", tone: "blocked", icon: Repeat2, meaning: "It failed, then passed its second try." },
   blocked: { label: "Blocked", tone: "blocked", icon: CircleHelp, meaning: "Testhand could not decide." },
   error: { label: "Error", tone: "error", icon: TriangleAlert, meaning: "Testhand, its model or its machine broke." },
   cancelled: { label: "Cancelled", tone: "neutral", icon: Ban },

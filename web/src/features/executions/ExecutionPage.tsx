@@ -14,8 +14,8 @@ import { Loaded } from "@/ui/states";
 import { RelativeTime } from "@/ui/Time";
 import { VerdictBadge } from "@/ui/Verdict";
 import classes from "./executions.module.css";
-import { type Counts, countRuns, countsOf, standingOf } from "./outcomes";
-import { ExecutionDuration, Facts, nameOf, Shares } from "./parts";
+import { byCase, type Counts, countRuns, countsOf, standingOf } from "./outcomes";
+import { ExecutionDuration, Facts, FilesRemoved, nameOf, Shares } from "./parts";
 import { Results } from "./Results";
 import { formatSpending } from "./spending";
 import { useOpenExecution } from "./useOpenExecution";
@@ -25,7 +25,8 @@ export function ExecutionPage() {
   const { canEdit } = useProject();
   const execution = useQuery(executionQuery(project, id));
   const runs = useQuery(runsQuery(project, id));
-  const counted = useMemo(() => runs.data && countRuns(runs.data), [runs.data]);
+  const cases = useMemo(() => runs.data && byCase(runs.data), [runs.data]);
+  const counted = useMemo(() => cases && countRuns(cases), [cases]);
   return (
     <Loaded query={execution}>
       {(e) => {
@@ -46,8 +47,9 @@ export function ExecutionPage() {
             <div className={classes.summary}>
               <Summary execution={e} />
               <Shares counts={counts} />
+              {e.files_removed && <FilesRemoved />}
             </div>
-            <Loaded query={runs}>{(all) => <Results runs={all} counts={counts} />}</Loaded>
+            <Loaded query={{ ...runs, data: cases }}>{(all) => <Results runs={all} counts={counts} />}</Loaded>
           </>
         );
       }}
@@ -70,6 +72,7 @@ function Summary({ execution: e }: { execution: Execution }) {
         Environment: e.environment,
         Pool: e.pool,
         "At once": e.parallel > 1 && e.parallel,
+        "Second tries": e.retry_failures && (e.second_tries ?? "On"),
         Browser: e.browser,
         Model: e.model,
         Cost: formatSpending(e),

@@ -36,6 +36,7 @@ const columns: Column<Execution>[] = [
       <Link to="/p/$project/executions/$execution" params={{ project: e.project_id, execution: e.id }} tabIndex={-1}>
         <span className={classes.key}>#{e.number}</span> {e.name}
         {e.retry_of && <span className={classes.key}> · again</span>}
+        {!!e.flaky && <span className={classes.key}> · {formatNumber(e.flaky)} flaky</span>}
       </Link>
     ),
   },
@@ -46,7 +47,7 @@ const columns: Column<Execution>[] = [
     cell: (e) => (
       <div className={classes.progress}>
         <Shares counts={countsOf(e)} />
-        {formatNumber(e.passed)} of {formatNumber(e.total)}
+        {formatNumber(countsOf(e).passed)} of {formatNumber(e.total - (e.second_tries ?? 0))}
       </div>
     ),
   },

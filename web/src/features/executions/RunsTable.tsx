@@ -8,13 +8,16 @@ import type { Run } from "@/api/results";
 import { VideoCell, VideoDialog } from "@/features/live/VideoColumn";
 import { type Column, VirtualTable } from "@/ui/VirtualTable";
 import classes from "./executions.module.css";
+import type { CaseRun } from "./outcomes";
 import { Labels, RunDuration, RunVerdict } from "./parts";
 import { formatSpending } from "./spending";
 
 /** The line below a run's title: why it ended, what it asks, or what it waits for. */
-function remarkOn(run: Run): string | undefined {
+function remarkOn(run: CaseRun): string | undefined {
   if (run.override) return `${run.override_by}: ${run.override_reason}`;
   if (run.state === "paused" && run.need) return `Needs a person: ${run.need}`;
+  if (run.otherTry?.second_try) return `${run.reason} Its second try ended as ${run.otherTry.verdict}.`;
+  if (run.otherTry && !run.reason) return `The first try failed: ${run.otherTry.reason}`;
   return run.waiting ? `Waiting for ${run.waiting}` : run.reason;
 }
 

@@ -1,17 +1,18 @@
 import type { ReactNode } from "react";
 import type { Execution, Run } from "@/api/results";
 import { formatNumber } from "@/ui/format";
+import { Notice } from "@/ui/states";
 import { Duration, useNow } from "@/ui/Time";
 import { lookOf, Tag, VerdictBadge } from "@/ui/Verdict";
 import classes from "./executions.module.css";
-import { type Counts, isUnderWay } from "./outcomes";
+import { type Counts, isFlaky, isUnderWay } from "./outcomes";
 import type { Outcome } from "./routes";
 
 export const labelOf = (outcome: Outcome) => (outcome === "unfinished" ? "Unfinished" : lookOf(outcome).label);
 
 export const nameOf = (execution: Execution) => `#${execution.number} · ${execution.name}`;
 
-const barOrder = ["passed", "failed", "error", "blocked", "cancelled", "unfinished"] as const;
+const barOrder = ["passed", "flaky", "failed", "error", "blocked", "cancelled", "unfinished"] as const;
 
 /** A bar of each verdict's share. */
 export function Shares({ counts }: { counts: Counts }) {
@@ -29,7 +30,7 @@ export function Shares({ counts }: { counts: Counts }) {
 /** A run's verdict or state. An overridden verdict stays in sight. */
 export function RunVerdict({ run }: { run: Run }) {
   if (run.cancelling && run.state !== "finished") return <Tag>Cancelling…</Tag>;
-  if (!run.override) return <VerdictBadge verdict={run.verdict ?? run.state} />;
+  if (!run.override) return <VerdictBadge verdict={isFlaky(run) ? "flaky" : (run.verdict ?? run.state)} />;
   return (
     <span className={classes.overridden}>
       <VerdictBadge verdict={run.override} />
@@ -39,12 +40,13 @@ export function RunVerdict({ run }: { run: Run }) {
 }
 
 const labels = [
+  ["second_try", "Second try", "The case failed earlier in this execution."],
   ["adapted", "Adapted", "A control was found under other words than before."],
   ["judged", "Judged", "A check rests on a model’s reading."],
   ["assisted", "Assisted", "A person did or decided a part of it."],
 ] as const;
 
-export function Labels({ of }: { of: { adapted?: boolean; judged?: boolean; assisted?: boolean } }) {
+export function Labels({ of }: { of: Partial<Record<(typeof labels)[number][0], boolean>> }) {
   return labels
     .filter(([key]) => of[key])
     .map(([key, label, meaning]) => (
@@ -79,6 +81,14 @@ export function Facts({ facts }: { facts: Record<string, ReactNode> }) {
           </div>
         ))}
     </dl>
+  );
+}
+
+export function FilesRemoved() {
+  return (
+    <Notice tone="neutral">
+      The screenshots and videos were removed for their age. Verdicts and evidence are kept.
+    </Notice>
   );
 }
 

@@ -4,7 +4,7 @@ import { oneOf, text } from "@/app/search";
 
 export const executionStates = ["running", "pending", "finished"] as const;
 /** In the order in which they ask for attention. */
-export const outcomes = ["failed", "error", "blocked", "unfinished", "passed", "cancelled"] as const;
+export const outcomes = ["failed", "error", "blocked", "unfinished", "flaky", "passed", "cancelled"] as const;
 
 export type Outcome = (typeof outcomes)[number];
 

@@ -2,13 +2,14 @@ import { Group } from "@mantine/core";
 import { useQuery } from "@tanstack/react-query";
 import { Link, Navigate, useParams } from "@tanstack/react-router";
 import { executionQuery, type Trace, traceQuery } from "@/api/results";
-import { Facts, Labels, nameOf, RunDuration, RunVerdict } from "@/features/executions/parts";
+import { Facts, FilesRemoved, Labels, nameOf, RunDuration, RunVerdict } from "@/features/executions/parts";
 import { formatSpending } from "@/features/executions/spending";
 import { ManualSheet } from "@/features/manual/ManualSheet";
 import { TextLink } from "@/ui/links";
 import { PageHeader } from "@/ui/Page";
 import { Loaded, Notice } from "@/ui/states";
 import { RelativeTime } from "@/ui/Time";
+import { OtherTry } from "./OtherTry";
 import { RunActions } from "./RunActions";
 import classes from "./run.module.css";
 import { decidingStep, stepsOf } from "./steps";
@@ -67,7 +68,7 @@ function RunScreen({ project, trace }: { project: string; trace: Trace }) {
               Environment: execution?.environment,
               [run.type === "manual" ? "Tester" : "Robot"]: run.robot,
               Cost: formatSpending(run),
-              Repeats: run.retry_of && (
+              Repeats: run.retry_of && !run.second_try && (
                 <TextLink to="/p/$project/runs/$run" params={{ project, run: run.retry_of }}>
                   an earlier run
                 </TextLink>
@@ -76,6 +77,8 @@ function RunScreen({ project, trace }: { project: string; trace: Trace }) {
           />
           <Labels of={run} />
         </Group>
+        {execution?.retry_failures && <OtherTry project={project} run={run} />}
+        {execution?.files_removed && <FilesRemoved />}
         {run.override && (
           <Notice>
             {run.override_by} changed the verdict from {run.verdict} to {run.override}: {run.override_reason}

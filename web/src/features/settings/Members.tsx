@@ -16,7 +16,7 @@ import { useInProject } from "./queries";
 type Member = Schemas["Member"];
 type Role = Member["role"];
 
-const roles: { value: Role; label: string; description: string }[] = [
+export const roles: { value: Role; label: string; description: string }[] = [
   { value: "viewer", label: "Viewer", description: "Reads cases and results, and watches runs." },
   { value: "tester", label: "Tester", description: "Also writes cases and runs them." },
   { value: "admin", label: "Admin", description: "Also sets credentials, members and the project itself." },
@@ -77,7 +77,10 @@ function MemberItem({ member }: { member: Member }) {
       {member.disabled ? (
         <Tag>Disabled</Tag>
       ) : (
-        isPerson(member) && !member.has_password && <Tag tone="blocked">Invited</Tag>
+        isPerson(member) && !member.has_password && !member.sso && <Tag tone="blocked">Invited</Tag>
+      )}
+      {member.by_group && (
+        <Tag title="It follows their groups at each sign-in, unless you change the role here.">By group</Tag>
       )}
     </>
   );
@@ -95,7 +98,11 @@ function MemberItem({ member }: { member: Member }) {
           <RemoveButton
             verb="Remove"
             name={member.name}
-            text="They lose this project at once. What they wrote stays."
+            text={
+              member.by_group
+                ? "They lose this project until they next sign in, when their group gives it back."
+                : "They lose this project at once. What they wrote stays."
+            }
             onConfirm={() => remove.mutate({ params })}
           />
         </>

@@ -8,6 +8,7 @@ import { PageHeader } from "@/ui/Page";
 import { EmptyState } from "@/ui/states";
 import { ApiTokens } from "./ApiTokens";
 import { ProjectAudit, ServerAudit } from "./Audit";
+import { Budget } from "./Budget";
 import { Credentials } from "./Credentials";
 import { Environments } from "./Environments";
 import { Folders } from "./Folders";
@@ -15,12 +16,15 @@ import { General } from "./General";
 import { Guidance } from "./Guidance";
 import { Members } from "./Members";
 import { Models } from "./Models";
+import { Notifications } from "./Notifications";
 import { settingsRoute } from "./opened";
 import { Recipes } from "./Recipes";
 import { Robots } from "./Robots";
 import { RobotTokens } from "./RobotTokens";
+import { SingleSignOn } from "./SingleSignOn";
 import classes from "./settings.module.css";
 import { Users } from "./Users";
+import { WebhookHosts } from "./WebhookHosts";
 
 interface Entry {
   section?: string;
@@ -37,6 +41,8 @@ const groups: Record<string, Entry[]> = {
     { section: "guidance", label: "Guidance", screen: Guidance },
     { section: "recipes", label: "Recipes", screen: Recipes },
     { section: "members", label: "Members", screen: Members },
+    { section: "notifications", label: "Notifications", screen: Notifications, need: "isAdmin" },
+    { section: "budget", label: "Model budget", screen: Budget },
     { section: "audit", label: "Audit log", screen: ProjectAudit, need: "isAdmin" },
   ],
   Personal: [{ section: "tokens", label: "API tokens", screen: ApiTokens }],
@@ -44,8 +50,10 @@ const groups: Record<string, Entry[]> = {
     { section: "robots", label: "Robots", screen: Robots },
     { section: "robot-tokens", label: "Robot tokens", screen: RobotTokens, need: "isAdministrator" },
     { section: "users", label: "Users", screen: Users, need: "isAdministrator" },
+    { section: "single-sign-on", label: "Single sign-on", screen: SingleSignOn, need: "isAdministrator" },
     { section: "folders", label: "Credential folders", screen: Folders, need: "isAdministrator" },
     { section: "models", label: "Models", screen: Models, need: "isAdministrator" },
+    { section: "webhook-hosts", label: "Webhook hosts", screen: WebhookHosts, need: "isAdministrator" },
     { section: "server-audit", label: "Server audit log", screen: ServerAudit, need: "isAdministrator" },
   ],
 };

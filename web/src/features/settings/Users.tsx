@@ -33,6 +33,8 @@ const columns: Column<User>[] = [
         {user.administrator && <Tag tone="accent">Administrator</Tag>}
         {user.disabled ? (
           <Tag>Disabled</Tag>
+        ) : user.sso ? (
+          <Tag>Single sign-on</Tag>
         ) : !isPerson(user) ? (
           <Tag>The server's own</Tag>
         ) : (
@@ -109,13 +111,16 @@ function Standing({ user, onClose }: { user: User; onClose: () => void }) {
       onClose={onClose}
     >
       <Checkbox {...administrator} defaultChecked={user.administrator} />
+      {user.administrator_by_group && (
+        <Text c="dimmed">A group makes them an administrator, anew at each sign-in.</Text>
+      )}
       <Checkbox
         name="disabled"
         label="Disabled"
         description="Is signed out at once, and their tokens stop working."
         defaultChecked={user.disabled}
       />
-      {isPerson(user) && !user.disabled && (
+      {isPerson(user) && !user.disabled && (user.has_password || !user.sso) && (
         <>
           <Divider />
           <Group justify="space-between">

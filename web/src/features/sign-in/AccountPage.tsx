@@ -15,13 +15,15 @@ export function AccountPage() {
       {(me) => (
         <Sheet
           title="Your account"
-          text={me.has_password && me.email}
+          text={me.email.includes("@") && me.email}
           footer={<TextLink to="/">Back to your project</TextLink>}
         >
           <NameForm me={me} />
           <Divider />
           {me.has_password ? (
             <PasswordForm />
+          ) : me.sso ? (
+            <Text c="dimmed">You sign in by single sign-on, so you have no password here.</Text>
           ) : (
             <Text c="dimmed">
               This account is the server's own, and has no password. For one of your own, invite yourself as an

@@ -2,7 +2,10 @@ import { createRoute, lazyRouteComponent } from "@tanstack/react-router";
 import { rootRoute } from "@/app/roots";
 import { text } from "@/app/search";
 
-const validateSearch = (search: Record<string, unknown>): { next?: string } => ({ next: text(search.next) });
+const validateSearch = (search: Record<string, unknown>): { next?: string; problem?: string } => ({
+  next: text(search.next),
+  problem: text(search.problem),
+});
 
 export const routes = [
   createRoute({

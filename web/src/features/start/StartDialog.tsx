@@ -16,6 +16,7 @@ import { FormError, Loaded } from "@/ui/states";
 import { Fold } from "./Fold";
 import { ManualCases } from "./ManualCases";
 import { MissingValues } from "./MissingValues";
+import { SecondTry } from "./SecondTry";
 import styles from "./start.module.css";
 import { type Subject, useStart } from "./useStart";
 import { type NewCredential, Warnings } from "./Warnings";
@@ -132,6 +133,7 @@ function StartForm({ subject, project, environments, onClose }: Props) {
           />
           {setting(pace)}
         </div>
+        <SecondTry checked={choices.retry} onChange={(retry) => choose({ retry })} />
         <Stack gap={0}>
           <Fold title="Cases to run by hand" note={manual > 0 && count(manual, "run")}>
             <ManualCases

@@ -18,6 +18,7 @@ export interface Subject {
 interface Choices {
   environment: string;
   parallel: number;
+  retry: boolean;
   settings: Settings;
   manual: string[];
   /** Values for the parameters that nothing sets, whether to keep them, and the name of a new environment for them. */
@@ -41,6 +42,7 @@ function firstChoices(project: string, { set, selection }: Subject, environments
   return {
     environment: (environments.find(({ id }) => id === wanted) ?? environments[0])?.id ?? "",
     parallel: (set ? set.parallel : last.parallel) || 1,
+    retry: last.retry ?? false,
     settings: last.settings ?? {},
     manual: selection?.manual ?? [],
     given: {},
@@ -115,6 +117,7 @@ export function useStart(subject: Subject, project: Schemas["Project"], environm
         ...orderWith({ ...choices.settings, parameters }),
         environment: kept,
         parallel: choices.parallel,
+        retry_failures: choices.retry,
         pending,
       };
       const execution = await dataOf(api.POST("/api/projects/{project}/executions", { params: { path }, body }));
@@ -122,6 +125,7 @@ export function useStart(subject: Subject, project: Schemas["Project"], environm
       writeStored(`start:${project.id}`, {
         environment: kept,
         parallel: choices.parallel,
+        retry: choices.retry,
         settings: { ...choices.settings, parameters: undefined },
       });
       await openExecution(execution);
