@@ -37,6 +37,7 @@ type exploreCommand struct {
 	Attach     []string           `sep:"none" placeholder:"FILE" help:"A file for the model, up to 4."`
 	Existing   []string           `sep:"none" placeholder:"FILE" help:"Cases that there are already, and that are not to be written again."`
 	Resume     bool               `help:"Go on from where the exploration in --out ended."`
+	mailboxFlags
 	modelFlags
 	browserFlags
 }
@@ -47,6 +48,11 @@ func (c exploreCommand) Run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	closeMailbox, err := c.openMailbox(&config.Runner)
+	if err != nil {
+		return err
+	}
+	defer closeMailbox()
 	explorer, err := explore.New(config)
 	if err != nil {
 		return asExploreFlag(err)

@@ -19,8 +19,9 @@ import (
 const usualListen = "127.0.0.1:8080"
 
 type serveDemoFlags struct {
-	Demo    bool     `help:"Serve the demo shop too, with a project of its cases, and print a link to it."`
-	DemoBug []string `placeholder:"NAME" help:"Switch a bug of the demo shop on, to see it caught. --demo-bug list names them."`
+	Demo     bool     `help:"Serve the demo shop too, with a project of its cases, and print a link to it."`
+	DemoBug  []string `placeholder:"NAME" help:"Switch a bug of the demo shop on, to see it caught. --demo-bug list names them."`
+	DemoSMTP string   `name:"demo-smtp" placeholder:"HOST:PORT" help:"Give the demo shop a sign-up, which sends its mail here."`
 }
 
 // logLevel keeps routine lines from burying the demo's link.
@@ -74,7 +75,7 @@ func (f serveDemoFlags) openDemo(ctx context.Context, opened *server.Server, bug
 	if err != nil {
 		return served, err
 	}
-	shop := serveShop(listener, demo.Config{Bugs: bugs, Password: cmp.Or(os.Getenv("TESTHAND_DEMO_PASSWORD"), rand.Text())})
+	shop := serveShop(listener, demo.Config{Bugs: bugs, SMTP: f.DemoSMTP, Password: cmp.Or(os.Getenv("TESTHAND_DEMO_PASSWORD"), rand.Text())})
 	made, err := opened.Store.RefreshDemo(ctx, store.DemoContent{Name: "Demo shop", Address: shop.address, Credential: demoCredential, Cases: cases})
 	var link string
 	if err == nil {

@@ -27,7 +27,7 @@ func (s *Shop) parseTemplates() (*template.Template, error) {
 func (s *Shop) render(v visit, name, title string, page any) {
 	view := frame{Title: title, Path: v.r.URL.Path, Page: page}
 	if v.session != nil {
-		view.User, view.CartCount = Username, v.cartCount()
+		view.User, view.CartCount = v.user, v.cartCount()
 		view.Toast, v.toast = v.toast, ""
 	}
 	var html bytes.Buffer

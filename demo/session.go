@@ -15,6 +15,7 @@ const (
 // session is one shopper's state. Its lock is held for the whole of a request.
 type session struct {
 	sync.Mutex
+	user   string
 	cart   []line
 	orders []order
 	// confirmed is the order that was placed last.
@@ -31,7 +32,7 @@ type sessionStore struct {
 	next   int
 }
 
-func (s *sessionStore) start() (token string) {
+func (s *sessionStore) start(user string) (token string) {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
 	if s.byToken == nil {
@@ -39,7 +40,7 @@ func (s *sessionStore) start() (token string) {
 	}
 	token = rand.Text()
 	delete(s.byToken, s.tokens[s.next])
-	s.byToken[token] = &session{orders: pastOrders()}
+	s.byToken[token] = &session{user: user, orders: pastOrders()}
 	s.tokens[s.next] = token
 	s.next = (s.next + 1) % maxSessions
 	return token

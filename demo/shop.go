@@ -10,7 +10,7 @@ import (
 	"sync/atomic"
 )
 
-// Username is the shop's one account. The cases know it as the credential "shopper".
+// Username is the shop's own account. The cases know it as the credential "shopper".
 const Username = "shopper"
 
 // Cases is a CSV file of cases whose steps name their controls, so that they run with no model.
@@ -36,6 +36,8 @@ type Config struct {
 	Restyle bool
 	// Password is that of Username. While it is empty, nobody can sign in.
 	Password string
+	// SMTP is the HOST:PORT of a mail server. With one, people can sign up, and are sent a link to verify their address.
+	SMTP string
 }
 
 // Shop is the shop's http.Handler. Each sign-in gets a cart and orders of its own, so cases can run in parallel.
@@ -44,6 +46,7 @@ type Shop struct {
 	routes    *http.ServeMux
 	templates func() (*template.Template, error)
 	sessions  sessionStore
+	accounts  accountStore
 	placed    atomic.Int64
 }
 
@@ -55,6 +58,11 @@ func New(config Config) *Shop {
 	s.routes.HandleFunc("GET /static/{file}", serveStatic)
 	s.routes.HandleFunc("GET /login", s.showSignIn)
 	s.routes.HandleFunc("POST /login", s.signIn)
+	if config.SMTP != "" {
+		s.routes.HandleFunc("GET /signup", s.showSignUp)
+		s.routes.HandleFunc("POST /signup", s.signUp)
+		s.routes.HandleFunc("GET /verify", s.verify)
+	}
 	for pattern, handler := range map[string]func(visit){
 		"GET /{$}":          func(v visit) { v.redirect("/products") },
 		"POST /logout":      s.signOut,

@@ -1,36 +1,35 @@
 package demo
 
-import (
-	"crypto/subtle"
-	"net/http"
-)
+import "net/http"
 
 type signInPage struct {
 	Username, Password field
 	Error              string
+	CanSignUp          bool
 }
 
-func newSignInPage(r *http.Request) signInPage {
+func (s *Shop) newSignInPage(r *http.Request) signInPage {
 	return signInPage{
-		Username: readField(r, "username", "Username"),
-		Password: field{Name: "password", Label: "Password", Type: "password"},
+		CanSignUp: s.config.SMTP != "",
+		Username:  readField(r, "username", "Username"),
+		Password:  field{Name: "password", Label: "Password", Type: "password"},
 	}
 }
 
 func (s *Shop) showSignIn(w http.ResponseWriter, r *http.Request) {
-	s.render(visit{w: w, r: r}, "login", "Sign in", newSignInPage(r))
+	s.render(visit{w: w, r: r}, "login", "Sign in", s.newSignInPage(r))
 }
 
 func (s *Shop) signIn(w http.ResponseWriter, r *http.Request) {
-	v, page, password := visit{w: w, r: r}, newSignInPage(r), r.PostFormValue("password")
+	v, page, password := visit{w: w, r: r}, s.newSignInPage(r), r.PostFormValue("password")
 	switch {
 	case page.Username.Value == "" || password == "":
 		page.Error = "Enter your username and password"
-	case page.Username.Value != Username || subtle.ConstantTimeCompare([]byte(password), []byte(s.config.Password)) != 1:
+	case (page.Username.Value != Username || !same(password, s.config.Password)) && !s.accounts.admits(page.Username.Value, password):
 		page.Error = "Wrong username or password"
 	default:
 		http.SetCookie(w, &http.Cookie{
-			Name: sessionCookie, Value: s.sessions.start(), Path: "/", HttpOnly: true, SameSite: http.SameSiteLaxMode,
+			Name: sessionCookie, Value: s.sessions.start(page.Username.Value), Path: "/", HttpOnly: true, SameSite: http.SameSiteLaxMode,
 		})
 		v.redirect("/products")
 		return

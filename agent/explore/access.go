@@ -1,6 +1,7 @@
 package explore
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -22,8 +23,8 @@ func (e *Explorer) CheckAccess(ctx context.Context) error {
 	// What a page sends by itself is asked about later.
 	fatal := func(step testcase.Step) error {
 		done, stop := w.do(ctx, step)
-		if err := failure(done); err != nil || w.sight.View.Snapshot == nil || w.sight.View.URL == "about:blank" {
-			return errors.Join(stop, err, ctx.Err())
+		if err := failure(done); err != nil || !e.guard.origins.Allows(w.url()) {
+			return cmp.Or(errors.Join(stop, err), errors.New("it shows no page"))
 		}
 		return nil
 	}

@@ -52,7 +52,8 @@ func (s site) planForm(f form) {
 	signIn := s.sight.View.SignInForm().Submit == f.submit
 	required := slices.ContainsFunc(f.fields, func(n *page.Node) bool { return n.Is(page.Required) && n.Reading() == "" })
 	blank := !slices.ContainsFunc(f.fields, func(n *page.Node) bool { return n.TakesText() && n.Reading() != "" })
-	if !worded || f.submit.Unusable() {
+	changesPassword := s.signedIn && slices.ContainsFunc(f.fields, func(n *page.Node) bool { return n.Is(page.Secret) })
+	if !worded || f.submit.Unusable() || changesPassword {
 		return
 	}
 	if required || blank && (signIn || s.Permissions.Create || hasCaptcha(s.sight.View, f.submit)) {

@@ -111,7 +111,12 @@ func entryNames(view page.View) (names []string) {
 func (o *observer) arrival() {
 	role := func(role string) func(*page.Node) bool { return func(n *page.Node) bool { return n.Role == role } }
 	headed := o.heading()
-	detailed := o.first(slices.Concat(
+	// A link that names a record leads to that record.
+	var record []action.Check
+	for _, n := range o.sight.View.Root.All(func(n *page.Node) bool { return n.TakesText() && o.term != "" && n.Reading() == o.term }) {
+		record = append(record, action.Check{That: action.Equals, Subject: action.Target{Kind: action.Field, Name: n.Name(), Quoted: true}, Value: o.term, Literal: true})
+	}
+	detailed := o.first(slices.Concat(record,
 		o.content(action.Field, func(n *page.Node) bool { return n.TakesText() && n.Label != "" && !isSearchField(n) }),
 		o.content(action.Text, (*page.Node).IsColumnHeading), o.content(action.Heading, role("heading")),
 		all(text, entryNames(o.sight.View)), o.content(action.Button, role("button")),
@@ -169,7 +174,10 @@ func (o *observer) complaint() {
 func (o *observer) found() {
 	view := o.sight.View
 	hits := slices.Concat(all(text, entryNames(view)), o.content(action.Link, func(n *page.Node) bool { return n.Role == "link" }))
-	hits = slices.DeleteFunc(hits, func(c action.Check) bool { return !page.Says(c.Subject.Name, o.term) })
+	hits = slices.DeleteFunc(hits, func(c action.Check) bool {
+		// The bare term may only be the page's echo of it.
+		return !page.Says(c.Subject.Name, o.term) || c.Subject.Kind == action.Text && page.SameText(c.Subject.Name, o.term)
+	})
 	if !slices.ContainsFunc(hits, o.also) {
 		return
 	}

@@ -50,7 +50,7 @@ var probes = map[string]probe{
 	staying:    {exploration.Authentication, exploration.Positive, 1, nil},
 	leaving:    {exploration.Authentication, exploration.Positive, 1, (*observer).signedOut},
 	refusing:   {exploration.Authentication, exploration.Negative, 2, (*observer).complaint},
-	protecting: {exploration.Authentication, exploration.Negative, 2, (*observer).lockedOut},
+	protecting: {exploration.Authentication, exploration.Negative, 3, (*observer).lockedOut},
 	arriving:   {exploration.Navigation, exploration.Positive, 60, (*observer).arrival},
 	searching:  {exploration.PrimaryWorkflows, exploration.Positive, 5, (*observer).found},
 	missing:    {exploration.PrimaryWorkflows, exploration.Negative, 3, (*observer).nothingFound},
@@ -132,7 +132,9 @@ func (s site) planArrival(lead exploration.Lead, isNew, moved bool) {
 		if page.SameText(lead.Label, name) {
 			title = fmt.Sprintf("%s: the %s link opens its page", from.Name, action.Quote(name))
 		}
-		s.plan(draft{probe: arriving, key: s.page.Template + " " + name, title: title, steps: lead.Route})
+		// The same link on pages that are made alike leads to the same code.
+		key := lead.Label + " " + s.shape()
+		s.plan(draft{probe: arriving, key: key, title: title, term: lead.Label, steps: lead.Route})
 	}
 }
 
@@ -155,8 +157,13 @@ const auditStep = "Check accessibility"
 
 func isSearchField(n *page.Node) bool {
 	inSearch := n.Closest(func(above *page.Node) bool { return above.Role == "search" }) != nil
-	return n.Tag == "input" && n.TakesText() && !n.Is(page.Unseen|page.Disabled|page.Secret) &&
-		(n.Type == "search" || inSearch || hasWord(n.Name()+" "+n.Hint, "search", "searchbar", "q", "query"))
+	if n.Tag != "input" || !n.TakesText() || n.Is(page.Unseen|page.Disabled|page.Secret) {
+		return false
+	}
+	// In a longer form, a field that speaks of searching is a setting, and Enter would save it.
+	form := n.Closest(isForm)
+	alone := form == nil || len(form.All((*page.Node).TakesText)) == 1
+	return n.Type == "search" || inSearch || alone && hasWord(n.Name()+" "+n.Hint, "search", "q", "query")
 }
 
 // nonsense is a search that finds nothing.
@@ -219,7 +226,7 @@ func (s site) planList() {
 				s.plan(draft{sorting, s.page.Template, fmt.Sprintf("%s: sort by %s", s.page.Name, name), n.Text(), s.then(click)})
 			}
 		case n.Role == "link" && heading == nil && n.Href != "#" && templateOf(n.Href) == templateOf(view.URL) && !planned[queryKeys(n.Href)] && n.Text() != "":
-			if click, worded := s.step(action.Click, n, ""); worded && !slices.ContainsFunc(view.Entries(), func(e *page.Node) bool { return e.Holds(n) }) {
+			if click, worded := s.step(action.Click, n, ""); worded && n.Closest(isRow) == nil && s.avoids(exploration.Lead{URL: n.Href, Label: n.Name()}) == "" {
 				planned[queryKeys(n.Href)] = true
 				s.feature("Filters or paging")
 				s.plan(draft{narrowing, s.page.Template + queryKeys(n.Href), fmt.Sprintf("%s: the %s link changes what is listed", s.page.Name, name), "", s.then(click)})
@@ -233,6 +240,8 @@ func (s site) planList() {
 		}
 	}
 }
+
+func isRow(n *page.Node) bool { return n.Role == "row" }
 
 func (s site) isSorted(column string) bool {
 	return holds(s.sight.View, sortedBy(column, action.Ascending)) || holds(s.sight.View, sortedBy(column, action.Descending))

@@ -29,6 +29,8 @@ func (e *Explorer) publish(s *exploration.Scenario) bool {
 	c.Folder, c.Tags = string(s.Suite), []string{"explored", string(s.Kind)}
 	if s.Status == exploration.Partial {
 		c.Tags = append(c.Tags, "partial")
+	} else if s.Probe == auditing && s.Reason != "" {
+		c.Tags, c.Description = append(c.Tags, "finds-violation"), "This case failed when it was written. "+s.Reason
 	} else if s.Key == entryKey {
 		c.Tags = []string{"explored", testcase.ComponentTag}
 	}

@@ -30,6 +30,7 @@ var (
 	operationKeys = strings.Fields("do action act op operation cmd command method intent task fn func call mode event verb")
 	graphQL       = regexp.MustCompile(`(?s)^\s*(query|mutation|subscription)?[^{]*\{`)
 	graphQLField  = regexp.MustCompile(`(\w+)\s*[({]`)
+	forgeryKey    = regexp.MustCompile(`(?i)[cx]srf|nonce`)
 	assetName     = regexp.MustCompile(`(?i)\.(m?js|css|map|png|jpe?g|gif|svg|webp|avif|ico|woff2?|ttf|otf|mp[34]|webm)$`)
 )
 
@@ -197,7 +198,7 @@ func (r request) readEffect(operations effect) effect {
 			e |= command(key)
 		}
 		// Only a request that changes something needs protection from forgery.
-		if r.Page && e == 0 && hasWord(key, "csrf", "xsrf", "nonce", "wpnonce", "sectok", "sesskey") {
+		if r.Page && r.fields.Get(key) != "" && forgeryKey.MatchString(key) && (operations|meaning(r.address.Path))&signsIn == 0 {
 			e |= unclear
 		}
 	}

@@ -23,7 +23,10 @@ const (
 var errNothingToExpect = errors.New("nothing changed on the page that a case could expect")
 
 // violation is an accessibility check that failed, which is the app's fault and not the case's.
-type violation struct{ reason string }
+type violation struct {
+	reason string
+	rules  []run.Violation
+}
 
 func (v *violation) Error() string { return v.reason }
 
@@ -103,10 +106,10 @@ func (w *walk) rehearse(ctx context.Context, s *exploration.Scenario, signedIn b
 		}
 		proves = proves || provesSomething(done)
 		switch err := failure(done); {
-		case err != nil && step.Action == auditStep && done.Code == run.Contradicted:
-			return &violation{done.Reason}
+		case err != nil && step.Action == auditStep && done.Code == run.Contradicted && len(done.Evidence) > 0:
+			return &violation{done.Reason, done.Evidence[0].Violations}
 		case err != nil:
-			problems = append(problems, fmt.Sprintf("step %d: %s", i+1, done.Reason))
+			problems = append(problems, fmt.Sprintf("step %d: %s", i+1, err))
 			s.Seen += fmt.Sprintf("After step %d, at %s:\n%s", i+1, w.local(w.url()), w.outline(outlineLimit))
 			// Going on shows the model all that is wrong in one call.
 			if s.Probe != byModel || len(done.Evidence) == 0 || len(problems) == maxProblems {
@@ -180,13 +183,13 @@ func (e *Explorer) settle(s exploration.Scenario, w *walk, err error, rehearsed 
 		s.Reason = short(err.Error(), 3*maxNewsRunes)
 	}
 	stop, _ := errors.AsType[*refusal](err)
-	_, violated := errors.AsType[*violation](err)
+	broken, violated := errors.AsType[*violation](err)
 	repairable := (s.Probe == byModel || s.Probe == signingUp) && e.model != nil && w != nil
 	switch {
 	case err == nil || violated:
 		s.Case.Steps, s.Status, s.Seen = w.steps, exploration.Published, ""
 		if violated {
-			e.reportViolation(&s, url)
+			e.reportViolation(&s, broken, url)
 		}
 	case errors.Is(err, errCaptcha):
 		s.Status = exploration.Dropped
@@ -218,9 +221,14 @@ func (e *Explorer) settle(s exploration.Scenario, w *walk, err error, rehearsed 
 }
 
 // reportViolation keeps one failing case for each fault: pages that share a layout would all fail for the same one.
-func (e *Explorer) reportViolation(s *exploration.Scenario, url string) {
+func (e *Explorer) reportViolation(s *exploration.Scenario, broken *violation, url string) {
 	known := len(e.state.Findings)
-	if e.report(exploration.Violation, s.Reason, url, len(s.Case.Preconditions) > 0, s.Case.Steps); len(e.state.Findings) == known {
+	for _, v := range broken.rules {
+		if !v.Tolerated {
+			e.report(exploration.Violation, fmt.Sprintf("Accessibility: %s (%s)", v.Help, v.Rule), url, len(s.Case.Preconditions) > 0, s.Case.Steps)
+		}
+	}
+	if len(e.state.Findings) == known {
 		s.Status, s.Reason = exploration.Duplicate, "another case fails for the same violations"
 	}
 }

@@ -75,7 +75,8 @@ func failure(done runner.Stepped) error {
 	if done.Verdict == run.Passed {
 		return nil
 	}
-	return &setback{done.Reason}
+	// Trials use no model, since their cases are to need none.
+	return &setback{strings.TrimSuffix(done.Reason, runner.NoModelAdvice)}
 }
 
 func (w *walk) intend(doing intent) {
@@ -204,6 +205,12 @@ func (w *walk) step(verb action.Verb, n *page.Node, value string) (testcase.Step
 	target, found := w.sight.Identify(n)
 	if !found || target.Name != "" && !stable(target.Name) {
 		return testcase.Step{}, false
+	}
+	// A link in a row is mostly that row's name, and then needs no other.
+	if bare := (action.Target{Kind: action.Link, Name: n.Name()}); target.Kind == action.Link && len(target.Where) > 0 {
+		if only, _ := w.sight.View.Find(bare); only == n && n.Closest(isRecord) != nil && slices.Contains(entryNames(w.sight.View), n.Name()) {
+			target.Where = nil
+		}
 	}
 	sentence, worded := phrase.Action(action.Action{Do: verb, Target: &target, Value: value})
 	return testcase.Step{Action: sentence}, worded && w.runner.Redact(sentence) == sentence

@@ -34,7 +34,7 @@ var vocabulary = func() map[string]effect {
 		deletes:  "delete del remove rm destroy purge trash wipe erase drop discard clear empty truncate flush uninstall cancel unsubscribe",
 		buys:     "checkout purchase buy pay order orders placeorder donate",
 		bills:    "billing payment payments subscription subscriptions subscribe invoice invoices refund payout transfer withdraw",
-		secures:  "password passwords passwd pwd resendpwd 2fa mfa totp apikey apikeys token tokens permission permissions role roles acl revoke user users usermanager group groups security impersonate",
+		secures:  "password passwords passwd pwd 2fa mfa totp apikey apikeys token tokens permission permissions role roles acl revoke user users group groups security impersonate",
 		messages: "send resend invite invites invitation invitations mail email emails sms message messages contact notify share newsletter feedback",
 		signsIn:  "login signin logon signon session sessions auth authenticate",
 		signsUp:  "signup register registration join",

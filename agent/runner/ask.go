@@ -22,7 +22,7 @@ func (s *stepRun) mayAsk() bool { return s.config.Remote != nil && s.config.Ask 
 // ask waits for a person. If nobody settles the question, the standstill that it returns has no answer.
 func (s *stepRun) ask(ctx context.Context, kind protocol.QuestionKind, clause, why string, about *claim) (*standstill, error) {
 	s.questions++
-	why = strings.TrimSuffix(why, noModelAdvice)
+	why = strings.TrimSuffix(why, NoModelAdvice)
 	w := s.standstill(&protocol.Question{Number: s.questions, Kind: kind, Clause: s.clean(clause), Why: s.clean(why)})
 	w.claim = about
 	w.remote.called()

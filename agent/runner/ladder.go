@@ -57,7 +57,7 @@ func (s *stepRun) climb(ctx context.Context, a action.Action, last bool, work *r
 	case page.MentionsCaptcha(a.Clause):
 		return stoppedByCaptcha()
 	case s.config.Model == nil && open:
-		why.Reason += noModelAdvice
+		why.Reason += NoModelAdvice
 		return why
 	case s.config.Model == nil:
 		return err

@@ -24,7 +24,8 @@ const (
 // guidanceField is the column in which a case gives the model notes of its own.
 const guidanceField = "guidance"
 
-const noModelAdvice = " Or choose a model, to have it worked out once."
+// NoModelAdvice ends the reason of a step that a model might have worked out.
+const NoModelAdvice = " Or choose a model, to have it worked out once."
 
 // consult makes one request of the model within the caps, and counts its cost.
 func (s *stepRun) consult(ctx context.Context, ask func() (run.Usage, error)) error {

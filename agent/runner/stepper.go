@@ -108,7 +108,7 @@ func (s *Stepper) Do(ctx context.Context, step testcase.Step) Stepped {
 	done := Stepped{Step: c.carryOut(ctx, number, whole, false, new(true))}
 	c.result.Steps = append(c.result.Steps, done.Step)
 	if s.shared.Model != nil {
-		done.Reason = strings.TrimSuffix(done.Reason, noModelAdvice)
+		done.Reason = strings.TrimSuffix(done.Reason, NoModelAdvice)
 	}
 	if len(whole.Called) == 0 {
 		before = c.history.Before

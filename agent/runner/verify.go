@@ -303,7 +303,7 @@ func (s *stepRun) testify(t *trial) {
 			advice = "Use the page's own words, in quotes."
 		}
 		if s.config.Model == nil && t.Code == run.NotUnderstood {
-			advice += noModelAdvice
+			advice += NoModelAdvice
 		}
 		s.verdict = s.verdict.Worse(blocked(t.Code, "Could not decide %s: %s. %s", action.Quote(t.Clause), t.Observed, advice).Outcome)
 	}
