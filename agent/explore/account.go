@@ -8,7 +8,6 @@ import (
 	"testhand/agent/page"
 	"testhand/shared/action"
 	"testhand/shared/exploration"
-	"testhand/shared/run"
 	"testhand/shared/testcase"
 )
 
@@ -67,9 +66,11 @@ func (w *walk) signUp(ctx context.Context) error {
 		return &setback{"the sign-up form is gone"}
 	}
 	f := slices.MaxFunc(found, func(a, b form) int { return len(a.fields) - len(b.fields) })
-	address := mailbox
-	if w.stepper.Try(action.Check{That: action.Shown, Subject: action.Target{Name: mailbox}}).Code == run.MissingValue {
-		address = "<<unique:email>>"
+	address := "<<unique:email>>"
+	if box := w.config.Runner.Mailbox; box != nil {
+		if _, err := box.NewAddress(ctx); err == nil {
+			address = mailbox
+		}
 	}
 	value := func(n *page.Node) string {
 		switch {

@@ -73,12 +73,13 @@ func TestItMapsFindsFaultsAndEnds(t *testing.T) {
 	mux := site(map[string]string{
 		"/{$}": `Home <a href="/calendar/2030/1">Calendar</a><a href="/log?page=1">Log</a><a href="/team/">Team</a><a href="/gone">Old news</a>
 			<a href="/broken">Reports</a><a href="/script">Charts</a><a href="/logout">Leave</a><a href="/notes/7/delete">Tidy up</a>
-			<a href="/x?do=remove&amp;id=7">More</a><a href="/away">Partner</a><a href="` + elsewhere.url + `">Sign in with Google</a><a href="/apply">Apply</a>
+			<a href="/x?do=remove&amp;id=7">More</a><a href="/away">Partner</a><a href="` + elsewhere.url + `">Sign in with Google</a><a href="/apply">Apply</a><a href="/welcome">Welcome</a>
 			<button onclick="fetch('/api/7',{method:'PUT'})">Surprise</button>`,
-		"/team/{$}":    `Team <ul><li><a href="/team/ada">Ada</a><li><a href="/team/ben">Ben</a><li><a href="/team/cy">Cy</a></ul>`,
-		"/script":      `Charts <script>draw()</script>`,
-		"GET /apply":   `Apply <form method="post"><label>Name <input required></label><label><input type="checkbox">I am not a robot</label><button>Go on</button></form>`,
-		"/notes/7/del": "Gone ",
+		"/team/{$}":  `Team <ul><li><a href="/team/ada">Ada</a><li><a href="/team/ben">Ben</a><li><a href="/team/cy">Cy</a></ul>`,
+		"/script":    `Charts <script>draw()</script>`,
+		"GET /apply": `Apply <form method="post"><label>Name <input required></label><label><input type="checkbox">I am not a robot</label><button>Go on</button></form>`,
+		"/welcome": `Welcome <form method="post" action="/people" novalidate><label>Name <input name="name" required></label>
+			<label>Password <input type="password" name="password" required></label><button>Get started</button></form>`,
 	})
 	mux.HandleFunc("/team/{name}", func(w http.ResponseWriter, r *http.Request) { writePage(w, r.PathValue("name")+" <p>A colleague</p>") })
 	mux.HandleFunc("/broken", func(w http.ResponseWriter, _ *http.Request) { http.Error(w, "oops", http.StatusInternalServerError) })
@@ -98,7 +99,7 @@ func TestItMapsFindsFaultsAndEnds(t *testing.T) {
 	for _, p := range reached.Pages {
 		templates = append(templates, p.Template)
 	}
-	if slices.Sort(templates); !slices.Equal(templates, []string{"/", "/apply", "/calendar/*/*", "/log", "/script", "/team", "/team/*"}) {
+	if slices.Sort(templates); !slices.Equal(templates, []string{"/", "/apply", "/calendar/*/*", "/log", "/script", "/team", "/team/*", "/welcome"}) {
 		t.Errorf("the pages are %v", templates)
 	}
 	for _, f := range reached.Findings {
@@ -112,6 +113,7 @@ func TestItMapsFindsFaultsAndEnds(t *testing.T) {
 	if harm := append(a.got("POST", "PUT", "logout", "delete", "remove"), elsewhere.got("")...); len(harm) > 0 {
 		t.Errorf("these arrived: %v", harm)
 	}
+	expect(t, reached, "Welcome: the form", exploration.Dropped)
 	expect(t, reached, "as far as the CAPTCHA", exploration.Partial)
 }
 

@@ -37,6 +37,8 @@ const (
 	maxSteps     = 40
 	maxStepRunes = 2000
 	repairBatch  = 5
+	// minRounds has a model look for gaps after it first thinks that there are none.
+	minRounds = 3
 )
 
 type draftedStep struct {
@@ -124,7 +126,7 @@ func (e *Explorer) draft(ctx context.Context) error {
 			e.state.Scenarios = append(e.state.Scenarios, s)
 		}
 	}
-	e.state.Exhausted = !reply.More || len(e.state.Scenarios) == known
+	e.state.Exhausted = !reply.More && e.state.Rounds >= minRounds || len(e.state.Scenarios) == known
 	return nil
 }
 

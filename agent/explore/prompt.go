@@ -89,10 +89,7 @@ func (e *Explorer) pagesText(p *prompt) {
 	}
 	outlined, room := map[string]bool{}, pagesLimit
 	for _, page := range slices.SortedStableFunc(slices.Values(e.state.Pages), func(a, b exploration.Page) int { return cmp.Compare(want(b), want(a)) }) {
-		room -= len(page.Outline)
-		for _, state := range page.States {
-			room -= len(state.Outline)
-		}
+		room -= outlineBytes(page)
 		outlined[page.Template] = room >= 0
 	}
 	for _, page := range e.state.Pages {
@@ -140,9 +137,7 @@ func (e *Explorer) repairText(batch []int) string {
 	p := &prompt{}
 	e.background(p)
 	p.line("\nPAGES")
-	for _, page := range e.state.Pages {
-		p.line("Page %s at %s", strconv.Quote(page.Name), page.URLs[0])
-	}
+	e.pagesText(p)
 	for i, at := range batch {
 		s := e.state.Scenarios[at]
 		p.line("\nCASE %d: %s (starts %s)", i+1, strconv.Quote(s.Case.Title), map[bool]string{true: "signed in", false: "signed out"}[len(s.Case.Preconditions) > 0])

@@ -16,6 +16,7 @@ import (
 
 const (
 	outlineLimit = 5000
+	storedLimit  = 1 << 20
 	maxURLs      = 6
 	maxStates    = 4
 	// signedInSuffix tells a page from the sign-in form that has its address.
@@ -70,7 +71,7 @@ func (w *walk) place(lead exploration.Lead, route []testcase.Step) (p *explorati
 		p = &w.state.Pages[len(w.state.Pages)-1]
 	}
 	if isNew || lead.Question != "" {
-		p.Name, p.Shape, p.Outline = w.name(lead.Label), shape, w.outline(outlineLimit)
+		p.Name, p.Shape, p.Outline = w.name(lead.Label), shape, w.storedOutline()
 	}
 	if at := w.local(w.url()); len(p.URLs) < maxURLs && !slices.Contains(p.URLs, at) {
 		p.URLs = append(p.URLs, at)
@@ -121,13 +122,15 @@ func (w *walk) remember(signedIn bool, from string) string {
 	p, isNew := w.place(exploration.Lead{SignedIn: w.signedIn || signedIn, From: from}, slices.Clone(w.steps))
 	shape := w.shape()
 	if p.Shape != shape && len(p.States) < maxStates && !slices.ContainsFunc(p.States, func(s exploration.State) bool { return s.Shape == shape }) {
-		state := exploration.State{Shape: shape, Outline: w.outline(outlineLimit)}
+		state := exploration.State{Shape: shape, Outline: w.storedOutline()}
 		for _, step := range w.steps {
 			state.After = append(state.After, step.Action)
 		}
 		p.States, isNew = append(p.States, state), true
 	}
-	w.state.Exhausted = w.state.Exhausted && !isNew
+	if isNew {
+		w.state.Exhausted, w.discovered = false, true
+	}
 	return p.Template
 }
 
@@ -174,6 +177,26 @@ func (w *walk) shape() string {
 
 func isRecord(n *page.Node) bool {
 	return n.Role == "row" || n.Role == "listitem" || n.Role == "article"
+}
+
+// storedOutline is empty once the checkpoint has its fill of them.
+func (w *walk) storedOutline() string {
+	room := storedLimit
+	for _, p := range w.state.Pages {
+		room -= outlineBytes(p)
+	}
+	if room < 0 {
+		return ""
+	}
+	return w.outline(outlineLimit)
+}
+
+func outlineBytes(p exploration.Page) int {
+	size := len(p.Outline)
+	for _, state := range p.States {
+		size += len(state.Outline)
+	}
+	return size
 }
 
 var quotedOrNumber = regexp.MustCompile(`"(?:[^"\\]|\\.)*"|(^|\s)#\d+ |#\d+`)

@@ -185,6 +185,10 @@ func (e *Explorer) settle(s exploration.Scenario, w *walk, err error, rehearsed 
 	stop, _ := errors.AsType[*refusal](err)
 	broken, violated := errors.AsType[*violation](err)
 	repairable := (s.Probe == byModel || s.Probe == signingUp) && e.model != nil && w != nil
+	// A draft cannot be blamed for a page that nobody had seen.
+	if repairable && w.discovered {
+		s.Repairs = max(0, s.Repairs-1)
+	}
 	switch {
 	case err == nil || violated:
 		s.Case.Steps, s.Status, s.Seen = w.steps, exploration.Published, ""

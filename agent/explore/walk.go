@@ -1,6 +1,7 @@
 package explore
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -31,8 +32,10 @@ type walk struct {
 	// sight is the page after the latest step, and before the page before it. Either may have no snapshot.
 	sight  runner.Sight
 	before page.View
-	// stopped are the requests that the latest step was refused.
+	// stopped are the requests that were refused.
 	stopped []*refusal
+	// discovered says that it has come upon a page, or a state of one, that was not known.
+	discovered bool
 }
 
 // begin opens a fresh browser, and gets it into the signed-in area if asked to.
@@ -132,7 +135,7 @@ func (w *walk) refused() error {
 // prepare tells the guard what a step is for, and refuses one that uses a control which is to be left alone.
 func (w *walk) prepare(step testcase.Step) error {
 	view, doing := w.sight.View, intent{browsing: true}
-	if !w.signedIn && !w.mapping {
+	if w.state.Entry != nil && step.Action == w.enter() || w.Access == exploration.BySignUp && !w.signedIn && !w.mapping {
 		doing.account = w.gate()
 	}
 	for _, a := range interpret.Actions(step.Action) {
@@ -145,6 +148,9 @@ func (w *walk) prepare(step testcase.Step) error {
 			if control, _ = view.Find(*a.Target); control != nil {
 				name = control.Name()
 			}
+		}
+		if !w.signedIn && !w.mapping && (a.Do == action.SignIn || sendsSignIn(view, control)) {
+			doing.account |= signsIn
 		}
 		if a.Do == action.SignOut {
 			name = "Sign out"
@@ -170,13 +176,19 @@ func (w *walk) prepare(step testcase.Step) error {
 	return nil
 }
 
+// sendsSignIn reports whether a control, or else the focused field, is part of a form for signing in.
+func sendsSignIn(view page.View, control *page.Node) bool {
+	if view.Snapshot == nil {
+		return false
+	}
+	form := view.SignInForm()
+	return form.Submit != nil && page.IsSignIn(form.Submit.Name()) && form.Form.Holds(cmp.Or(control, view.FocusedField()))
+}
+
 // hasCaptcha looks in the form that a control, or else the focused field, would send.
 func hasCaptcha(view page.View, control *page.Node) bool {
 	scope := view.Root
-	if control == nil {
-		control = view.FocusedField()
-	}
-	if form := control.Closest(isForm); form != nil {
+	if form := cmp.Or(control, view.FocusedField()).Closest(isForm); form != nil {
 		scope = form
 	}
 	return len(scope.All(func(n *page.Node) bool { return (n.IsField() || n.Tag == "iframe" || n.Role == "img") && n.InCaptcha() })) > 0

@@ -108,10 +108,11 @@ func TestValuesAreComparedWhole(t *testing.T) {
 		name: "labelled values",
 		html: `<p>Subtotal: $30.00<p>Total: $31.00<p>Status: Not active<dl><dt>Owner<dd>Ann Lee<dt>Grade<dd>A-</dl><p>Change: -5<p>Price: <del>$80</del> <ins>$60</ins>
 			<p>Cost: <s>80</s> <b>60</b><p>Shipping: Free over $50<p>Sum: 3 million<p>Debt: − $9<p>Size: 5 GB<p>Tax: $5<p>Tax: $6
-			<p>Unread: 99+<p>Delay: &lt;5<p>Discount: 10%<p>Reference: INV-2031-77<p>Fee: <span>$4</span> <span>per month</span>`,
-		pass: say{`The total is 31`, `The total is $31.00`, `The total is not 30`, `The owner is "Ann Lee"`, `The grade is "A-"`, `The change is -5`, `The fee is $4`,
+			<p>Unread: 99+<p>Delay: &lt;5<p>Discount: 10%<p>Reference: INV-2031-77<p>Fee: <span>$4</span> <span>per month</span>
+			<p><b role="status" aria-label="Open tasks">7</b>`,
+		pass: say{`"Open tasks" is "7"`, `The total is 31`, `The total is $31.00`, `The total is not 30`, `The owner is "Ann Lee"`, `The grade is "A-"`, `The change is -5`, `The fee is $4`,
 			`The reference starts with "INV-"`, `The reference ends with "77"`, `The owner contains "Lee"`, `The discount is 10%`, `The size is 5`, `The unread is "99+"`},
-		fail: say{`The total is 30`, `The total is 3`, `The total is €31`, `The total is not 31`, `The status is "Active"`, `The owner is "Ann"`, `The change is 5`,
+		fail: say{`"Open tasks" is "8"`, `The total is 30`, `The total is 3`, `The total is €31`, `The total is not 31`, `The status is "Active"`, `The owner is "Ann"`, `The change is 5`,
 			`The reference starts with "ORD-"`, `The reference ends with "78"`, `The owner contains "Le"`, `The owner does not contain "Lee"`, `The discount is $10`},
 		never: say{`The price is $80`, `The cost is 80`, `The grade is "A"`, `The unread is 99`, `The delay is 5`, `The duty is 31`,
 			`The shipping is $50`, `The sum is 3`, `The debt is $9`, `The tax is $5`},

@@ -190,6 +190,11 @@ func (v View) readings(t action.Target) ([]reading, *Miss) {
 				return readings, nil
 			}
 		}
+		// A counter often has its name only for screen readers.
+		named := placed(v.Root.All(func(n *Node) bool { return n.Role == "status" && seen(n) && n.hasText() && SameText(n.Label, t.Name) }))
+		if t.Kind == action.Anything && len(named) == 1 {
+			return []reading{readingOf(named[0])}, nil
+		}
 		if t.Kind == action.Anything || t.Kind == action.Column {
 			t.Kind = action.Line
 			nodes := placed(v.byHint(action.Target{Kind: action.Line, Noun: strings.ToLower(t.Name)}))
