@@ -68,9 +68,9 @@ func (s *stretch) explored(a exploration.Activity, scene exploration.Scene) {
 		return
 	}
 	deed := map[exploration.ActivityKind]string{
-		exploration.Mapped: "Mapped ", exploration.Wrote: "Published ", exploration.Postponed: "Will retry ", exploration.GaveUp: "Dropped ",
+		exploration.Mapped: "Mapped", exploration.Wrote: "Published", exploration.Postponed: "Will retry", exploration.GaveUp: "Dropped",
 	}[a.Kind]
-	note := task.Note{Text: deed + "“" + a.Text + "”", URL: a.URL}
+	note := task.Note{Text: deed + ": " + a.Text, URL: a.URL}
 	if a.Detail != "" {
 		note.Details = []string{a.Detail}
 	}

@@ -2,14 +2,19 @@ package tasks_test
 
 import (
 	"bytes"
+	"context"
 	"net/http"
 	"slices"
 	"testing"
+	"time"
 
+	"testhand/server"
+	"testhand/server/notify"
 	"testhand/server/servertest"
 	"testhand/server/store"
 	"testhand/server/tasks"
 	"testhand/shared/exploration"
+	"testhand/shared/mailbox"
 	"testhand/shared/protocol"
 	"testhand/shared/task"
 	"testhand/shared/testcase"
@@ -96,4 +101,43 @@ func TestAnExplorationPublishesAsksAndGoesOnAfterARestart(t *testing.T) {
 		d.Admin.Must("DELETE", path, nil)
 		want(t, "cases after the history has gone", d.total(project+"/cases"), 4)
 	})
+}
+
+// postbox takes mail for anybody.
+type postbox chan mailbox.Message
+
+func (postbox) Expects(context.Context, string) error { return nil }
+
+func (p postbox) Keep(_ context.Context, _ string, message mailbox.Message) error {
+	p <- message
+	return nil
+}
+
+func TestTheOwnerIsMailedOnceForOpenQuestionsAndAtTheEnd(t *testing.T) {
+	t.Parallel()
+	box := make(postbox, 10)
+	relay, err := mailbox.Listen("127.0.0.1:0", box)
+	want(t, "listening", err, nil)
+	t.Cleanup(relay.Close)
+	s := servertest.Start(t, servertest.With(func(c *server.Config) {
+		c.Mail = notify.MailSettings{Server: "smtp://" + relay.Address(), From: "testhand@example.com"}
+	}))
+	wantMail := func(subject string) {
+		t.Helper()
+		select {
+		case message := <-box:
+			wantIn(t, message.Subject, subject)
+		case <-time.After(90 * time.Second):
+			t.Fatalf("no mail says %q", subject)
+		}
+	}
+	robot := s.Robot(1)
+	s.User(s.Project, store.Tester).Must("POST", project+"/explorations", object{"url": shop, "notify": true})
+	job := robot.Start()
+	for _, key := range []string{"POST /a", "POST /b"} {
+		report(robot, job, task.Report{Question: &task.Note{Key: key, Text: "May it?"}})
+	}
+	wantMail("needs your input")
+	conclude(robot, job, exploration.Finished)
+	wantMail("has finished")
 }
