@@ -158,10 +158,10 @@ func weighMail(c action.Check, messages []mailbox.Message, address string) page.
 	}
 	latest := messages[len(messages)-1]
 	text, observed := latest.Subject, "its subject is "+action.Quote(latest.Subject)
-	switch {
-	case c.That == action.MailArrives:
+	switch c.That {
+	case action.MailArrives:
 		return finding(!c.Not, true, "an email came, with the subject "+action.Quote(latest.Subject))
-	case c.That == action.MailSays:
+	case action.MailSays:
 		text, observed = latest.Subject+"\n"+latest.Text, "it says: "+latest.Text
 	}
 	says := page.Says(text, c.Value)

@@ -295,11 +295,12 @@ func (s *stepRun) testify(t *trial) {
 		s.verdict = s.verdict.Worse(failed(t.Code, "Expected that %s, but %s.", evidence.Expected, strings.Replace(t.Observed, action.Quote(t.Subject.Name)+" is ", "it is ", 1)).Outcome)
 	default:
 		advice := "Say more exactly where to look, or what else should be shown."
-		if isApart(t.written) {
+		switch {
+		case isApart(t.written):
 			advice = "Check it by hand."
-		} else if t.That == action.Unchecked {
+		case t.That == action.Unchecked:
 			advice = `Write it like: "Saved" is shown, or: Total is 30.`
-		} else if t.Code == run.NotUnderstood && !t.Subject.Quoted {
+		case t.Code == run.NotUnderstood && !t.Subject.Quoted:
 			advice = "Use the page's own words, in quotes."
 		}
 		if s.config.Model == nil && t.Code == run.NotUnderstood {

@@ -22,7 +22,7 @@ func accessible(level string) action.Check {
 func isAudit(c action.Check) bool { return c.That == action.Accessible }
 
 func auditActionRules() []rule[actions] {
-	audit := func(m *match) (actions, bool) {
+	audit := func(*match) (actions, bool) {
 		check := accessible(action.Serious)
 		check.Clause = check.String()
 		return actions{{Do: action.Verify, Checks: checks{check}}}, true
