@@ -1,4 +1,4 @@
-.PHONY: build run test lint scripts web e2e bench browser services cluster soak dist
+.PHONY: build run test lint scripts web e2e web-bench bench browser services cluster soak dist
 
 build:
 	CGO_ENABLED=0 go build -trimpath -tags nomsgpack -o bin/testhand .
@@ -42,6 +42,10 @@ web: node_modules
 e2e: web browser
 	$(MAKE) build
 	npx playwright test -c web/e2e
+
+web-bench: web browser
+	$(MAKE) build
+	npx playwright test -c web/e2e/bench.config.ts
 
 lint: scripts web
 	golangci-lint run
