@@ -19,14 +19,15 @@ test("a newcomer is asked for the address and the credential, and sees the run p
   const dialog = page.getByRole("dialog");
   await expect(dialog.getByLabel("Where is the app?")).toBeFocused();
   await expect(dialog).toContainText("The credential “clerk” is missing");
-  await page.keyboard.type(demo.shop);
+  await page.keyboard.type(new URL(demo.shop).host);
   await dialog.getByLabel("product", { exact: true }).fill("mug");
   await dialog.getByLabel("Name of the environment").fill("Staging");
   await expectAccessible(page, "start-missing");
 
   await dialog.getByRole("button", { name: "Add the credential clerk" }).click();
   await expect(dialog.getByLabel("Where it may be typed")).toHaveValue(demo.shop);
-  await dialog.getByLabel("User name").fill("shopper");
+  await expect(dialog.getByLabel("User name")).toBeFocused();
+  await page.keyboard.type("shopper");
   await dialog.getByLabel("Password", { exact: true }).fill(server.shopPassword);
   await dialog.getByRole("button", { name: "Save" }).click();
   await expect(dialog.getByLabel("Environment", { exact: true })).toContainText("Staging");
@@ -36,7 +37,7 @@ test("a newcomer is asked for the address and the credential, and sees the run p
   const [kept] = await dataOf(
     server.api.GET("/api/projects/{project}/environments", { params: { path: { project } } }),
   );
-  expect(kept?.settings?.parameters).toEqual({ baseUrl: demo.shop, product: "mug" });
+  expect(kept?.settings?.parameters).toEqual({ baseUrl: new URL(demo.shop).host, product: "mug" });
 });
 
 test("runs say what they wait for, and can be started later and cancelled", async ({ page, server, project }) => {

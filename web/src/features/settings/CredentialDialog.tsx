@@ -9,7 +9,7 @@ import { fieldError } from "@/ui/errors";
 import { type Fields, needed } from "@/ui/Form";
 import { ErrorState, Notice } from "@/ui/states";
 import { toast } from "@/ui/toast";
-import { addressOf, type Settings } from "./layers";
+import { addressOf, type Settings, urlOf } from "./layers";
 import { Command } from "./parts";
 import { useEnvironmentsQuery, useProjectQuery } from "./queries";
 import { type Credential, canSeal, seal } from "./seal";
@@ -26,10 +26,7 @@ interface Props {
 }
 
 function originsOf(layers: (Settings | undefined)[]): string {
-  const addresses = layers
-    .flatMap((layer) => addressOf(layer) || [])
-    .map((to) => (to.includes("://") ? to : `https://${to}`));
-  return [...new Set(addresses.filter((to) => URL.canParse(to)).map((to) => new URL(to).origin))].join(", ");
+  return [...new Set(layers.flatMap((layer) => urlOf(addressOf(layer))?.origin ?? []))].join(", ");
 }
 
 export function CredentialDialog(props: Props) {
@@ -143,7 +140,7 @@ function Editor({ list, stored, name: wanted, pools, usualPool, origins, onClose
           maxLength={100}
           autoComplete="off"
           error={fieldError(save.error, "name")}
-          data-autofocus
+          data-autofocus={!wanted || undefined}
         />
       )}
       <div className={classes.fields}>

@@ -6,6 +6,9 @@ export type Parameters = Record<string, string>;
 
 export const baseUrl = "baseUrl";
 
+/** How long a stuck run waits for a person who has offered help with one click. */
+export const usualAskSeconds = 300;
+
 /** Names that differ only in letter case, spaces, dashes and underscores are one parameter. */
 export const nameKey = (name: string) => name.toLowerCase().replace(/[\s_-]/g, "");
 
@@ -19,6 +22,13 @@ export function parameterOf(parameters: Parameters | undefined, name: string): s
 }
 
 export const addressOf = (settings: Settings | undefined) => parameterOf(settings?.parameters, baseUrl);
+
+/** Reads an address as a run does: with no scheme it is https, unless it is on the robot's own machine. */
+export function urlOf(address = ""): URL | undefined {
+  const scheme = /^(localhost([:/]|$)|127\.)/.test(address) ? "http" : "https";
+  const whole = address.includes("://") ? address : `${scheme}://${address}`;
+  return URL.canParse(whole) ? new URL(whole) : undefined;
+}
 
 /** Joins layers as the server does, each outranking the one before. */
 export function layered(...layers: (Settings | undefined)[]): Settings {

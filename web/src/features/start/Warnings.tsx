@@ -1,6 +1,7 @@
 import { Button, NativeSelect, Stack } from "@mantine/core";
 import { $api, type Schemas } from "@/api/client";
 import { useProject } from "@/api/me";
+import { usualAskSeconds } from "@/features/settings/layers";
 import { count } from "@/ui/format";
 import { TextLink } from "@/ui/links";
 import { Notice } from "@/ui/states";
@@ -89,14 +90,14 @@ export function Warnings({ start: { preview, settings, choices, choose }, pools,
           <Button
             variant="default"
             size="xs"
-            onClick={() => choose({ settings: { ...choices.settings, ask_seconds: 300 } })}
+            onClick={() => choose({ settings: { ...choices.settings, ask_seconds: usualAskSeconds } })}
           >
             Ask me when stuck
           </Button>
         }
       >
-        Steps in {count(needs.need_model, "case")} need a model, a recipe or a person.{" "}
-        {models?.length ? "Choose a model above." : isAdministrator && link("models", "Allow a model")}
+        Steps in {count(needs.need_model, "case")} are not plainly worded. Unless they have a recipe, they need a model
+        or a person. {models?.length ? "Choose a model below." : isAdministrator && link("models", "Allow a model")}
       </Notice>
     ),
   ].filter(Boolean);

@@ -5,7 +5,7 @@ import { api, dataOf, type Schemas } from "@/api/client";
 import { queryClient } from "@/api/queries";
 import { readStored, writeStored } from "@/app/stored";
 import { useOpenExecution } from "@/features/executions/useOpenExecution";
-import { addressOf, isAddress, layered, type Parameters, type Settings } from "@/features/settings/layers";
+import { addressOf, isAddress, layered, type Parameters, type Settings, urlOf } from "@/features/settings/layers";
 
 type Environment = Schemas["Environment"];
 
@@ -51,11 +51,6 @@ function firstChoices(project: string, { set, selection }: Subject, environments
   };
 }
 
-function hostOf(address = ""): string | undefined {
-  const url = address.includes("://") ? address : `https://${address}`;
-  return URL.canParse(url) ? new URL(url).host.slice(0, 100) : undefined;
-}
-
 /** The choices of the start dialog, what they still lack, and the start itself. */
 export function useStart(subject: Subject, project: Schemas["Project"], environments: Environment[]) {
   const openExecution = useOpenExecution();
@@ -77,7 +72,7 @@ export function useStart(subject: Subject, project: Schemas["Project"], environm
   const given = Object.fromEntries(
     missing.map((name) => [name, choices.given[name]?.trim() ?? ""] as const).filter(([, value]) => value),
   );
-  const usualName = hostOf(addressOf(layered(inherited, { parameters: given }))) ?? "Default";
+  const usualName = urlOf(addressOf(layered(inherited, { parameters: given })))?.host.slice(0, 100) ?? "Default";
   const path = { project: project.id };
 
   /** Saves what was given in the environment, if that is wanted, and returns the environment's ID. */
