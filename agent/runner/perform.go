@@ -3,6 +3,7 @@ package runner
 import (
 	"context"
 	"errors"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -17,6 +18,15 @@ import (
 
 const longestPause = 5 * time.Minute
 
+var signsInAs = regexp.MustCompile(`(?i)^(log|sign)[ -]?(in|on) as\b`)
+
+func plainerWording(clause string) string {
+	if signsInAs.MatchString(clause) {
+		return "Name the account's credential, as in: Log in as <<credential:admin>>."
+	}
+	return `Name the control and the value, as in: Click the "Save" button.`
+}
+
 // perform carries out one action, whoever worked it out.
 func (s *stepRun) perform(ctx context.Context, written action.Action) (err error) {
 	a := written.Map(s.expanding(&err))
@@ -24,7 +34,7 @@ func (s *stepRun) perform(ctx context.Context, written action.Action) (err error
 		return err
 	}
 	if a.Do == action.Unread {
-		return unsure("Testhand cannot tell what to do for %s. Name the control and the value, as in: Click the \"Save\" button.", action.Quote(a.Clause))
+		return unsure("Testhand cannot tell what to do for %s. %s", action.Quote(a.Clause), plainerWording(a.Clause))
 	}
 	if err := s.pace(ctx, a.Do); err != nil {
 		return err

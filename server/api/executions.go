@@ -105,5 +105,5 @@ func (a *API) retryExecution(ctx context.Context, in *InExecution) (store.Execut
 	if err != nil {
 		return e, err
 	}
-	return a.Runs.Retry(ctx, e, nil, person(ctx))
+	return a.Runs.Retry(ctx, e, nil, run.Settings{}, person(ctx))
 }

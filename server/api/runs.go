@@ -37,7 +37,7 @@ func (a *API) runRoutes() {
 	route(a, op(auth.Viewer, "GET "+one, "Get a run's trace"), ofRun(a, a.Runs.Trace))
 	handle(a, givingFile(op(auth.Viewer, "GET "+one+"/files/{name}", "Get a run's screenshot or recording")), a.runFile)
 	route(a, op(auth.Tester, "POST "+one+"/cancel", "Cancel a run"), ofRun(a, a.cancelRun))
-	route(a, op(auth.Tester, "POST "+one+"/retry", "Run a run's case again"), ofRun(a, a.retryRun))
+	route(a, op(auth.Tester, "POST "+one+"/retry", "Run a run's case again"), a.retryRun)
 	route(a, op(auth.Tester, "PUT "+one+"/override", "Override a run's verdict"), a.overrideRun)
 	route(a, op(auth.Tester, "PUT "+one+"/marks/{step}", "Mark a step of a manual run"), a.markStep)
 	route(a, op(auth.Tester, "POST "+one+"/conclude", "Finish a manual run"), ofRun(a, a.concludeRun))
@@ -101,12 +101,23 @@ func (a *API) cancelRun(ctx context.Context, r store.Run) (store.Run, error) {
 	return a.Store.Run(ctx, r.ProjectID, r.ID)
 }
 
-func (a *API) retryRun(ctx context.Context, r store.Run) (store.Execution, error) {
+func (a *API) retryRun(ctx context.Context, in *struct {
+	InRun
+	AskSeconds int `query:"ask_seconds" minimum:"0" maximum:"3600" doc:"How long the new run waits for a person where it would be blocked. The default is as before."`
+}) (store.Execution, error) {
+	r, err := a.Store.Run(ctx, in.Project, in.Run)
+	if err != nil {
+		return store.Execution{}, err
+	}
 	e, err := a.Store.Execution(ctx, r.ProjectID, r.ExecutionID)
 	if err != nil {
 		return e, err
 	}
-	return a.Runs.Retry(ctx, e, &r, person(ctx))
+	var over run.Settings
+	if in.AskSeconds > 0 {
+		over.AskSeconds = &in.AskSeconds
+	}
+	return a.Runs.Retry(ctx, e, &r, over, person(ctx))
 }
 
 func (a *API) overrideRun(ctx context.Context, in *struct {

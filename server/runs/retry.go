@@ -12,15 +12,15 @@ import (
 )
 
 // Retry makes an execution of those runs of another that finished with no pass or, if only is set, of that one.
-// A stored case is taken as it is now, since it may have been mended.
-func (s *Service) Retry(ctx context.Context, earlier store.Execution, only *store.Run, by Person) (e store.Execution, err error) {
+// A stored case is taken as it is now, since it may have been mended. What over sets outranks the earlier settings.
+func (s *Service) Retry(ctx context.Context, earlier store.Execution, only *store.Run, over run.Settings, by Person) (e store.Execution, err error) {
 	if earlier.TaskID != "" {
 		return e, refusal.Conflict("", "This is a task's work. Resume the task instead.")
 	}
 	d := &draft{Execution: store.Execution{
 		ProjectID: earlier.ProjectID, Name: earlier.Name, SetID: earlier.SetID, Parallel: earlier.Parallel, RetryOf: earlier.ID,
 	}}
-	if err := s.settingsAgain(ctx, d, earlier); err != nil {
+	if err := s.settingsAgain(ctx, d, earlier, over); err != nil {
 		return e, err
 	}
 	var runs []store.Run
@@ -39,12 +39,12 @@ func (s *Service) Retry(ctx context.Context, earlier store.Execution, only *stor
 }
 
 // settingsAgain lays what an execution was asked for over its environment as that is now, which may have been mended too.
-func (s *Service) settingsAgain(ctx context.Context, d *draft, earlier store.Execution) error {
+func (s *Service) settingsAgain(ctx context.Context, d *draft, earlier store.Execution, over run.Settings) error {
 	plan, err := s.Store.Plan(ctx, earlier.ID)
 	if err != nil {
 		return err
 	}
-	return s.layerSettings(ctx, d, Order{Environment: plan.Environment, Settings: plan.Asked})
+	return s.layerSettings(ctx, d, Order{Environment: plan.Environment, Settings: run.Layered(plan.Asked, over)})
 }
 
 func (s *Service) addAgain(ctx context.Context, d *draft, runs []store.Run) error {

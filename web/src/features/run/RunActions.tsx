@@ -5,7 +5,6 @@ import { useNavigate } from "@tanstack/react-router";
 import { Ban, ChevronLeft, ChevronRight, RotateCw } from "lucide-react";
 import { $api } from "@/api/client";
 import { useProject } from "@/api/me";
-import { queryClient } from "@/api/queries";
 import { type Execution, type Run, runsQuery, scriptQuery, type Trace } from "@/api/results";
 import { isProblem } from "@/features/executions/outcomes";
 import { CopyButton } from "@/ui/CopyButton";
@@ -13,20 +12,15 @@ import { count, formatNumber } from "@/ui/format";
 import { bugReport } from "./bugReport";
 import { OverrideDialog } from "./OverrideDialog";
 import { useShortcuts } from "./shortcuts";
+import { useRunAgain } from "./useRunAgain";
 
 export function RunActions({ trace, execution }: { trace: Trace; execution: Execution | undefined }) {
   const { project, canEdit } = useProject();
   const { run } = trace;
-  const navigate = useNavigate();
   const [overriding, dialog] = useDisclosure();
   const request = { params: { path: { project, run: run.id } } };
   const cancel = $api.useMutation("post", "/api/projects/{project}/runs/{run}/cancel");
-  const retry = $api.useMutation("post", "/api/projects/{project}/runs/{run}/retry", {
-    async onSuccess({ id }) {
-      const [again] = await queryClient.fetchQuery(runsQuery(project, id));
-      if (again) await navigate({ to: "/p/$project/runs/$run", params: { project, run: again.id } });
-    },
-  });
+  const again = useRunAgain(run, project);
   const script = useQuery({ ...scriptQuery(project, run.id), enabled: run.type === "manual" }).data;
   const finished = run.state === "finished";
   return (
@@ -43,8 +37,8 @@ export function RunActions({ trace, execution }: { trace: Trace; execution: Exec
           <Button
             variant="default"
             leftSection={<RotateCw size={15} />}
-            loading={retry.isPending}
-            onClick={() => retry.mutate(request)}
+            loading={again.isPending}
+            onClick={() => again.start()}
           >
             Run again
           </Button>

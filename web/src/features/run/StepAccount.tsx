@@ -7,6 +7,7 @@ import { count, formatNumber } from "@/ui/format";
 import { lookOf, VerdictBadge, VerdictIcon } from "@/ui/Verdict";
 import classes from "./account.module.css";
 import { ProposedEdit } from "./ProposedEdit";
+import { Remedies } from "./Remedies";
 import { type Step, wordsOf } from "./steps";
 import { Violation } from "./Violation";
 
@@ -31,6 +32,7 @@ const unmetFirst = (checks: Schemas["RunEvidence"][]) =>
 export function StepAccount({ trace, step, passed }: { trace: Trace; step: Step; passed: Step | undefined }) {
   const parts = step.isPrecondition ? undefined : trace.case.called?.[step.number - 1];
   const data = !step.isPrecondition && trace.case.case.steps[step.number - 1]?.data;
+  const blocked = step.verdict === "blocked";
   const tokens = (step.input_tokens ?? 0) + (step.output_tokens ?? 0);
   return (
     <div className={classes.account}>
@@ -40,7 +42,7 @@ export function StepAccount({ trace, step, passed }: { trace: Trace; step: Step;
           <VerdictBadge verdict={step.standing} />
           <Labels of={step} />
           <Text c="dimmed" size="xs" ml="auto">
-            {deciders[step.decided_by]}
+            {!(blocked && step.decided_by === "interpreter") && deciders[step.decided_by]}
           </Text>
         </Group>
         <p className={classes.words}>{wordsOf(step)}</p>
@@ -58,7 +60,7 @@ export function StepAccount({ trace, step, passed }: { trace: Trace; step: Step;
           </Text>
         )
       )}
-      {step.proposed_edit && <ProposedEdit trace={trace} step={step} />}
+      {step.proposed_edit ? <ProposedEdit trace={trace} step={step} /> : blocked && <Remedies run={trace.run} />}
       {step.evidence && (
         <Part heading="What was checked">
           {unmetFirst(step.evidence).map((evidence, place) => (
