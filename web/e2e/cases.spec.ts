@@ -1,6 +1,7 @@
 import { readFile } from "node:fs/promises";
 import type { Page } from "@playwright/test";
-import { expect, expectAccessible, test } from "./harness";
+import { dataOf, expect, expectAccessible, test } from "./harness";
+import { addCase, rowOf, welcome } from "./runs";
 
 const sheet = `ID,Title,Folder,Priority,Tags,Step,Expected Result
 A-1,Search for a mug,Shop/Search,High,smoke,"Type ""mug"" into Search","""3 products"" is shown"
@@ -100,4 +101,41 @@ test("cases are found, sorted, moved, exported and deleted", async ({ page, proj
   await expectAccessible(page, "palette");
   await page.keyboard.press("Enter");
   await expect(page.getByRole("heading", { name: "A-1" })).toBeVisible();
+});
+
+test("a workbook and a whole project that were exported are imported again", async ({ page, server, demo }) => {
+  for (const [format, holds] of [
+    ["Excel", /will be added\.$/],
+    ["The whole project", /The file also holds 1 environment and 1 set\./],
+  ] as const) {
+    await page.goto(`/p/${demo.project}/cases`);
+    await page.getByRole("button", { name: "Export" }).click();
+    const download = page.waitForEvent("download");
+    await page.getByRole("menuitem", { name: format }).click();
+    const file = await download;
+    const { id } = await dataOf(server.api.POST("/api/projects", { body: { name: `From ${format}` } }));
+    await page.goto(`/p/${id}/cases`);
+    const upload = { name: file.suggestedFilename(), mimeType: "", buffer: await readFile(await file.path()) };
+    await page.locator("input[type=file]").setInputFiles(upload);
+    await expect(page.getByRole("dialog").getByRole("status")).toHaveText(holds);
+    await page.getByRole("button", { name: "Import 12 cases" }).click();
+    await expect(page.getByRole("link", { name: "The total follows the quantity" })).toBeVisible();
+  }
+});
+
+test("ticked cases are added to a set, which is deleted without them", async ({ page, server, project }) => {
+  for (const title of ["Apples", "Pears"]) await addCase(server, project, { title, steps: [welcome] });
+  await page.goto(`/p/${project}/cases`);
+  await rowOf(page, "Pears").getByRole("checkbox").check();
+  await page.getByRole("button", { name: "Add to a set" }).click();
+  await page.getByLabel("Name of the new set").fill("Fruit");
+  await page.keyboard.press("Enter");
+  await page.getByRole("link", { name: "Sets" }).click();
+  await page.getByRole("link", { name: "Fruit" }).click();
+  await expect(titles(page)).toHaveText(["Pears"]);
+  await page.getByRole("button", { name: "Delete the set" }).click();
+  await page.getByRole("dialog").getByRole("button", { name: "Delete the set" }).click();
+  await expect(page.getByRole("heading", { name: "No sets yet" })).toBeVisible();
+  await page.getByRole("link", { name: "Cases", exact: true }).click();
+  await expect(titles(page)).toHaveText(["Apples", "Pears"]);
 });

@@ -73,6 +73,8 @@ test("rows are pasted from a spreadsheet, dragged, and brought back by undo", as
     action(page, 3),
     '#\tStep\tTest Data\tExpected Result\r\n1\tEnter the product\tmug\t"""Mug"" is shown\nNo error is shown"\r\n2\tGo back\t\t"Products"\r\n',
   );
+  // The rows grow when their readings come, which would move them under the pointer.
+  await expect(page.getByRole("group", { name: "Step 4" }).getByRole("img", { name: "Read as" }).first()).toBeVisible();
   await page
     .getByRole("button", { name: "Menu of Step 4" })
     .dragTo(page.getByRole("button", { name: "Menu of Step 1" }));

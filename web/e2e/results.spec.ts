@@ -1,5 +1,5 @@
 import { dataOf, expect, expectAccessible, test } from "./harness";
-import { addCase, execute, rowOf, runToEnd, signedIn, welcome } from "./runs";
+import { addCase, execute, impatient, rowOf, runToEnd, signedIn, welcome } from "./runs";
 
 test("a failure is explained, compared with the last pass, reported and overridden", async ({
   page,
@@ -24,7 +24,7 @@ test("a failure is explained, compared with the last pass, reported and overridd
     steps,
   });
   expect(pass.run?.verdict).toBe("passed");
-  const settings = { parameters: { heading: "Your basket" } };
+  const settings = { parameters: { heading: "Your basket" }, ...impatient };
   const { execution } = await execute(server, project, {
     selection: { cases: [pass.case] },
     environment: "Shop",
@@ -68,6 +68,7 @@ test("a failure is explained, compared with the last pass, reported and overridd
     "Administrator changed the verdict from failed to passed: The new heading comes next week",
   );
   await expectAccessible(page, "run-overridden");
+  const failed = page.url();
   await page.getByRole("link", { name: "Execution #2" }).click();
   await expect(rowOf(page, "The cart keeps its heading")).toContainText(/Passed\s*was failed/);
 
@@ -77,6 +78,15 @@ test("a failure is explained, compared with the last pass, reported and overridd
   await page.getByRole("button", { name: "Show as a table" }).click();
   await expect(page.getByRole("row", { name: /^All 1 1 0 0 50%/ })).toBeVisible();
   await expectAccessible(page, "overview-table");
+
+  await page.goto(failed);
+  await page.getByRole("button", { name: "Override" }).click();
+  await expect(page.getByLabel("Take the override back")).toBeChecked();
+  await page.getByLabel("Reason").fill("It is a bug after all");
+  await page.getByRole("button", { name: "Save" }).click();
+  await expect(page.getByRole("main")).not.toContainText("changed the verdict");
+  await page.getByRole("button", { name: "Run again" }).click();
+  await expect(page.getByRole("link", { name: "an earlier run" })).toBeVisible();
 });
 
 test("failures with one cause read as one problem, and a proposed edit mends one", async ({
@@ -99,6 +109,7 @@ test("failures with one cause read as one problem, and a proposed edit mends one
     selection: { filter: {} },
     environment: "Shop",
     parallel: 2,
+    settings: impatient,
   });
 
   await page.goto(`/p/${project}/executions/${execution}`);
@@ -126,6 +137,20 @@ test("failures with one cause read as one problem, and a proposed edit mends one
   await expect(page.getByRole("heading", { name: /^#2/ })).toBeVisible();
   await expect(titles).toHaveCount(3);
   await expect(rowOf(page, "Renamed two")).toContainText("Passed");
+});
+
+test("a blocked step offers to be shown how, and the new run asks for it", async ({ page, server, project }) => {
+  const { run } = await runToEnd(server, project, {
+    title: "Vague",
+    steps: [welcome, { action: "Log in as the boss" }],
+  });
+  await page.goto(`/p/${project}/runs/${run?.id}`);
+  await expect(page.getByRole("region", { name: "Step 2" })).toContainText("as in: Log in as <<credential:admin>>");
+  await expect(page.getByRole("link", { name: "Edit the case" })).toBeVisible();
+  await page.getByRole("button", { name: "Show it how" }).click();
+  await expect(page.getByRole("alert")).toContainText("Please do this: Log in as the boss");
+  await page.getByRole("button", { name: "Leave blocked" }).click();
+  await expect(page.getByRole("button", { name: "Run again" })).toBeVisible();
 });
 
 test("a manual run is marked by keyboard, with its values and components shown", async ({ page, server, project }) => {
@@ -191,7 +216,20 @@ test("an execution of 2,000 runs draws only the rows in view, and follows a chan
   await page.getByRole("grid").press("End");
   await expect(rowOf(page, "Case 2000")).toBeInViewport();
   expect(await page.getByRole("row").count()).toBeLessThan(50);
-  await page.getByLabel("Search the runs").pressSequentially("case 1999");
+  await page.getByLabel("Search the runs").fill("case 1");
+  await expect(page).toHaveURL(/search=/);
+  await page.getByRole("grid").press("End");
+  for (const goBack of [() => page.goBack(), () => page.getByRole("link", { name: "Execution #1" }).click()]) {
+    await page.getByRole("link", { name: "Case 1999" }).click();
+    await expect(page.getByRole("heading", { name: "Case 1999" })).toBeVisible();
+    await goBack();
+    await expect(rowOf(page, "Case 1999")).toBeInViewport();
+    await expect(page.getByLabel("Search the runs")).toHaveValue("case 1");
+  }
+  await page.setViewportSize({ width: 820, height: 700 });
+  await expect.poll(() => page.getByRole("grid").evaluate((grid) => grid.scrollWidth - grid.clientWidth)).toBe(0);
+  await page.getByLabel("Search the runs").press("End");
+  await page.keyboard.type("999");
   await expect(page.getByRole("grid").getByRole("link")).toHaveText(["BIG-1999 Case 1999"]);
   // A pending execution is not read again on a timer, so only the socket can bring this.
   const query = { offset: 1998, limit: 1 };

@@ -6,6 +6,9 @@ import type { Server } from "./server";
 export const welcome = { action: "Open the app", expected: 'The heading is "Welcome back"' };
 export const signedIn = "Logged in as <<credential:shopper>>";
 
+/** Settings for a run that is meant to fail, which waits out its timeout. */
+export const impatient = { step_timeout_ms: 3000 };
+
 export const rowOf = (page: Page, text: string) => page.getByRole("main").getByRole("row").filter({ hasText: text });
 
 /** Starts an execution through the API, and waits for its end. */

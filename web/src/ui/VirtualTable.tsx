@@ -1,5 +1,6 @@
 // biome-ignore-all lint/a11y: a grid of divs that holds the focus itself, and points at its active row
 import { UnstyledButton } from "@mantine/core";
+import { useMediaQuery } from "@mantine/hooks";
 import { useLocation } from "@tanstack/react-router";
 import { useVirtualizer } from "@tanstack/react-virtual";
 import { ArrowDown, ArrowUp } from "lucide-react";
@@ -10,6 +11,7 @@ import {
   type ReactNode,
   useEffect,
   useId,
+  useMemo,
   useRef,
   useState,
 } from "react";
@@ -23,6 +25,8 @@ export interface Column<T> {
   cell: (row: T, index: number) => ReactNode;
   align?: "right";
   sortable?: boolean;
+  /** It is left out in a narrow window. */
+  minor?: boolean;
 }
 
 /** An array, or the rows of usePagedRows. */
@@ -44,6 +48,8 @@ interface Props<T> {
   rowHeight?: number;
   /** Names what is listed. When it changes, the table goes back to its top. */
   shows?: string;
+  /** A link to the same address returns to where the table was left, as Back always does. */
+  keepsPlace?: boolean;
   /** A click, or Enter. */
   onOpen?: (row: T) => void;
   isSelected?: (row: T) => boolean;
@@ -61,10 +67,11 @@ const places = new Map<string, { top: number; cursor: number }>();
 /** A table that draws only the rows in view. It fills a flex column, or a box with a height. */
 export function VirtualTable<T>({
   label,
-  columns,
+  columns: allColumns,
   rows,
   rowHeight = 38,
   shows,
+  keepsPlace,
   onOpen,
   isSelected,
   onToggle,
@@ -73,7 +80,9 @@ export function VirtualTable<T>({
 }: Props<T>) {
   const id = useId();
   const scroller = useRef<HTMLDivElement>(null);
-  const place = `${useLocation({ select: ({ state }) => state.__TSR_key })} ${label}`;
+  const roomy = useMediaQuery("(min-width: 1200px)", true, { getInitialValueInEffect: false });
+  const columns = useMemo(() => allColumns.filter(({ minor }) => roomy || !minor), [allColumns, roomy]);
+  const place = `${useLocation({ select: ({ href, state }) => (keepsPlace ? href : state.__TSR_key) })} ${label}`;
   const [left] = useState(places.get(place));
   const [cursor, setCursor] = useState(left?.cursor ?? 0);
   const active = Math.min(cursor, rows.length - 1);

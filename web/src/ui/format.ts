@@ -26,3 +26,6 @@ export function formatRelative(at: number, now: number): string {
   const span = hours < 1 ? `${minutes} min` : hours < 24 ? `${hours} h` : count(Math.floor(hours / 24), "day");
   return at < now ? `${span} ago` : `in ${span}`;
 }
+
+/** Words "HeadlessChrome/140.0.1.2" as "Chrome 140". */
+export const formatBrowser = (product = "") => product.replace(/^(?:Headless)?(\w+)\/(\d+)[\d.]*$/, "$1 $2");

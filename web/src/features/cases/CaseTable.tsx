@@ -1,5 +1,4 @@
 import { Checkbox, Text, VisuallyHidden } from "@mantine/core";
-import { useMediaQuery } from "@mantine/hooks";
 import { Link, useNavigate } from "@tanstack/react-router";
 import type { Schemas } from "@/api/client";
 import { useProject } from "@/api/me";
@@ -19,7 +18,6 @@ export function CaseTable({ rows, picked }: { rows: Rows<Row>; picked: Picked })
   const { project } = useProject();
   const { sort, descending, filter, change } = useListing();
   const navigate = useNavigate();
-  const roomy = useMediaQuery("(min-width: 1200px)", true, { getInitialValueInEffect: false });
   const linkTo = (row: Row) => ({ to: "/p/$project/cases/$case", params: { project, case: row.id } }) as const;
   const some = picked.ids.length > 0;
 
@@ -76,6 +74,7 @@ export function CaseTable({ rows, picked }: { rows: Rows<Row>; picked: Picked })
     {
       key: "priority",
       header: "Priority",
+      minor: true,
       width: "68px",
       sortable: true,
       cell: (row) => <span className={classes.dim}>{row.priority}</span>,
@@ -83,6 +82,7 @@ export function CaseTable({ rows, picked }: { rows: Rows<Row>; picked: Picked })
     {
       key: "steps",
       header: "Steps",
+      minor: true,
       width: "40px",
       align: "right",
       cell: (row) => <span className={classes.dim}>{row.steps}</span>,
@@ -97,6 +97,7 @@ export function CaseTable({ rows, picked }: { rows: Rows<Row>; picked: Picked })
     {
       key: "updated",
       header: "Changed",
+      minor: true,
       width: "84px",
       align: "right",
       sortable: true,
@@ -112,7 +113,7 @@ export function CaseTable({ rows, picked }: { rows: Rows<Row>; picked: Picked })
     <VirtualTable
       label="Cases"
       shows={JSON.stringify([filter, sort, descending])}
-      columns={columns.filter(({ key }) => roomy || !["priority", "steps", "updated"].includes(key))}
+      columns={columns}
       rows={rows}
       onOpen={(row) => navigate(linkTo(row))}
       isSelected={(row) => picked.has(row.id)}

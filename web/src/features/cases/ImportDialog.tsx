@@ -126,12 +126,18 @@ export function ImportDialog({
 
 function Summary({ report }: { report: Schemas["ImportReport"] }) {
   const { archive } = report;
+  const others = Object.entries({
+    environment: archive?.environments,
+    set: archive?.sets,
+    "guidance note": archive?.guidance,
+    recipe: archive?.recipes,
+    attachment: archive?.attachments,
+  }).flatMap(([thing, n]) => (n ? count(n, thing) : []));
   const parts = [
     report.new > 0 && `${count(report.new, "case")} will be added.`,
     report.changed > 0 && `${count(report.changed, "case")} will get a new version.`,
     report.unchanged > 0 && `${count(report.unchanged, "case is", "cases are")} already here, unchanged.`,
-    archive &&
-      `The file also holds ${count(archive.environments, "environment")}, ${count(archive.sets, "set")}, ${count(archive.guidance, "note")} of guidance, ${count(archive.recipes, "recipe")} and ${count(archive.attachments, "attachment")}.`,
+    others.length > 0 && `The file also holds ${new Intl.ListFormat("en").format(others)}.`,
     report.problem_count > 0 && `Look at ${count(report.problem_count, "problem")} first.`,
   ];
   return <Text role="status">{parts.filter(Boolean).join(" ") || "No case was found in this file."}</Text>;

@@ -55,7 +55,7 @@ export function QuestionCard({ live, question, pointing, onPointing }: QuestionP
         <Text fw={600}>
           {asks}
           {question.kind === "expectation" ? " " : ": "}
-          <q>{question.clause}</q>
+          {question.clause}
         </Text>
         <Text size="sm" className={classes.why}>
           {question.why}
@@ -71,7 +71,7 @@ export function QuestionCard({ live, question, pointing, onPointing }: QuestionP
             size="xs"
             flex="1 1 110px"
             aria-label="Note"
-            placeholder="Note for the trace"
+            placeholder="Add a note to the result"
             maxLength={LONGEST_NOTE}
             value={note}
             onChange={(event) => setNote(event.currentTarget.value)}

@@ -1,6 +1,6 @@
 // What the run's browser would draw outside its page, and so is in no picture.
 import { Button, FocusTrap, Group, Text, TextInput } from "@mantine/core";
-import { Check } from "lucide-react";
+import { Check, ChevronRight } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import type { Command, Dialog, Picker } from "@/features/live/messages";
 import classes from "./control.module.css";
@@ -116,6 +116,7 @@ export function ProofSheet({ title, proofs, question, send }: ProofSheetProps) {
         {proofs.map((proof, index) => (
           <button key={proof} type="button" onClick={() => send({ do: "prove", index, question })}>
             {proof}
+            <ChevronRight size={15} />
           </button>
         ))}
       </div>

@@ -7,7 +7,7 @@ import { $api } from "@/api/client";
 import { useProject } from "@/api/me";
 import { type Execution, executionQuery, runsQuery } from "@/api/results";
 import { useConfirm } from "@/ui/confirm";
-import { count } from "@/ui/format";
+import { count, formatBrowser } from "@/ui/format";
 import { TextLink } from "@/ui/links";
 import { PageHeader } from "@/ui/Page";
 import { Loaded } from "@/ui/states";
@@ -70,10 +70,10 @@ function Summary({ execution: e }: { execution: Execution }) {
         By: e.created_by,
         Duration: e.started_at && <ExecutionDuration execution={e} />,
         Environment: e.environment,
-        Pool: e.pool,
+        Pool: e.pool !== "default" && e.pool,
         "At once": e.parallel > 1 && e.parallel,
         "Second tries": e.retry_failures && (e.second_tries ?? "On"),
-        Browser: e.browser,
+        Browser: formatBrowser(e.browser),
         Model: e.model,
         Cost: formatSpending(e),
         Repeats: earlier,

@@ -51,8 +51,8 @@ const columns: Column<Execution>[] = [
       </div>
     ),
   },
-  { key: "environment", header: "Environment", width: "110px", cell: (e) => e.environment || "–" },
-  { key: "by", header: "Created by", width: "110px", cell: (e) => e.created_by },
+  { key: "environment", header: "Environment", width: "130px", minor: true, cell: (e) => e.environment || "–" },
+  { key: "by", header: "Created by", width: "130px", minor: true, cell: (e) => e.created_by },
   { key: "at", header: "Started", width: "90px", cell: (e) => <RelativeTime at={e.started_at} /> },
   {
     key: "duration",
@@ -61,7 +61,7 @@ const columns: Column<Execution>[] = [
     align: "right",
     cell: (e) => <ExecutionDuration execution={e} />,
   },
-  { key: "cost", header: "Cost", width: "64px", align: "right", cell: (e) => formatSpending(e) || "–" },
+  { key: "cost", header: "Cost", minor: true, width: "64px", align: "right", cell: (e) => formatSpending(e) || "–" },
 ];
 
 export function ExecutionsPage() {

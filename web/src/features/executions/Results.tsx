@@ -1,7 +1,7 @@
 import { Button, TextInput } from "@mantine/core";
-import { useNavigate, useSearch } from "@tanstack/react-router";
+import { useNavigate, useParams, useSearch } from "@tanstack/react-router";
 import { Search, SearchX } from "lucide-react";
-import { useMemo, useState } from "react";
+import { useEffect, useMemo, useState } from "react";
 import type { Run } from "@/api/results";
 import { formatNumber } from "@/ui/format";
 import { EmptyState } from "@/ui/states";
@@ -12,13 +12,15 @@ import { type Counts, causeOf, isProblem, outcomeOf } from "./outcomes";
 import { Problems } from "./Problems";
 import { Chip, labelOf } from "./parts";
 import { RunsTable } from "./RunsTable";
-import { outcomes, type RunFilter } from "./routes";
+import { lastFilters, outcomes, type RunFilter } from "./routes";
 
 const from = "/p/$project/executions/$execution";
 
 /** An execution's runs, with their filters and their problems. */
 export function Results({ runs, counts }: { runs: Run[]; counts: Counts }) {
   const { verdict, like, search } = useSearch({ from });
+  const { execution } = useParams({ from });
+  useEffect(() => void lastFilters.set(execution, { verdict, like, search }), [execution, verdict, like, search]);
   const navigate = useNavigate({ from });
   const filter = (change: RunFilter) => navigate({ search: (now) => ({ ...now, ...change }), replace: true });
   // The address lags behind the keys, which would move the caret.

@@ -79,11 +79,30 @@ export function RunsTable({ runs }: { runs: Run[] }) {
       width: "minmax(200px, 1fr)",
       cell: (run) => <CaseCell project={project} run={run} />,
     },
-    { key: "type", header: "Type", width: "84px", cell: (run) => (run.type === "manual" ? "Manual" : "Autonomous") },
+    {
+      key: "type",
+      header: "Type",
+      minor: true,
+      width: "84px",
+      cell: (run) => (run.type === "manual" ? "Manual" : "Autonomous"),
+    },
     { key: "progress", header: "Progress", width: "88px", cell: (run) => <Progress run={run} /> },
-    { key: "robot", header: "Run by", width: "90px", cell: (run) => <span title={run.robot}>{run.robot || "–"}</span> },
+    {
+      key: "robot",
+      header: "Run by",
+      minor: true,
+      width: "90px",
+      cell: (run) => <span title={run.robot}>{run.robot || "–"}</span>,
+    },
     { key: "duration", header: "Duration", width: "76px", align: "right", cell: (run) => <RunDuration run={run} /> },
-    { key: "cost", header: "Cost", width: "56px", align: "right", cell: (run) => formatSpending(run) || "–" },
+    {
+      key: "cost",
+      header: "Cost",
+      minor: true,
+      width: "56px",
+      align: "right",
+      cell: (run) => formatSpending(run) || "–",
+    },
     {
       key: "video",
       header: "Video",
@@ -99,7 +118,7 @@ export function RunsTable({ runs }: { runs: Run[] }) {
   const shown = watched && (runs.find(({ id }) => id === watched.id) ?? watched);
   return (
     <>
-      <VirtualTable label="Runs" columns={columns} rows={runs} rowHeight={48} onOpen={open} />
+      <VirtualTable label="Runs" columns={columns} rows={runs} rowHeight={48} keepsPlace onOpen={open} />
       {shown && <VideoDialog project={project} run={shown} onClose={() => setWatched(undefined)} />}
     </>
   );

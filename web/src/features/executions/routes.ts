@@ -34,3 +34,6 @@ export const routes = [
     component: lazyRouteComponent(() => import("./ExecutionPage"), "ExecutionPage"),
   }),
 ] as const;
+
+/** The filter that each execution was left with, to which the link from one of its runs returns. */
+export const lastFilters = new Map<string, RunFilter>();

@@ -3,6 +3,7 @@ import { useQuery } from "@tanstack/react-query";
 import { Link, Navigate, useParams } from "@tanstack/react-router";
 import { executionQuery, type Trace, traceQuery } from "@/api/results";
 import { Facts, FilesRemoved, Labels, nameOf, RunDuration, RunVerdict } from "@/features/executions/parts";
+import { lastFilters } from "@/features/executions/routes";
 import { formatSpending } from "@/features/executions/spending";
 import { ManualSheet } from "@/features/manual/ManualSheet";
 import { TextLink } from "@/ui/links";
@@ -42,6 +43,7 @@ function RunScreen({ project, trace }: { project: string; trace: Trace }) {
           <Link
             to="/p/$project/executions/$execution"
             params={{ project, execution: run.execution_id }}
+            search={lastFilters.get(run.execution_id)}
             title={execution && nameOf(execution)}
           >
             Execution{execution && ` #${execution.number}`}

@@ -55,7 +55,7 @@ export function CasePicker({ label, selection, picked, isFixed, onChange, height
     },
     {
       key: "key",
-      header: "Key",
+      header: "ID",
       width: "80px",
       cell: (c) => (
         <Text span c="dimmed">
@@ -63,7 +63,7 @@ export function CasePicker({ label, selection, picked, isFixed, onChange, height
         </Text>
       ),
     },
-    { key: "title", header: "Case", width: "minmax(0, 1fr)", cell: (c) => c.title },
+    { key: "title", header: "Title", width: "minmax(0, 1fr)", cell: (c) => c.title },
   ];
   return (
     <Flex

@@ -38,7 +38,7 @@ export function FilterFields({ filter, onChange }: { filter: Filter; onChange: (
       />
       {select("Priority", "priority", priorities)}
       <NativeSelect
-        label="Last verdict"
+        label="Last result"
         data={[{ value: "", label: "Any" }, ...verdicts.map((value) => ({ value, label: lookOf(value).label }))]}
         value={filter.last_verdict ?? ""}
         onChange={({ target }) =>

@@ -57,7 +57,7 @@ export function SetCases({ set, rows }: { set: CaseSet; rows: Rows<Case> }) {
   const columns: Column<Case>[] = [
     {
       key: "key",
-      header: "Key",
+      header: "ID",
       width: "90px",
       cell: (c) => (
         <Text span c="dimmed">
@@ -67,7 +67,7 @@ export function SetCases({ set, rows }: { set: CaseSet; rows: Rows<Case> }) {
     },
     {
       key: "title",
-      header: "Case",
+      header: "Title",
       width: "minmax(160px, 1fr)",
       cell: (c) => (
         <Link {...linkTo(c)} tabIndex={-1}>
@@ -87,7 +87,7 @@ export function SetCases({ set, rows }: { set: CaseSet; rows: Rows<Case> }) {
     },
     {
       key: "last",
-      header: "Last verdict",
+      header: "Last result",
       width: "100px",
       cell: (c) => <VerdictBadge verdict={c.results[0]?.verdict} />,
     },

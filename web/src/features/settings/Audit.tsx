@@ -56,10 +56,10 @@ function Subject({ entry: { action, subject, project } }: { entry: Entry }) {
 }
 
 const columns: Column<Entry>[] = [
-  { key: "at", header: "When", width: "170px", cell: (entry) => formatMoment(entry.at) },
-  { key: "who", header: "Who", width: "minmax(110px, 1fr)", cell: (entry) => entry.user_name || "Somebody" },
-  { key: "action", header: "What", width: "minmax(150px, 1fr)", cell: (entry) => inWords(entry.action) },
-  { key: "subject", header: "About", width: "minmax(150px, 2fr)", cell: (entry) => <Subject entry={entry} /> },
+  { key: "at", header: "When", width: "150px", cell: (entry) => formatMoment(entry.at) },
+  { key: "who", header: "Who", width: "minmax(90px, 1fr)", cell: (entry) => entry.user_name || "Somebody" },
+  { key: "action", header: "What", width: "minmax(130px, 1fr)", cell: (entry) => inWords(entry.action) },
+  { key: "subject", header: "About", width: "minmax(100px, 2fr)", cell: (entry) => <Subject entry={entry} /> },
 ];
 
 export function ProjectAudit() {

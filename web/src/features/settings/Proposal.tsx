@@ -24,6 +24,7 @@ export function Proposal({ proposal }: { proposal: Schemas["RecipeProposal"] }) 
           <TextLink to="/p/$project/runs/$run" params={{ project, run: proposal.run_id }} underline="always">
             in a run <RelativeTime at={proposal.created_at} />
           </TextLink>
+          . Once this is approved, later runs do it alone.
         </Text>
         {canEdit && (
           <Group gap={8}>

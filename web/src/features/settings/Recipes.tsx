@@ -15,7 +15,7 @@ import { RecipeView } from "./RecipeView";
 import classes from "./settings.module.css";
 
 const columns: Column<Schemas["RecipeCount"]>[] = [
-  { key: "case", header: "Case", width: "110px", cell: (row) => row.case_key },
+  { key: "case", header: "ID", width: "110px", cell: (row) => row.case_key },
   { key: "title", header: "Title", width: "minmax(160px, 1fr)", cell: (row) => row.title },
   { key: "count", header: "Recipes", width: "80px", align: "right", cell: (row) => formatNumber(row.count) },
   { key: "at", header: "Changed", width: "120px", align: "right", cell: (row) => <RelativeTime at={row.updated_at} /> },

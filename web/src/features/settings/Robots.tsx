@@ -3,7 +3,7 @@ import { Bot } from "lucide-react";
 import { $api, type Schemas } from "@/api/client";
 import { useProject } from "@/api/me";
 import { useConfirm } from "@/ui/confirm";
-import { count } from "@/ui/format";
+import { count, formatBrowser } from "@/ui/format";
 import { EmptyState, Loaded, Notice } from "@/ui/states";
 import { RelativeTime } from "@/ui/Time";
 import { Tag } from "@/ui/Verdict";
@@ -102,7 +102,11 @@ function RobotItem({ robot, hasPoolKey }: { robot: Robot; hasPoolKey: boolean })
     </>
   );
   return (
-    <Item title={robot.name} tags={tags} text={[robot.platform, robot.browser].filter(Boolean).join(" · ")}>
+    <Item
+      title={robot.name}
+      tags={tags}
+      text={[robot.platform, formatBrowser(robot.browser)].filter(Boolean).join(" · ")}
+    >
       <Text c="dimmed">
         {robot.online ? (
           `${robot.busy} of ${count(robot.slots, "slot")} busy`
