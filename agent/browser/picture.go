@@ -29,6 +29,20 @@ func (s *Session) Hide(value secret.Value) {
 	s.mask(fmt.Sprintf(";probe.hide(%s);", prints))
 }
 
+// Veil masks every text and field of the present page that changes, until lift.
+func (s *Session) Veil(ctx context.Context) (lift func(), err error) {
+	documents := s.visibleDocuments()
+	lift = func() {
+		for _, d := range documents {
+			s.evaluate(d, true, "veil", false).abandon()
+		}
+	}
+	if _, err = probeAll[struct{}](ctx, s, documents, nil, "veil", true); err != nil {
+		lift()
+	}
+	return lift, err
+}
+
 // mask runs a script once in every document of this session, now and later.
 func (s *Session) mask(script string) {
 	s.locked(func() {

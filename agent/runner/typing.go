@@ -18,7 +18,7 @@ import (
 const (
 	// typedPassword stands for a password that a person typed.
 	typedPassword = "<<typed password>>"
-	// shortestDraft is the length from which a password is masked while it is still being typed.
+	// shortestDraft is the length from which a part of a password is masked for good. Until then it is only veiled.
 	// Masking a letter or two all over the page would only tell what they are.
 	shortestDraft = 4
 	shiftKey      = 8
@@ -32,6 +32,8 @@ type edit struct {
 	// page is the snapshot from before, and the counts are of what had been noted until then.
 	page                       *page.Snapshot
 	appeared, console, network int
+	// unveil, if set, shows again what has changed on the page meanwhile.
+	unveil func()
 }
 
 // keys sends a key or a text to wherever the focus is.
@@ -124,8 +126,14 @@ func (w *standstill) editWith(ctx context.Context, at aim, text string, send fun
 		if err != nil || state == nil {
 			return cmp.Or(err, error(refusal("the field has gone")))
 		}
+		var unveil func()
+		if at.Is(page.Secret) {
+			if unveil, err = w.session.Veil(ctx); err != nil {
+				return err
+			}
+		}
 		w.edit = &edit{
-			aim: at, initial: state.Value, value: state.Value, page: w.snapshot,
+			unveil: unveil, aim: at, initial: state.Value, value: state.Value, page: w.snapshot,
 			appeared: len(w.history.Appeared), console: len(w.trace.Console), network: len(w.trace.Network),
 		}
 	}
@@ -170,6 +178,9 @@ func (w *standstill) watchEdit(ctx context.Context) error {
 // endEdit records what was typed. It is called before any other input, which might send it.
 func (w *standstill) endEdit() {
 	e := w.edit
+	if e != nil && e.unveil != nil {
+		defer e.unveil()
+	}
 	if w.edit = nil; e == nil || !e.changed {
 		return
 	}

@@ -21,6 +21,10 @@ const passwords = new WeakSet<Element>();
 let inspected = new WeakSet<Node>();
 const carriers = new Map<Element, Animation[]>();
 const covers = new Map<Element, Animation>();
+/** What each text and field said when a person began to type a password, for as long as they do. */
+let beforeTyping: WeakMap<Node, string> | undefined;
+
+const veiled = (node: Node, text: string) => beforeTyping !== undefined && (beforeTyping.get(node) ?? "") !== text;
 
 export function wasPassword(field: HTMLInputElement): boolean {
   if (field.type === "password") passwords.add(field);
@@ -92,6 +96,11 @@ function secretRanges(root: Node): Range[] {
   const texts = drawnTexts(root);
   const found = occurrences(fold(texts.map((text) => text.data).join("")));
   const parts: Range[] = [];
+  for (const node of texts.filter((text) => veiled(text, text.data))) {
+    const whole = new Range();
+    whole.selectNodeContents(node);
+    parts.push(whole);
+  }
   let start = 0;
   for (const node of found.length ? texts : []) {
     const end = start + fold(node.data).length;
@@ -110,6 +119,7 @@ function secretRanges(root: Node): Range[] {
 function showsSecret(field: HTMLInputElement): boolean {
   if (field.type === "hidden") return false;
   if (wasPassword(field) && (field.type === "password" || field.value)) return field.type !== "password";
+  if (veiled(field, field.value)) return true;
   const choices = field instanceof HTMLSelectElement ? field.textContent : "";
   return occurrences(fold(`${field.value}${field.placeholder ?? ""}${choices}`)).length > 0;
 }
@@ -140,7 +150,7 @@ function selectedSecrets(): Element[] {
 
 export function applyMasks(): void {
   scheduled = false;
-  if (fingerprints.length) highlight();
+  if (fingerprints.length || beforeTyping || ranges.length) highlight();
   hideGeneratedText();
   const exposed = new Set<Element>([...fields().filter(showsSecret), ...selectedSecrets()]);
   for (const [element, cover] of covers) {
@@ -164,7 +174,7 @@ onChange((records) => {
     revealed ||= attributeName === "type" && passwords.has(target as Element);
   }
   if (painting) return applyMasks();
-  if (guarded || scheduled || !(revealed || fingerprints.length)) return;
+  if (guarded || scheduled || !(revealed || fingerprints.length || beforeTyping)) return;
   scheduled = true;
   requestAnimationFrame(applyMasks);
 });
@@ -180,6 +190,15 @@ export function hide(more: Fingerprint[]): void {
   fingerprints = [...fingerprints, ...more];
   inspected = new WeakSet();
   textChanged = true;
+}
+
+/** Covers every text that changes from now on, whatever it says: covering only a letter or two would tell what they are. */
+export function veil(on: boolean): void {
+  const texts = () => roots().flatMap((root) => drawnTexts(root).map((text): [Node, string] => [text, text.data]));
+  const values = () => fields().map((field): [Node, string] => [field, field.value]);
+  beforeTyping = on ? new WeakMap([...texts(), ...values()]) : undefined;
+  textChanged = true;
+  applyMasks();
 }
 
 /** By the time that this many more frames have begun, the first one is on the screen. */

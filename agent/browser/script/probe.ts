@@ -1,7 +1,7 @@
 // Runs in an isolated world of each frame. These functions are all that the Go side calls.
 import { type Aim, aim, arm, blocked, disarm, throughFrame } from "./aim";
 import { nextChange, nextFrame, version } from "./changes";
-import { applyMasks, hide, maskEveryFrame } from "./mask";
+import { applyMasks, hide, maskEveryFrame, veil } from "./mask";
 import { expectMessages } from "./messages";
 import { fieldState, optionsOf, under } from "./remote";
 import { settle } from "./settle";
@@ -19,6 +19,7 @@ function byRef<A extends unknown[], G, R>(gone: G, use: (element: Element, ...ar
 
 const probe = {
   hide,
+  veil,
   applyMasks,
   maskEveryFrame,
   refOf,
