@@ -36,7 +36,7 @@ func (r *Robot) newJob(assigned protocol.Job) *job {
 	j.ctx, j.stop = context.WithCancelCause(context.Background())
 	j.log.send = func(lines []protocol.LogLine) { j.send(protocol.Event{Log: lines}, nil) }
 	j.recipes.known = assigned.Recipes
-	feed := video.FeedConfig{Run: j.Run, Send: r.sendLive, Log: r.config.Log.With("run", j.Run)}
+	feed := video.FeedConfig{Run: j.Run, Send: r.sendLive, Serial: j.Task != nil, Log: r.config.Log.With("run", j.Run)}
 	if slices.Contains([]run.Record{run.RecordFailures, run.RecordAll}, j.Settings.Record) {
 		feed.Record = recorder{j}
 	}

@@ -7,6 +7,8 @@ import (
 	"sync"
 	"time"
 
+	"github.com/pion/rtp"
+	"github.com/pion/rtp/codecs"
 	"github.com/pion/webrtc/v4"
 
 	"testhand/shared/protocol"
@@ -20,6 +22,8 @@ type FeedConfig struct {
 	Send func(message protocol.Live, payload []byte) error
 	// Record, if set, gets the run as a recording.Stream, in pieces of a second or two that it may keep.
 	Record io.Writer
+	// Serial says that it shows one browser after another, so that none has the final picture.
+	Serial bool
 	Log    *slog.Logger
 }
 
@@ -28,8 +32,11 @@ type Feed struct {
 	config FeedConfig
 	studio *Studio
 	track  *webrtc.TrackLocalStaticRTP
-	stop   context.CancelFunc
-	work   sync.WaitGroup
+	// The packets' numbers and times go on from one browser to the next, or a viewer would drop them as old.
+	packetizer rtp.Packetizer
+	opened     time.Time
+	stop       context.CancelFunc
+	work       sync.WaitGroup
 
 	// state guards the rest.
 	state
@@ -50,7 +57,8 @@ type Feed struct {
 // NewFeed returns a feed, which must be closed.
 func (s *Studio) NewFeed(config FeedConfig) *Feed {
 	ctx, stop := context.WithCancel(context.Background())
-	f := &Feed{config: config, studio: s, track: rtc.NewTrack(), stop: stop}
+	f := &Feed{config: config, studio: s, track: rtc.NewTrack(), opened: time.Now(), stop: stop}
+	f.packetizer = rtp.NewPacketizer(packetBytes, 0, 0, &codecs.VP8Payloader{}, rtp.NewRandomSequencer(), rtc.ClockRate)
 	if config.Send != nil {
 		f.work.Go(func() { f.tell(ctx) })
 		f.work.Go(func() { f.while(ctx, "sending video", func() bool { return f.demand.Video }, f.uplink) })

@@ -4,8 +4,6 @@ import (
 	"context"
 	"time"
 
-	"github.com/pion/rtp"
-	"github.com/pion/rtp/codecs"
 	"golang.org/x/time/rate"
 
 	"testhand/agent/browser"
@@ -35,7 +33,6 @@ type take struct {
 	*Feed
 	started       time.Time
 	width, height int
-	packetizer    rtp.Packetizer
 	recorder      *recorder
 	// at is the time of the latest frame.
 	at time.Duration
@@ -44,7 +41,6 @@ type take struct {
 func newTake(f *Feed, session *browser.Session, started time.Time) *take {
 	t := &take{Feed: f, started: started, recorder: newRecorder(f.config)}
 	t.width, t.height = session.FilmSize()
-	t.packetizer = rtp.NewPacketizer(packetBytes, 0, 0, &codecs.VP8Payloader{}, rtp.NewRandomSequencer(), rtc.ClockRate)
 	return t
 }
 
@@ -101,7 +97,7 @@ func (t *take) emit(ctx context.Context, encoder browser.Encoder, jpeg []byte, s
 		return err
 	}
 	for _, packet := range t.packetizer.Packetize(data, 0) {
-		packet.Timestamp = uint32(t.at.Microseconds() * rtc.ClockRate / 1e6)
+		packet.Timestamp = uint32(t.started.Add(t.at).Sub(t.opened).Microseconds() * rtc.ClockRate / 1e6)
 		_ = t.track.WriteRTP(packet) // The uplink sees a broken connection, and dials again.
 	}
 	t.recorder.add(recording.Frame{At: t.at, Data: data})

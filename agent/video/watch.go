@@ -41,7 +41,7 @@ func (f *Feed) Watch(session *browser.Session, result *run.Run) (stop func()) {
 	return func() {
 		stopCamera()
 		filmer.Wait()
-		if wanted, _ := f.check(filming); wanted {
+		if wanted, _ := f.check(filming); wanted && !f.config.Serial {
 			f.finish(ctx, session, encoding)
 		}
 		cancel()
