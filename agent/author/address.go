@@ -32,6 +32,12 @@ type start struct {
 // startOf opens an address by its path where it can, so that the case follows baseUrl to other environments.
 func startOf(address string, parameters map[string]string) (s start, err error) {
 	s.base = testcase.Case{}.Values(parameters)[testcase.NameKey(testcase.BaseURL)]
+	if parts := testcase.Split(address); len(parts) > 0 && parts[0].Placeholder != nil && isBaseURL(parts[0].Placeholder.Name) {
+		address = strings.TrimPrefix(address, parts[0].Raw)
+	}
+	if strings.HasPrefix(address, "/") {
+		address = runner.Under(s.base, address)
+	}
 	if address = cmp.Or(address, s.base); address == "" {
 		return s, errors.New("the app's address is not known. Give a URL, or an environment that has one")
 	}

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"testhand/shared/readiness"
 	"testhand/shared/task"
 	"testhand/shared/testcase"
 )
@@ -53,20 +54,22 @@ func (b *brief) outline(o task.Outline) {
 
 // caseText gives a case's title, the values that it takes, and its first steps.
 func caseText(c testcase.Case) string {
-	var steps, parameters []string
-	for _, step := range c.Steps {
-		steps = append(steps, stepText(step.Action, step.Expected))
-	}
-	for _, p := range testcase.Placeholders(strings.Join(steps, "\n")) {
+	var parameters []string
+	for _, p := range testcase.Placeholders(strings.Join(stepTexts(c), "\n")) {
 		if !p.Credential && !generated(p) && !isBaseURL(p.Name) && !slices.Contains(parameters, p.Name) {
 			parameters = append(parameters, p.Name)
 		}
 	}
-	text := fmt.Sprintf("%q", c.Title)
+	c = readiness.Wording(c)
+	text, steps := fmt.Sprintf("%q", c.Title), stepTexts(c)
 	if c.IsComponent() && len(parameters) > 0 {
 		text += " with " + strings.Join(parameters, ", ")
 	}
 	return cut(text+": "+strings.Join(slices.Concat(c.Preconditions, steps[:min(len(steps), maxStepsShown)]), " | "), 2000)
+}
+
+func stepTexts(c testcase.Case) []string {
+	return each(c.Steps, func(step testcase.Step) string { return stepText(step.Action, step.Expected) })
 }
 
 func stepText(action, expected string) string {

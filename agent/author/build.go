@@ -8,10 +8,12 @@ import (
 	"strings"
 	"time"
 
-	"testhand/agent/planner"
 	"testhand/agent/runner"
+	"testhand/agent/secret"
+	"testhand/shared/readiness"
 	"testhand/shared/run"
 	"testhand/shared/task"
+	"testhand/shared/testcase"
 )
 
 const (
@@ -41,8 +43,6 @@ type build struct {
 	idle int
 	// warned holds what the model has been told once, and may then insist on.
 	warned map[string]bool
-	// owed are the person's own texts and numbers that an expectation had and the app did not bear out.
-	owed []planner.Literal
 	// shown holds the addresses that the app has shown.
 	shown   map[string]bool
 	picture []byte
@@ -56,7 +56,7 @@ func (a *Author) Build(ctx context.Context, r task.BuildRequest) task.Result {
 	b.meter = &meter{model: a.config.Runner.Model, maxCalls: a.config.MaxCalls, maxTokens: a.config.MaxTokens}
 	config := a.config.Runner
 	config.Model, config.Memory, config.DefaultCredential, config.Adapt = b.meter, b, r.Info.Credential, false
-	config.Ask, config.OnStep = 0, nil
+	config.Ask, config.OnStep, config.Secrets = 0, nil, slices.Concat(config.Secrets, writtenSecrets(r.Project.Components))
 	config.SavePicture = func(_ string, jpeg []byte) error {
 		b.picture = jpeg
 		return nil
@@ -73,6 +73,15 @@ func (a *Author) Build(ctx context.Context, r task.BuildRequest) task.Result {
 	}
 	b.result.Checkpoint = b.checkpoint()
 	return b.result
+}
+
+func writtenSecrets(components []testcase.Case) (secrets []secret.Value) {
+	for _, component := range components {
+		for _, password := range readiness.WrittenSecrets(component) {
+			secrets = append(secrets, secret.New("<<a component's password>>", password))
+		}
+	}
+	return secrets
 }
 
 func (b *build) run(ctx context.Context) error {
@@ -134,12 +143,23 @@ func (b *build) begin(ctx context.Context) (err error) {
 		}
 	} else {
 		b.tell(task.Replayed, "Playing the steps so far in a fresh browser", "")
-		err = b.replay(ctx)
+		if err = b.replay(ctx); err == nil {
+			err = b.reopenContradiction(ctx)
+		}
 	}
 	if err != nil || b.Answer == nil {
 		return err
 	}
 	return b.takeAnswer(ctx, *b.Answer)
+}
+
+// reopenContradiction tries again what the app had contradicted when the build broke off, so that it still needs a ruling.
+func (b *build) reopenContradiction(ctx context.Context) (err error) {
+	expected := lines(b.at.Contradicted)
+	if b.at.Contradicted = ""; len(expected) > 0 && b.failure == nil {
+		_, err = b.try(ctx, draft{Expected: expected})
+	}
+	return err
 }
 
 // follow carries out one turn, as far as its steps pass.
@@ -237,6 +257,9 @@ func (b *build) url() string {
 
 func (b *build) checkpoint() task.Checkpoint {
 	at := copied(b.at)
+	if b.failure.contradicted() && b.failure.partial {
+		at.Contradicted = b.failure.step.Expected
+	}
 	if at.Usage.Add(b.meter.spent); b.result.Ending == task.Built {
 		at.Goal = len(b.Outline.Goals)
 	} else if len(at.Steps) > 0 {
@@ -247,7 +270,7 @@ func (b *build) checkpoint() task.Checkpoint {
 
 func copied(at task.Checkpoint) task.Checkpoint {
 	at.Steps, at.Notes, at.Recipes = slices.Clone(at.Steps), slices.Clone(at.Notes), slices.Clone(at.Recipes)
-	at.Asked, at.Answers = slices.Clone(at.Asked), slices.Clone(at.Answers)
+	at.Asked, at.Answers, at.Unmet = slices.Clone(at.Asked), slices.Clone(at.Answers), slices.Clone(at.Unmet)
 	return at
 }
 

@@ -90,6 +90,40 @@ func TestNoModelTalksAwayANumberOfThePrompt(t *testing.T) {
 	s.told(2, `The request gives "42.00", which no step has`)
 }
 
+func TestAContradictionOutlastsAPause(t *testing.T) {
+	copying := turn("done", `1 => "Total" is "$14.00"`)
+	paused := func(prompt string, replies ...any) (*studio, task.BuildRequest) {
+		s, r := newStudio(t, replies...), request(site(t, till), prompt, "Add")
+		s.MaxCalls = 1
+		r.Checkpoint, s.MaxCalls = s.build(r, task.GaveUp).Checkpoint, 0
+		return s, r
+	}
+	s, r := paused("Three mugs at $14 each", turn("done", total), copying, ruling("app", "The total is wrong."))
+	s.build(r, task.BugFound)
+
+	s, r = paused("The total should be $42.00", turn("done", total), copying, turn("give_up: No way."))
+	r.Checkpoint.Contradicted = "" // It has been ruled on.
+	s.build(r, task.GaveUp)
+	s.told(3, `The case is not done: the request gives "42.00"`)
+}
+
+func TestThatTheAppOpensProvesNoOtherStep(t *testing.T) {
+	opens := `1 => "Count" is "0"`
+	s := newStudio(t, turn("done", opens, `1 Click "Up" => The "Up" button is shown`), turn("give_up: No way."), turn("done", opens))
+	s.build(request(site(t, counter), "Count up", "Count"), task.GaveUp)
+	s.told(2, "none shows that a step works")
+	s.build(request(site(t, counter), "See the start", "Look"), task.Built)
+}
+
+func TestABuildMayStartAtAPath(t *testing.T) {
+	for _, start := range []string{"/cart", "/shop/cart", "<<baseUrl>>/cart"} {
+		s := newStudio(t, turn("give_up: No way."))
+		s.Runner.Parameters = map[string]string{"baseUrl": site(t, counter) + "/shop"}
+		result := s.build(request(start, "Count up", "Count"), task.GaveUp)
+		has(t, asJSON(result.Checkpoint.Steps), `"Open /shop/cart"`)
+	}
+}
+
 const counter = `<p id=out>Count: 0</p><script>n = 0</script><button onclick="out.textContent = 'Count: ' + ++n">Up</button>`
 
 func TestAStepThatFailsIsUndoneAndTriedAnotherWay(t *testing.T) {
@@ -244,6 +278,21 @@ func TestAComponentBringsItsFilesAndKeepsItsSecrets(t *testing.T) {
 	r.Project.Components = []testcase.Case{component}
 	if s.build(r, task.Built); strings.Contains(s.model.Requests()[1].Text, "tk-55") {
 		t.Errorf("the model was told:\n%s", s.model.Requests()[1].Text)
+	}
+}
+
+func TestAComponentsPasswordsAreTypedAndNeverTold(t *testing.T) {
+	const asAdmin = `Type <<credential:admin.password>> into the "Password" field`
+	for typing, value := range map[string]string{`Type "wombat-71x" into the "Password" field`: "wombat-71x", asAdmin: "battery-staple-7"} {
+		s := newStudio(t, turn("more", `1 Call "Unlock"`, "1 "+asAdmin), turn("done", `1 => "Open with" is shown`))
+		s.Runner.Secrets = nil
+		r := request(site(t, `<input type=password aria-label=Password oninput="out.textContent = 'Open with ' + value"><p id=out>`), "Unlock it", "Unlock")
+		r.Project.Components = []testcase.Case{{Title: "Unlock", Tags: []string{"component"}, Steps: []testcase.Step{{Action: typing}}}}
+		r.Info.Credential, r.Outline.Components = "", []task.Suggestion{{Component: "Unlock"}}
+		s.build(r, task.Built)
+		if s.told(2, "is not a credential of this case"); strings.Contains(asJSON([]any{s.model.Requests(), s.activity}), value) {
+			t.Errorf("%s has leaked", value)
+		}
 	}
 }
 

@@ -47,10 +47,10 @@ func (b *build) lack() string {
 		return fmt.Sprintf("task %d does not end in an expected result", last.Goal+1)
 	case last.Goal+1 < len(b.Outline.Goals):
 		return fmt.Sprintf("task %d has no step", last.Goal+2)
-	case !slices.ContainsFunc(b.at.Steps, canFail):
-		return "every expected result held before its step too, so none shows that a step works"
+	case !slices.ContainsFunc(b.underTest(), canFail):
+		return "every expected result held before its step too, or only shows that the app opens, so none shows that a step works"
 	}
-	for _, owed := range b.owed {
+	for _, owed := range b.owed() {
 		if !b.expects(owed) {
 			return fmt.Sprintf("the request gives %s, and the expectation of it that did not hold has been dropped. Expect it, or report a bug", action.Quote(owed.Text))
 		}
@@ -70,6 +70,11 @@ func (b *build) overlooked() (texts []string) {
 		}
 	}
 	return texts
+}
+
+// underTest leaves out the opening of the app, unless the case does nothing else. Whatever is expected there has a blank tab before it.
+func (b *build) underTest() []task.Step {
+	return b.at.Steps[1+slices.IndexFunc(b.at.Steps[1:], func(step task.Step) bool { return step.Action != "" }):]
 }
 
 func canFail(step task.Step) bool {

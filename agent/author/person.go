@@ -42,7 +42,7 @@ func (b *build) takeAnswer(ctx context.Context, answer task.Answer) error {
 		asked = b.at.Question.Text
 	}
 	// A person who has been asked may have changed their mind about what the request says.
-	b.at.Question, b.owed, b.idle = nil, nil, 0
+	b.at.Question, b.at.Unmet, b.idle = nil, nil, 0
 	if text := cut(strings.TrimSpace(b.redact(answer.Text)), task.MaxPromptBytes); text != "" {
 		b.at.Asked, b.at.Answers = append(b.at.Asked, asked), append(b.at.Answers, text)
 	}

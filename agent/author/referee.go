@@ -74,17 +74,18 @@ func (b *build) asked() []planner.Literal {
 	return planner.Literals(wholeAddress.ReplaceAllString(personsWords(b.Prompt, b.Conversation), ""))
 }
 
-// owe notes the person's own texts and numbers in expectations that did not hold. No model can talk those away.
-func (b *build) owe(expected string) {
-	for _, line := range lines(expected) {
+// owed lists the person's own texts and numbers in expectations that did not hold. No model can talk those away.
+func (b *build) owed() (owed []planner.Literal) {
+	for _, line := range b.at.Unmet {
 		for _, used := range planner.Literals(line) {
 			for _, own := range b.asked() {
-				if own.Denied = used.Denied; page.Says(used.Text, own.Text) && !slices.Contains(b.owed, own) {
-					b.owed = append(b.owed, own)
+				if own.Denied = used.Denied; page.Says(used.Text, own.Text) && !slices.Contains(owed, own) {
+					owed = append(owed, own)
 				}
 			}
 		}
 	}
+	return owed
 }
 
 // expects reports whether a kept step expects a literal, and the same way round.

@@ -126,7 +126,7 @@ func (b *build) settle(step task.Step, stepped runner.Stepped, extends bool) tas
 		}
 		b.failure.step.Action = ""
 		step.Expected, b.failure.step.Expected = sift(step.Expected, stepped.Evidence)
-		b.owe(b.failure.step.Expected)
+		b.at.Unmet = lines(joined(strings.Join(b.at.Unmet, "\n"), b.failure.step.Expected))
 	}
 	step.Observations = slices.DeleteFunc(stepped.HeldBefore, func(clause string) bool { return !slices.Contains(clauses(step.Expected), clause) })
 	if step.Action != "" || step.Expected != "" {

@@ -21,6 +21,8 @@ type Stepper struct {
 	shared     Config
 	written    testcase.Case
 	components []testcase.Case
+	// named are the credentials that a step may name itself.
+	named []string
 	// before is the page before the latest step that sent any input.
 	before *page.Snapshot
 	close  func()
@@ -38,7 +40,7 @@ type Stepped struct {
 }
 
 // Open gets a fresh browser for a case, and carries out none of it. Steps may call the components. They may use
-// the default credential and those that the case names, and no other.
+// the default credential and those that the case names. Only a component's own text may name another.
 func (r *Runner) Open(ctx context.Context, c testcase.Case, components ...testcase.Case) (*Stepper, error) {
 	whole, err := inlined(c, components)
 	if err != nil {
@@ -59,6 +61,7 @@ func (r *Runner) Open(ctx context.Context, c testcase.Case, components ...testca
 		why.Reason = s.c.clean(strings.TrimPrefix(why.Reason, ": "))
 		return nil, &stop{Outcome: why}
 	}
+	s.named = slices.Collect(maps.Keys(s.c.credentials))
 	stopWatching := func() {}
 	if r.config.Watch != nil {
 		stopWatching = r.config.Watch(s.c.session, &s.c.result)
@@ -100,7 +103,7 @@ func (s *Stepper) Prepare(ctx context.Context) run.Outcome {
 // Do carries out one more step, by recipes and the interpreter. It may follow one that did not pass.
 func (s *Stepper) Do(ctx context.Context, step testcase.Step) Stepped {
 	c, number := s.c, len(s.c.result.Steps)+1
-	whole, err := s.admit(step)
+	whole, err := s.admit(ctx, step)
 	if err != nil {
 		return Stepped{Step: c.redacted(run.Step{Number: number, Action: step.Action, Expected: step.Expected, Outcome: outcomeOf(ctx, err)})}
 	}
@@ -136,7 +139,7 @@ func (s *Stepper) withModel() (restore func()) {
 }
 
 // admit returns a step with the steps that it calls, provided that the run has all that they name.
-func (s *Stepper) admit(step testcase.Step) (testcase.Step, error) {
+func (s *Stepper) admit(ctx context.Context, step testcase.Step) (testcase.Step, error) {
 	longer := s.written
 	longer.Preconditions, longer.Steps = nil, append(slices.Clone(longer.Steps), step)
 	whole, err := inlined(longer, s.components)
@@ -145,17 +148,23 @@ func (s *Stepper) admit(step testcase.Step) (testcase.Step, error) {
 	}
 	values := whole.Values(s.c.config.Parameters)
 	maps.Copy(values, s.c.values)
+	for _, p := range testcase.Placeholders(strings.Join([]string{step.Action, step.Data, step.Expected}, "\n")) {
+		if p.Credential && !slices.Contains(s.named, p.Name) {
+			return step, blocked(run.NotAllowed, "%s is not a credential of this case.", p)
+		}
+	}
 	step = whole.Steps[len(whole.Steps)-1]
 	credentials, unknown := interpret.Needs(testcase.Case{Steps: step.Parts()}, values)
 	if len(unknown) > 0 {
 		return step, blocked(run.MissingValue, "%s has no value.", unknown[0].Placeholder)
 	}
 	for _, use := range credentials {
-		credential, given := s.c.credentials[use.Name]
-		if !given {
-			return step, blocked(run.NotAllowed, "%s is not a credential of this case.", use.Placeholder)
+		if _, taken := s.c.credentials[use.Name]; !taken {
+			if err := s.takeForComponent(ctx, use); err != nil {
+				return step, err
+			}
 		}
-		if err := credential.Has(use.Field); err != nil {
+		if err := s.c.credentials[use.Name].Has(use.Field); err != nil {
 			return step, blocked(run.MissingValue, "%v.", err)
 		}
 	}
@@ -166,6 +175,19 @@ func (s *Stepper) admit(step testcase.Step) (testcase.Step, error) {
 	s.c.Attachments = slices.Compact(slices.Sorted(slices.Values(slices.Concat(s.c.Attachments, whole.Attachments))))
 	s.written.Steps, s.c.values = longer.Steps, values
 	return step, nil
+}
+
+// takeForComponent gives the run a credential that a component names. One that a call's values have spelled is not that.
+func (s *Stepper) takeForComponent(ctx context.Context, use interpret.Use) error {
+	if !slices.ContainsFunc(s.components, func(component testcase.Case) bool {
+		own, _ := interpret.Needs(component, nil)
+		return slices.ContainsFunc(own, func(u interpret.Use) bool { return u.Name == use.Name })
+	}) {
+		return blocked(run.NotAllowed, "%s is not a credential of this case.", use.Placeholder)
+	}
+	password, err := s.c.takeCredential(ctx, use)
+	s.c.session.Hide(password)
+	return err
 }
 
 // heldBefore lists the clauses that the latest action made no difference to. An opinion cannot be tried again, and is among them.

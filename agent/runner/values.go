@@ -29,16 +29,11 @@ func (c *caseRun) gather(ctx context.Context) ([]secret.Value, error) {
 	}
 	c.credentials = map[string]secret.Credential{}
 	for _, use := range credentials {
-		credential, err := c.credential(ctx, use)
-		if errors.Is(err, secret.ErrUnavailable) {
-			return nil, stopped(run.Error, run.RobotBroke, "%v.", err)
-		} else if err != nil {
-			return nil, blocked(run.MissingValue, "%s: %v.", use.Source, err)
+		password, err := c.takeCredential(ctx, use)
+		if err != nil {
+			return nil, err
 		}
-		c.credentials[use.Name] = credential
-		c.redactor.Add(credential.Password)
-		c.redactor.Add(credential.TOTP)
-		secrets = append(secrets, credential.Password)
+		secrets = append(secrets, password)
 	}
 	for _, name := range c.Attachments {
 		if _, err := c.attachment(name); err != nil {
@@ -49,6 +44,20 @@ func (c *caseRun) gather(ctx context.Context) ([]secret.Value, error) {
 		return secrets, c.takeAddress(ctx)
 	}
 	return secrets, nil
+}
+
+// takeCredential gives the run a credential, and returns the password for its browser to hide.
+func (c *caseRun) takeCredential(ctx context.Context, use interpret.Use) (password secret.Value, err error) {
+	credential, err := c.credential(ctx, use)
+	if errors.Is(err, secret.ErrUnavailable) {
+		return password, stopped(run.Error, run.RobotBroke, "%v.", err)
+	} else if err != nil {
+		return password, blocked(run.MissingValue, "%s: %v.", use.Source, err)
+	}
+	c.credentials[use.Name] = credential
+	c.redactor.Add(credential.Password)
+	c.redactor.Add(credential.TOTP)
+	return credential.Password, nil
 }
 
 // hideParameters gives the redactor those whose names sound secret, and returns them.
@@ -113,15 +122,20 @@ func (c *caseRun) address(text string) (string, error) {
 		if base == "" {
 			return "", blocked(run.MissingValue, "%s: the app's address is not known. Set the parameter baseUrl.", c.Source)
 		}
-		if parsed, err := url.Parse(base); err == nil && len(parsed.Path) > 1 && strings.HasPrefix(address+"/", strings.TrimSuffix(parsed.Path, "/")+"/") {
-			base = parsed.Scheme + "://" + parsed.Host
-		}
 		if address == "" {
 			return withScheme(base), nil
 		}
-		address = strings.TrimSuffix(base, "/") + address
+		address = Under(base, address)
 	}
 	return withScheme(address), nil
+}
+
+// Under returns the address of a path in an app. The path may repeat that of the base URL.
+func Under(base, path string) string {
+	if parsed, err := url.Parse(base); err == nil && len(parsed.Path) > 1 && strings.HasPrefix(path+"/", strings.TrimSuffix(parsed.Path, "/")+"/") {
+		base = parsed.Scheme + "://" + parsed.Host
+	}
+	return strings.TrimSuffix(base, "/") + path
 }
 
 // withScheme completes "example.com/shop" and "localhost:8080".

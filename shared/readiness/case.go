@@ -22,7 +22,7 @@ type review struct {
 	passwords     passwords
 }
 
-func checkCase(c testcase.Case, config Config) Case {
+func checkCase(c testcase.Case, config Config) (Case, passwords) {
 	flat := c.Flat()
 	r := &review{Case: flat, config: config, values: flat.Values(config.Parameters), data: testcase.ParseData(c.Data)}
 	result := Case{ID: c.ID, Title: c.Title, DataRow: c.DataRow, Source: c.Source.String(), Steps: make([]Step, 0, len(flat.Steps))}
@@ -45,7 +45,7 @@ func checkCase(c testcase.Case, config Config) Case {
 	r.passwords.addProse(c.Title)
 	r.passwords.hide(&result)
 	result.Status = statusOf(obstacles(&result))
-	return result
+	return result, r.passwords
 }
 
 func (r *review) step(number int, written testcase.Step, reading interpret.Reading) Step {

@@ -109,7 +109,7 @@ func Check(cases []testcase.Case, config Config) Report {
 	for first := range count {
 		workers.Go(func() {
 			for i := first; i < len(cases); i += count {
-				checked[i] = checkCase(cases[i], config)
+				checked[i], _ = checkCase(cases[i], config)
 			}
 		})
 	}

@@ -31,6 +31,10 @@ type Checkpoint struct {
 	// Asked are the questions that people have answered in words, and Answers what they said.
 	Asked   []string `json:"asked,omitempty"`
 	Answers []string `json:"answers,omitempty"`
+	// Unmet are the lines of expected results that have not held since a person last answered.
+	Unmet []string `json:"unmet,omitempty" hidden:"true"`
+	// Contradicted is what the last step expected in vain, until that has been ruled on.
+	Contradicted string `json:"contradicted,omitempty" hidden:"true"`
 	// Recipes are for the steps that the interpreter cannot read.
 	Recipes []recipe.Recipe `json:"recipes,omitempty"`
 	// Question is the one that waits for an Answer.
