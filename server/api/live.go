@@ -64,7 +64,9 @@ func (a *API) standing(ctx context.Context, in *watchInput) (live.Standing, erro
 	if watched.State == store.Running || watched.State == store.Paused {
 		standing.Robot = watched.RobotID
 	}
-	err = a.Auth.Check(ctx, auth.From(ctx), in.Project, auth.Tester)
+	if err = a.Auth.Check(ctx, auth.From(ctx), in.Project, auth.Tester); err == nil {
+		err = a.Runs.CheckSteering(ctx, watched, person(ctx))
+	}
 	standing.MayControl = err == nil
 	if _, refused := errors.AsType[*refusal.Error](err); refused {
 		err = nil

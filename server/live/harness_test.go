@@ -37,10 +37,10 @@ type scene struct {
 	job   protocol.Job
 }
 
-func newScene(t *testing.T) *scene {
+func newScene(t *testing.T, steps ...testcase.Step) *scene {
 	s := &scene{Server: servertest.Start(t, servertest.Quiet), t: t}
 	s.robot = s.Robot(1)
-	s.Admin.Execute(runs.Order{Selection: &store.Selection{Cases: []string{s.Case(store.CaseContent{Case: testcase.Case{Title: "Watched"}})}}})
+	s.Admin.Execute(runs.Order{Selection: &store.Selection{Cases: []string{s.Case(store.CaseContent{Case: testcase.Case{Title: "Watched", Steps: steps}})}}})
 	s.job = s.robot.Start()
 	return s
 }

@@ -11,12 +11,14 @@ import (
 	"github.com/gorilla/websocket"
 
 	"testhand/server/live"
+	"testhand/server/servertest"
 	"testhand/server/store"
 	"testhand/shared/protocol"
 	"testhand/shared/run"
+	"testhand/shared/testcase"
 )
 
-const noRight = "only a tester of this project can steer its runs"
+const noRight = "only a tester of this project who may use the run's credentials can steer it"
 
 func TestAnotherProjectsUserCannotWatch(t *testing.T) {
 	s := newScene(t)
@@ -185,4 +187,15 @@ func TestBadSettingsAreRefused(t *testing.T) {
 			t.Errorf("got %v, want %q", err, words)
 		}
 	}
+}
+
+func TestSteeringNeedsTheRightToTheRunsCredentials(t *testing.T) {
+	s := newScene(t, testcase.Step{Action: "Log in as <<credential:clerk>>"})
+	granted, other := s.User(s.Project, store.Tester), s.User(s.Project, store.Tester)
+	folder := servertest.Call[store.Project](s.Admin, "GET", "/api/projects/{project}", nil).Settings.CredentialFolder
+	s.Admin.Must("PUT", "/api/credential-folders/"+folder, map[string][]string{"projects": {}, "users": {granted.UserID}})
+	w := s.rejoin(other)
+	w.do(protocol.DoTake)
+	w.wantRefusal(noRight)
+	s.rejoin(granted).take()
 }

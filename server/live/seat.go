@@ -22,7 +22,7 @@ type seat struct {
 }
 
 var (
-	errNoRight      = errors.New("only a tester of this project can steer its runs")
+	errNoRight      = errors.New("only a tester of this project who may use the run's credentials can steer it")
 	errNotUnderWay  = errors.New("the run is not under way")
 	errNotInControl = errors.New("take control first")
 	errTooFast      = errors.New("that was too many commands at once: try again")

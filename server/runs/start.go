@@ -105,6 +105,20 @@ func (s *Service) permit(ctx context.Context, project string, plan store.Plan, b
 			return refusal.Invalid("settings.model", "The model %s is not allowed. Choose another, or ask an administrator.", model)
 		}
 	}
+	return s.permitFolder(ctx, project, plan, by)
+}
+
+// CheckSteering refuses a person who may not use a run's credentials. To steer a run is to act as its accounts.
+func (s *Service) CheckSteering(ctx context.Context, r store.Run, by Person) error {
+	plan, err := s.Store.Plan(ctx, r.ExecutionID)
+	if err != nil {
+		return err
+	}
+	plan.Authors = nil
+	return s.permitFolder(ctx, r.ProjectID, plan, by)
+}
+
+func (s *Service) permitFolder(ctx context.Context, project string, plan store.Plan, by Person) error {
 	if !plan.Credentialed {
 		return nil
 	}

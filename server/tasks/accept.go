@@ -34,7 +34,7 @@ func (s *Service) Accept(ctx context.Context, seen store.Task, proposed store.Ta
 		switch {
 		case err != nil:
 			return err
-		case t.RunID == seen.RunID && cases[proposed.Number-1].CaseID != "":
+		case t.RunID == seen.RunID && slices.ContainsFunc(cases, func(c store.TaskCase) bool { return c.Number == proposed.Number && c.CaseID != "" }):
 			return refusal.Conflict("", "This case has already been saved.")
 		case t.RunID != seen.RunID || t.Status != store.TaskReview:
 			return refusal.Conflict("", "The task is not in review.")

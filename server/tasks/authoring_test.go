@@ -165,6 +165,7 @@ func TestABuildGetsOnlyCredentialsThatItsStarterMayUse(t *testing.T) {
 		want(t, "the build's credentials", job.Task.Credentials, []string{"clerk", "shopper"})
 
 		report(robot, job, task.Report{Question: &task.Note{Text: "Which mug?"}})
+		tester.Refused(403, "settings.credential_folder", "POST", d.answerPath(path, 1), task.Answer{Text: "While it works"})
 		end(robot, job, &task.Conclusion{Waiting: true}, "")
 		tester.Refused(403, "settings.credential_folder", "POST", d.answerPath(path, 1), task.Answer{ByHand: true})
 		want(t, "the refused answer", d.task(path).Questions[0].Answer, nil)

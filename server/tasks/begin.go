@@ -40,6 +40,10 @@ func (s *Service) begin(ctx context.Context, n next, by runs.Person) (t store.Ta
 	if err != nil {
 		return t, err
 	}
+	left, err := s.timeLeft(ctx, n)
+	if err != nil {
+		return t, err
+	}
 	err = s.Runs.Launch(ctx, prepared, func(tx *store.Store, run string) error {
 		if err := claim(ctx, tx, t, isNew); err != nil {
 			return err
@@ -51,7 +55,7 @@ func (s *Service) begin(ctx context.Context, n next, by runs.Person) (t store.Ta
 			}
 		}
 		settle(&t, store.TaskWorking, "")
-		t.RunID, t.Deadline, t.Latest = run, store.Now()+s.Limit.Milliseconds(), ""
+		t.RunID, t.Deadline, t.Latest = run, store.Now()+left, ""
 		if err := tx.WriteTaskPart(ctx, t.ID, store.TaskState, state); err != nil {
 			return err
 		}
@@ -64,6 +68,15 @@ func (s *Service) begin(ctx context.Context, n next, by runs.Person) (t store.Ta
 		return t, err
 	}
 	return s.Get(ctx, t.ProjectID, t.ID)
+}
+
+// timeLeft is in milliseconds. A pause or a question only stops the clock.
+func (s *Service) timeLeft(ctx context.Context, n next) (int64, error) {
+	if n.afresh || n.Status != store.TaskPaused && n.Status != store.TaskNeedsInput {
+		return s.Limit.Milliseconds(), nil
+	}
+	last, err := s.Store.Run(ctx, n.ProjectID, n.RunID)
+	return n.Deadline - last.FinishedAt, err
 }
 
 func (s *Service) checkRoom(ctx context.Context, t store.Task) error {

@@ -16,6 +16,7 @@ import (
 	"testhand/server/runs"
 	"testhand/server/store"
 	"testhand/shared/exploration"
+	"testhand/shared/readiness"
 	"testhand/shared/report"
 	"testhand/shared/run"
 	"testhand/shared/task"
@@ -101,7 +102,7 @@ func (s *Service) wordings(ctx context.Context, project string) (cases []testcas
 	slices.Reverse(others)
 	size := 0
 	for _, stored := range slices.Concat(components, others) {
-		c := wordingOf(stored.Case)
+		c := readiness.Wording(stored.Case)
 		text, _ := json.Marshal(c) // A case always has a JSON form.
 		if size += len(text); size > maxExistingBytes {
 			break

@@ -91,27 +91,9 @@ func (s *Service) nearest(ctx context.Context, project, text string, components 
 		if err != nil {
 			return nil, err
 		}
-		cases = append(cases, wordingOf(stored.Case))
+		cases = append(cases, readiness.Wording(stored.Case))
 	}
 	return cases, err
-}
-
-// wordingOf is what a model may see of a case: none of its data, and only the title of one with a password written in it.
-func wordingOf(c testcase.Case) testcase.Case {
-	read := readiness.Check(c.Runs()[:1], readiness.Config{}).Cases[0]
-	findings := read.Findings
-	for _, step := range slices.Concat(read.Preconditions, read.Steps) {
-		findings = append(findings, step.Findings...)
-	}
-	wording := testcase.Case{ID: c.ID, Title: read.Title, Tags: c.Tags}
-	if slices.ContainsFunc(findings, func(f readiness.Finding) bool { return f.Code == readiness.WrittenPassword }) {
-		return wording
-	}
-	wording.Description, wording.Preconditions = c.Description, c.Preconditions
-	for _, step := range c.Steps {
-		wording.Steps = append(wording.Steps, testcase.Step{Action: step.Action, Expected: step.Expected})
-	}
-	return wording
 }
 
 // findReferences picks the cases nearest to a prompt that have passed lately.
@@ -151,7 +133,7 @@ func (s *Service) reference(ctx context.Context, project, id string) (reference 
 		return reference, err
 	}
 	passed, names, err := s.Screenshots(ctx, project, c)
-	reference.Title = wordingOf(c.Case).Title
+	reference.Title = readiness.Wording(c.Case).Title
 	for _, name := range names {
 		file, err := s.Blobs.Get(ctx, blob.RunKey(project, passed, name))
 		if refusal.IsNotFound(err) {

@@ -117,6 +117,33 @@ func TestATaskStopsAtItsTimeLimit(t *testing.T) {
 	}, servertest.With(func(config *server.Config) { config.TaskLimit, config.Lease = time.Millisecond, time.Second }))
 }
 
+func TestOnlyAStoppedTaskGetsItsTimeAnew(t *testing.T) {
+	onBoth(t, func(t *testing.T, d desk) {
+		robot := d.Robot(1)
+		path, job := d.building(robot)
+		stored := func() store.Task {
+			stored, err := d.Store.Task(t.Context(), d.Project, d.task(path).ID)
+			want(t, "reading the task", err, nil)
+			return stored
+		}
+		hoursLeft := func() time.Duration { return time.Until(time.UnixMilli(stored().Deadline)).Round(time.Hour) }
+		worked := stored()
+		worked.Deadline -= 2 * time.Hour.Milliseconds()
+		want(t, "saving the task", d.Store.SaveTask(t.Context(), worked), nil)
+
+		report(robot, job, task.Report{Question: &task.Note{Text: "Which coupon?"}})
+		end(robot, job, &task.Conclusion{Waiting: true}, "")
+		robot.Conn.Close()
+		d.Admin.Must("POST", d.answerPath(path, 1), task.Answer{Text: "SPRING"})
+		want(t, "the time after an answer", hoursLeft(), time.Hour)
+		for _, halt := range []string{"/pause", "/stop"} {
+			d.Admin.Must("POST", path+halt, nil)
+			d.Admin.Must("POST", path+"/resume", nil)
+			want(t, "the time after "+halt, hoursLeft(), map[string]time.Duration{"/pause": time.Hour, "/stop": 3 * time.Hour}[halt])
+		}
+	})
+}
+
 func TestTenBuildsGoAtOnceAndTheEleventhWaits(t *testing.T) {
 	onBoth(t, func(t *testing.T, d desk) {
 		robot := d.Robot(10)

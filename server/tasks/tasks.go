@@ -16,7 +16,7 @@ import (
 	"testhand/shared/task"
 )
 
-// DefaultLimit is how long a task goes on after a person has last set it going.
+// DefaultLimit is how long a task goes on, apart from its pauses and its waits for an answer.
 const DefaultLimit = 3 * time.Hour
 
 // Config is what a Service works with.
