@@ -36,6 +36,7 @@ type authorCommand struct {
 	Prompt      string            `arg:"" help:"What the case should test, in your own words."`
 	URL         string            `name:"url" placeholder:"URL" help:"Where the case starts (default: the parameter baseUrl)."`
 	Out         string            `required:"" placeholder:"FILE" help:"The file to write: .csv, .tsv, .xlsx, .md or .json."`
+	Force       bool              `help:"Replace that file, if it exists."`
 	Memory      string            `default:".testhand/memory" placeholder:"DIR|off" help:"Where recipes are kept, if the case needs any."`
 	Guidance    map[string]string `mapsep:"none" placeholder:"NAME=NOTE" help:"A note for the model, such as menus=\"Orders are under Operations\"."`
 	MaxCalls    int               `default:"40" placeholder:"N" help:"The most model calls for building the case."`
@@ -100,6 +101,11 @@ func (c authorCommand) check(address string) error {
 	}
 	if folder, err := os.Stat(filepath.Dir(c.Out)); err != nil || !folder.IsDir() {
 		return fmt.Errorf("--out: there is no folder %s", filepath.Dir(c.Out))
+	}
+	if there, err := os.Stat(c.Out); err == nil && there.IsDir() {
+		return fmt.Errorf("--out: %s is a folder", c.Out)
+	} else if err == nil && !c.Force {
+		return fmt.Errorf("--out: %s exists. Choose another name, or add --force to replace it", c.Out)
 	}
 	if c.MaxCalls < 1 {
 		return errors.New("--max-calls must be at least 1")

@@ -52,6 +52,8 @@ func TestAuthorWritesACaseThatRuns(t *testing.T) {
 	}
 
 	says(author(0, "cart.md", scriptedModel(t, cartOutline, fmt.Sprintf(cartSteps, "done"))), "1. Fill the cart", "Wrote cart.md (5 steps)", "2 model calls")
+	says(author(2, "cart.md", scriptedModel(t, cartOutline, fmt.Sprintf(cartSteps, "done"))), "cart.md exists", "--force")
+	says(author(3, "cart.md", append(scriptedModel(t, "Bananas!"), "--force")), "No case was written")
 	w.run(0, append(account, "run", "cart.md")...)
 	says(author(1, "bug.csv", scriptedModel(t, cartOutline, fmt.Sprintf(cartSteps, "bug")), demo.WrongTotal), "Possible bug at step 5", "$14.00", "Wrote bug.csv")
 

@@ -103,6 +103,16 @@ func (t tools) show(c store.Case) shownCase {
 	shown := shownCase{c.Case.ID, c.Version, t.link("/cases/" + c.ID), c.Case}
 	shown.Parameters = maps.Clone(shown.Parameters)
 	maps.DeleteFunc(shown.Parameters, func(name, _ string) bool { return testcase.SecretName(name) })
+	shown.DataTable.Rows = nil
+	for _, row := range c.Case.DataTable.Rows {
+		row = slices.Clone(row)
+		for i, column := range c.Case.DataTable.Columns {
+			if i < len(row) && testcase.SecretName(column) {
+				row[i] = "(secret)"
+			}
+		}
+		shown.DataTable.Rows = append(shown.DataTable.Rows, row)
+	}
 	return shown
 }
 
