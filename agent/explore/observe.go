@@ -1,6 +1,7 @@
 package explore
 
 import (
+	"net/http"
 	"regexp"
 	"slices"
 	"strings"
@@ -146,7 +147,9 @@ func (o *observer) signedIn() {
 func (o *observer) signedOut() { o.also(action.Check{That: action.SignedIn, Not: true}) }
 
 func (o *observer) lockedOut() {
-	if password := o.sight.View.SignInForm().Password; password != nil && o.also(shown(action.Field, password.Name())) || o.sight.Status >= 400 && o.heading() {
+	password := o.sight.View.SignInForm().Password
+	denied := o.sight.Status >= http.StatusBadRequest || hasWord(o.name(""), "denied", "forbidden", "unauthorized", "unauthorised")
+	if password != nil && o.also(shown(action.Field, password.Name())) || denied && o.heading() {
 		absent := shown(action.Heading, o.term)
 		absent.Not = true
 		o.also(absent)
@@ -206,9 +209,10 @@ func (o *observer) sorted() {
 	}
 }
 
-func (o *observer) reordered() bool {
-	names := entryNames(o.sight.View)
-	return len(names) > 2 && o.first(action.Check{That: action.InOrder, Values: names[:3], Literal: true})
+func (o *observer) reordered() {
+	if names := entryNames(o.sight.View); len(names) > 2 {
+		o.first(action.Check{That: action.InOrder, Values: names[:3], Literal: true})
+	}
 }
 
 func (o *observer) narrowed() {

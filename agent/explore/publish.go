@@ -27,11 +27,12 @@ func (e *Explorer) publish(s *exploration.Scenario) bool {
 		c.Title = fmt.Sprintf("%s (%d)", title, n)
 	}
 	c.Folder, c.Tags = string(s.Suite), []string{"explored", string(s.Kind)}
-	if s.Status == exploration.Partial {
+	switch {
+	case s.Status == exploration.Partial:
 		c.Tags = append(c.Tags, "partial")
-	} else if s.Probe == auditing && s.Reason != "" {
+	case s.Probe == auditing && s.Reason != "":
 		c.Tags, c.Description = append(c.Tags, "finds-violation"), "This case failed when it was written. "+s.Reason
-	} else if s.Key == entryKey {
+	case s.Key == entryKey:
 		c.Tags = []string{"explored", testcase.ComponentTag}
 	}
 	c.Parameters = map[string]string{testcase.BaseURL: e.BaseURL()}
@@ -47,12 +48,13 @@ func (e *Explorer) isDuplicate(s *exploration.Scenario) bool {
 	for _, c := range e.config.Existing {
 		theirs := conductOf(c)
 		alike := own.same(theirs) || len(own.acts) > 0 && slices.Equal(own.acts, theirs.acts) && (len(theirs.opens) == 0 || own.sharesCheck(theirs))
-		if s.Key == entryKey {
+		switch {
+		case s.Key == entryKey:
 			// Only a component that does just the same can stand in for it.
 			alike = c.IsComponent() && slices.EqualFunc(c.Steps, s.Case.Steps, func(a, b testcase.Step) bool { return a.Action == b.Action })
-		} else if c.IsComponent() {
+		case c.IsComponent():
 			continue
-		} else if page.SameText(c.Title, s.Case.Title) {
+		case page.SameText(c.Title, s.Case.Title):
 			alike = true
 		}
 		if alike {

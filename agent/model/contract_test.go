@@ -190,3 +190,21 @@ func TestOpenAIsOwnModelsGetTheNewerTokenLimit(t *testing.T) {
 		t.Errorf("sent %s", body)
 	}
 }
+
+func TestADocumentIsSentOrRefused(t *testing.T) {
+	eachProvider(t, func(t *testing.T, d dialect) {
+		provider, requests := serve(t, d, keyed(), d.good)
+		with := request()
+		with.Files = []model.File{{MediaType: "application/pdf", Data: []byte("pdf")}}
+		_, err := provider.Complete(t.Context(), with)
+		if strings.HasSuffix(t.Name(), "openai") {
+			if err == nil || len(requests) > 0 {
+				t.Errorf("got %v after %d requests", err, len(requests))
+			}
+		} else if err != nil {
+			t.Error(err)
+		} else if body := (<-requests).body; !strings.Contains(body, `"cGRm"`) || !strings.Contains(body, "application/pdf") {
+			t.Errorf("sent %s", body)
+		}
+	})
+}
