@@ -193,7 +193,8 @@ func opensSomething(n *page.Node) bool {
 	case n.Role == "tab" || n.Role == "menuitem" || n.Role == "treeitem":
 		return true
 	}
-	return (n.Role == "button" || n.Role == "link") && n.Closest(isForm) == nil
+	tile := n.Role == "" && n.Is(page.Pointer) && n.Tag != "label" && len(n.All((*page.Node).IsControl)) == 1 && n.Parent.Closest((*page.Node).IsControl) == nil
+	return (n.Role == "button" || n.Role == "link" || tile) && n.Closest(isForm) == nil
 }
 
 // avoids says why a lead is left alone, or is empty.

@@ -204,3 +204,14 @@ func TestTheAccessCheckSaysWhatIsWrong(t *testing.T) {
 		e.Close()
 	}
 }
+
+func TestItFollowsButtonsInASinglePageApp(t *testing.T) {
+	a := serve(t, site(map[string]string{"/": `Desk <button onclick="menu.hidden = false">More</button><p id="menu" hidden><a href="#/reports">Reports</a></p>
+		<div onclick="about.showModal()">About</div><dialog id="about"><h2>Version one</h2></dialog>
+		<script>(onhashchange = () => document.querySelector("h1").textContent = location.hash ? "All reports" : "Desk")()</script>`}))
+	reached := explored(t, configFor(t, a, exploration.Positive), exploration.Finished)
+	expect(t, reached, `"About" opens its view`, exploration.Published)
+	if s := expect(t, reached, "All reports", exploration.Published); s.Page != "/#/reports" || len(s.Case.Steps) != 3 {
+		t.Errorf("the case for the page behind the menu is %+v", s)
+	}
+}

@@ -123,7 +123,7 @@ func (o *observer) arrival() {
 		all(text, entryNames(o.sight.View)), o.content(action.Button, role("button")),
 		o.content(action.Text, func(n *page.Node) bool { return n.Tag == "p" }), o.content(action.Link, role("link")),
 	)...)
-	if headed || detailed {
+	if (headed || detailed) && o.before.Snapshot != nil {
 		part, _, _ := strings.Cut(templateOf(o.sight.View.URL), "*")
 		if _, operation, has := strings.Cut(part, "?"); has {
 			part = operation[strings.LastIndexByte(operation, '&')+1:]
@@ -157,7 +157,7 @@ func (o *observer) lockedOut() {
 }
 
 func (o *observer) complaint() {
-	if o.sight.View.SignOutLink() != nil && o.before.Snapshot != nil && o.before.SignOutLink() == nil {
+	if o.steps[len(o.steps)-1].Action == o.signIn().Action {
 		o.signedIn() // The step was the attempt that is meant to work.
 		return
 	}
