@@ -7,13 +7,13 @@ import (
 	"fmt"
 	"io"
 	"math/rand/v2"
-	"net"
 	"net/http"
 	"net/url"
 	"time"
 
 	"github.com/gorilla/websocket"
 
+	"testhand/shared/origin"
 	"testhand/shared/protocol"
 )
 
@@ -98,7 +98,7 @@ func (r *Robot) objection(reply *http.Response, known bool) error {
 // exposed reports whether an address is plain HTTP to another machine.
 func exposed(server string) bool {
 	u, err := url.Parse(server)
-	return err == nil && u.Scheme == "http" && u.Hostname() != "localhost" && !net.ParseIP(u.Hostname()).IsLoopback()
+	return err == nil && u.Scheme == "http" && !origin.Loopback(u.Hostname())
 }
 
 func (r *Robot) identity() http.Header {

@@ -72,6 +72,9 @@ func TestABackupUnderLoadRestoresWholeOnTheOtherKindOfStorage(t *testing.T) {
 			for range 5 {
 				pass(robot)
 			}
+			// Its row has a NULL.
+			administrators := []store.GroupRole{{Group: "it", Role: store.AdministratorRole}}
+			must(t, s.Store.SetGroupRoles(t.Context(), administrators))
 			var backup bytes.Buffer
 			taken := make(chan error, 1)
 			go func() { taken <- server.Backup(t.Context(), s.Config, &backup) }()
@@ -92,6 +95,9 @@ func TestABackupUnderLoadRestoresWholeOnTheOtherKindOfStorage(t *testing.T) {
 				}
 				must(t, restore(t, *c, backup.Bytes()))
 			})
+			if groups, err := restored.Store.GroupRoles(t.Context()); err != nil || len(groups) != 1 || groups[0] != administrators[0] {
+				t.Errorf("the groups are %v, %v", groups, err)
+			}
 			passed := 0
 			for _, r := range restored.Admin.Runs(e) {
 				if r.Verdict == run.Passed {

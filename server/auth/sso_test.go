@@ -9,6 +9,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/golang-jwt/jwt/v5"
 	"github.com/oauth2-proxy/mockoidc"
 
 	"testhand/server"
@@ -72,11 +73,11 @@ func (p provider) finish(s *servertest.Server, a attempt) (*servertest.Client, s
 	return browser, cmp.Or(to.Query().Get("problem"), to.String())
 }
 
-func (p provider) signIn(s *servertest.Server, who *mockoidc.MockUser) (*servertest.Client, api.Me) {
+func (p provider) signIn(s *servertest.Server, who *mockoidc.MockUser) api.Me {
 	p.t.Helper()
 	browser, page := p.finish(s, p.begin(s, who, "/account?a=b", nil))
 	want(p.t, "the page", page, "/account?a=b")
-	return browser, servertest.Call[api.Me](browser, "GET", "/api/me", nil)
+	return servertest.Call[api.Me](browser, "GET", "/api/me", nil)
 }
 
 func (p provider) wantRefused(s *servertest.Server, a attempt, problem string) {
@@ -104,7 +105,7 @@ func TestGroupsGiveAndTakeRolesButNotThoseGivenByHand(t *testing.T) {
 		var me api.Me
 		expect := func(rights string, groups ...string) {
 			t.Helper()
-			_, me = p.signIn(s, employee("ann", groups...))
+			me = p.signIn(s, employee("ann", groups...))
 			got := fmt.Sprint(me.Administrator)
 			for _, project := range me.Projects {
 				got += " " + project.Name + ":" + string(project.Role)
@@ -145,16 +146,16 @@ func TestWhoseAccountASignOnOpens(t *testing.T) {
 	token := s.Client(servertest.Call[api.IssuedToken](earlier, "POST", "/api/tokens", object{"name": "Mine"}).Secret)
 	refused(&mockoidc.MockUser{Subject: "claims", Email: "kim@example.com", Groups: []string{"qa"}}, "unverified")
 	refused(&mockoidc.MockUser{Subject: "kelvin", Email: "\u212aim@example.com", EmailVerified: true}, "unverified")
-	_, kim := p.signIn(s, employee("kim"))
+	kim := p.signIn(s, employee("kim"))
 	want(t, "the account", kim.ID, earlier.UserID)
 	wantSignedOut(earlier)
 	wantSignedOut(token)
 	s.Client("").Refused(401, "", "POST", "/api/session", object{"email": "kim@example.com", "password": password})
 	refused(&mockoidc.MockUser{Subject: "successor", Email: "kim@example.com", EmailVerified: true}, "taken")
-	_, renamed := p.signIn(s, &mockoidc.MockUser{Subject: "kim", Email: "kim.new@example.com", EmailVerified: true})
+	renamed := p.signIn(s, &mockoidc.MockUser{Subject: "kim", Email: "kim.new@example.com", EmailVerified: true})
 	want(t, "by subject", []string{renamed.ID, renamed.Email}, []string{kim.ID, "kim.new@example.com"})
 
-	_, unverified := p.signIn(s, &mockoidc.MockUser{Subject: "bo", Email: "bo@example.com", Groups: []string{"qa"}})
+	unverified := p.signIn(s, &mockoidc.MockUser{Subject: "bo", Email: "bo@example.com", Groups: []string{"qa"}})
 	want(t, "a claimed address is kept", store.IsEmail(unverified.Email), false)
 
 	person(s, "root@example.com", true)
@@ -193,6 +194,28 @@ func TestASignOnIsBoundToItsBrowserAndNotToItsServer(t *testing.T) {
 	}
 	p.FastForward(-24 * time.Hour)
 	p.wantRefused(s, p.begin(s, ann, "/", nil), "failed")
+}
+
+// terse is somebody whose ID token holds no more than it must.
+type terse struct {
+	*mockoidc.MockUser
+	about string
+}
+
+func (terse) Claims(_ []string, claims *mockoidc.IDTokenClaims) (jwt.Claims, error) {
+	return claims, nil
+}
+func (u terse) Userinfo([]string) ([]byte, error) { return []byte(u.about), nil }
+
+func TestASignOnAsksForWhatTheTokenLacks(t *testing.T) {
+	p, option := newProvider(t)
+	s := servertest.Start(t, option)
+	mapGroups(s)
+	const about = `{"sub": "ann", "name": "Ann", "email": "Ann@example.com", "email_verified": "true", "groups": "qa"}`
+	p.wantRefused(s, p.begin(s, terse{employee("bo"), about}, "/", nil), "failed")
+	browser, _ := p.finish(s, p.begin(s, terse{employee("ann"), about}, "/", nil))
+	me := servertest.Call[api.Me](browser, "GET", "/api/me", nil)
+	want(t, "the account", fmt.Sprint(me.Name, " ", me.Email, " ", len(me.Projects)), "Ann ann@example.com 1")
 }
 
 func TestAServerStartsWhileItsProviderIsDown(t *testing.T) {

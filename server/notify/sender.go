@@ -6,6 +6,7 @@ import (
 	"errors"
 	"log/slog"
 	"net/http"
+	"slices"
 	"sync"
 	"time"
 
@@ -135,6 +136,8 @@ func (s *Sender) send(ctx context.Context, d store.Delivery, now time.Time) erro
 		var err error
 		if destination, err = s.Store.Destinations().Get(ctx, d.ProjectID, d.DestinationID); err != nil {
 			return err
+		} else if d.Recipient != "" && !slices.Contains(destination.Recipients, d.Recipient) {
+			return refusal.Conflict("", "The address was removed before this could be sent.")
 		}
 	}
 	if d.Recipient != "" {
