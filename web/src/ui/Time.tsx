@@ -22,6 +22,11 @@ export function RelativeTime({ at }: { at: number | undefined }) {
   );
 }
 
+/** A time that is still to come, or that is overdue by a moment. */
+export function ComingTime({ at }: { at: number }) {
+  return at - useNow(30_000) < 60_000 ? "within a minute" : <RelativeTime at={at} />;
+}
+
 export function Duration({ ms }: { ms: number | undefined }) {
   return <span style={{ fontVariantNumeric: "tabular-nums" }}>{ms ? formatDuration(ms) : "–"}</span>;
 }

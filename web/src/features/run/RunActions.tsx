@@ -6,7 +6,7 @@ import { Ban, ChevronLeft, ChevronRight, RotateCw } from "lucide-react";
 import { $api } from "@/api/client";
 import { useProject } from "@/api/me";
 import { type Execution, type Run, runsQuery, scriptQuery, type Trace } from "@/api/results";
-import { isProblem } from "@/features/executions/outcomes";
+import { byCase, isProblem } from "@/features/executions/outcomes";
 import { CopyButton } from "@/ui/CopyButton";
 import { count, formatNumber } from "@/ui/format";
 import { bugReport } from "./bugReport";
@@ -62,7 +62,9 @@ export function RunActions({ trace, execution }: { trace: Trace; execution: Exec
 /** Goes to the execution's other runs that did not pass. */
 function Failures({ project, run }: { project: string; run: Run }) {
   const navigate = useNavigate();
-  const failures = useQuery(runsQuery(project, run.execution_id)).data?.filter(isProblem) ?? [];
+  const failures = byCase(useQuery(runsQuery(project, run.execution_id)).data ?? [])
+    .filter(isProblem)
+    .sort((a, b) => a.position - b.position);
   const previous = failures.filter(({ position }) => position < run.position).at(-1);
   const next = failures.find(({ position }) => position > run.position);
   const place = failures.findIndex(({ id }) => id === run.id) + 1;

@@ -13,7 +13,7 @@ import { useEnvironmentsQuery, useInProject } from "@/features/settings/queries"
 import { ButtonLink } from "@/ui/links";
 import { PageHeader } from "@/ui/Page";
 import { EmptyState, Loaded } from "@/ui/states";
-import { RelativeTime } from "@/ui/Time";
+import { ComingTime, RelativeTime } from "@/ui/Time";
 import { Tag, VerdictBadge } from "@/ui/Verdict";
 import { type Column, VirtualTable } from "@/ui/VirtualTable";
 import { type Schedule, useSaveSchedule } from "./queries";
@@ -121,7 +121,7 @@ function Lines({ first, second }: { first: ReactNode; second: ReactNode }) {
 
 function Next({ schedule, at }: { schedule: Schedule; at: number | undefined }) {
   if (schedule.paused) return <Tag>Paused</Tag>;
-  return at && <Lines first={<RelativeTime at={at} />} second={onClocksOf(schedule.time_zone, at)} />;
+  return at && <Lines first={<ComingTime at={at} />} second={onClocksOf(schedule.time_zone, at)} />;
 }
 
 function Last({ last }: { last: Schemas["Firing"] | undefined }) {

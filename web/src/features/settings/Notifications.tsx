@@ -5,7 +5,7 @@ import { useProject } from "@/api/me";
 import { Dialog } from "@/ui/Dialog";
 import { count } from "@/ui/format";
 import { EmptyState, Loaded } from "@/ui/states";
-import { RelativeTime } from "@/ui/Time";
+import { ComingTime, RelativeTime } from "@/ui/Time";
 import { toast, toastError } from "@/ui/toast";
 import { Tag } from "@/ui/Verdict";
 import { DestinationDialog, kinds } from "./DestinationDialog";
@@ -118,7 +118,7 @@ function Deliveries({ destination, deliveries, onClose }: State & { onClose: () 
                   {delivery.state === "waiting" && delivery.problem && (
                     <>
                       {" · next "}
-                      <RelativeTime at={delivery.due_at} />
+                      <ComingTime at={delivery.due_at} />
                     </>
                   )}
                 </Text>

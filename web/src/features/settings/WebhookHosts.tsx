@@ -15,7 +15,7 @@ export function WebhookHosts() {
   return (
     <Section
       title="Webhook hosts"
-      text="A project's admins can send notifications to these hosts, and to no others. They hold the titles of cases, and why they failed."
+      text="A project's admins can send notifications to these hosts, and to no others. A notification names cases, and says why they failed."
       action={<AddButton onClick={() => open("new")}>Allow a host</AddButton>}
     >
       <Loaded query={query}>
