@@ -1,6 +1,6 @@
 import { UnstyledButton } from "@mantine/core";
 import { useDisclosure, useHotkeys } from "@mantine/hooks";
-import { Link, Outlet } from "@tanstack/react-router";
+import { Link, Outlet, useParams } from "@tanstack/react-router";
 import { Search } from "lucide-react";
 import { lazy, Suspense, useEffect } from "react";
 import type { Schemas } from "@/api/client";
@@ -28,6 +28,7 @@ export function Shell() {
 function Frame({ me }: { me: Schemas["Me"] }) {
   const { project } = useProject();
   useUpdates(project);
+  const onRun = useParams({ strict: false, select: ({ run }) => !!run });
   const [searching, palette] = useDisclosure();
   useHotkeys([["mod+K", palette.toggle]], []);
   useEffect(() => void writeStored("project", project), [project]);
@@ -44,7 +45,13 @@ function Frame({ me }: { me: Schemas["Me"] }) {
           <span className={classes.hint}>{withMod("K")}</span>
         </UnstyledButton>
         {screens.map(({ label, to, icon: Icon }) => (
-          <Link key={to} to={to} params={{ project, section: undefined }} className={classes.item}>
+          <Link
+            key={to}
+            to={to}
+            params={{ project, section: undefined }}
+            className={classes.item}
+            data-within={(onRun && label === "Executions") || undefined}
+          >
             <Icon size={16} />
             <span className={classes.label}>{label}</span>
           </Link>
