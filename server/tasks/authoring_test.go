@@ -125,6 +125,7 @@ func TestPlanningIsToldOfTheProjectAndOfNoSecret(t *testing.T) {
 		robot.Report(job.Lease, protocol.Event{Artifact: "screenshots/one.jpg"}, 7)
 		passed := servertest.Result(job, run.Passed)
 		passed.Steps[0].URL, passed.Steps[0].Screenshot, passed.Steps[1].Done = "https://shop.example.com/cart?token="+secret, "screenshots/one.jpg", []string{`Clicked "Buy"`}
+		passed.Steps[1].Done = append(passed.Steps[1].Done, `Typed "`+secret+`" into the "API key" field`)
 		robot.Report(job.Lease, protocol.Event{Finish: &protocol.Finish{Result: passed}})
 
 		path := d.ask("Put a mug in the cart")
@@ -133,7 +134,7 @@ func TestPlanningIsToldOfTheProjectAndOfNoSecret(t *testing.T) {
 		want(t, "related cases", len(told.Related), 1)
 		want(t, "components", told.Components[0].Title, "Enter")
 		want(t, "references", told.References, []task.Reference{{Title: "Empty the cart", Screenshots: [][]byte{{7}}}})
-		wantIn(t, told.Summary, `/cart: Clicked "Buy"`)
+		wantIn(t, told.Summary, `/cart: Clicked "Buy"; Typed a value into the "API key" field`)
 		if strings.Contains(string(asJSON(job)), secret) {
 			t.Errorf("the job holds a secret: %s", asJSON(job))
 		}

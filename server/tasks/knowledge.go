@@ -7,6 +7,7 @@ import (
 	"maps"
 	"net/url"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -167,13 +168,16 @@ func (s *Service) summary(ctx context.Context, project string) (string, error) {
 	return strings.TrimSpace(summary), err
 }
 
+// valueInDeed is a case's data in a line of its trace. It may be a key or a PIN that went into a plain field.
+var valueInDeed = regexp.MustCompile(`(?s)(^Typed|^Noted| made) ".*" (into|as|of) `)
+
 func pagesSeen(passes []run.Run) (lines []string) {
 	deeds := map[string][]string{}
 	for _, pass := range passes {
 		page := ""
 		for _, step := range pass.AllSteps() {
 			for _, done := range step.Done {
-				if done = shortened(done, 100); page != "" && len(deeds[page]) < deedsOnPage && !slices.Contains(deeds[page], done) {
+				if done = shortened(valueInDeed.ReplaceAllString(done, "$1 a value $2 "), 100); page != "" && len(deeds[page]) < deedsOnPage && !slices.Contains(deeds[page], done) {
 					deeds[page] = append(deeds[page], done)
 				}
 			}
