@@ -164,6 +164,14 @@ func TestAViolationIsPublishedOnce(t *testing.T) {
 	}
 }
 
+func TestAModelsCaseThatFindsAViolationSaysSo(t *testing.T) {
+	config := configFor(t, serve(t, site(map[string]string{"/": `Home <input>`})), exploration.Boundary)
+	config.Runner.Model = scripted(nil, drafted("Auditing", "Open /", "Check accessibility => There are no serious accessibility violations")).Client()
+	if c := expect(t, explored(t, config, exploration.Finished), "Auditing", exploration.Published).Case; !slices.Contains(c.Tags, "finds-violation") {
+		t.Errorf("a case that fails was published with the tags %v", c.Tags)
+	}
+}
+
 func TestItSignsUpThroughMail(t *testing.T) {
 	box := mailbox.NewMemory("")
 	smtp, err := mailbox.Listen("127.0.0.1:0", box)

@@ -58,6 +58,19 @@ func (g *guard) change(do func()) {
 	do()
 }
 
+// reset is for a fresh browser. The requests that were still waiting for their turn have ended with the last one.
+func (g *guard) reset() {
+	g.change(func() {
+		g.refusals = nil
+		for _, limiter := range []**rate.Limiter{&g.requests, &g.assets} {
+			if old := *limiter; old.Tokens() < 0 {
+				*limiter = rate.NewLimiter(old.Limit(), old.Burst())
+				(*limiter).ReserveN(time.Now(), old.Burst())
+			}
+		}
+	})
+}
+
 // take returns what was stopped since the last call, those that no answer can help first.
 func (g *guard) take() (refusals []*refusal) {
 	g.change(func() { refusals, g.refusals = g.refusals, nil })

@@ -94,8 +94,17 @@ func (r request) entersAccount(e, account effect, carriesSecret bool) bool {
 		own |= account | creates
 	}
 	secret := carriesSecret || r.hasField(func(key string) bool { return isPasswordKey(key) || hasWord(key, "otp", "totp") })
-	// The first of two screens sends only a name.
-	return e&^own == 0 && (secret || named && e&secures == 0)
+	segments, says := r.segments(), r.address.Path+" "+strings.Join(r.operations, " ")
+	switch {
+	case e&^own != 0:
+		return false
+	case !secret:
+		// The first of two screens sends only a name. Sessions are also what apps call chats and visits.
+		plain := meaning(strings.NewReplacer("session", " ", "Session", " ").Replace(says))&signsIn != 0
+		return e&secures == 0 && (e&account&signsUp != 0 || plain && e&creates == 0)
+	}
+	// The forms that change an account have a password too.
+	return named || !isPasswordKey(says) && (len(segments) == 0 || !isVariable(segments[len(segments)-1]))
 }
 
 func (l limits) judgeWrite(id string, e effect, doing intent) *refusal {

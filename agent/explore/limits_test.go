@@ -4,6 +4,7 @@ import (
 	"net/http"
 	"strings"
 	"testing"
+	"time"
 
 	"testhand/agent/browser"
 	"testhand/shared/exploration"
@@ -42,6 +43,19 @@ func TestWhatMayLeaveTheBrowser(t *testing.T) {
 		{"GET /?delete=7", intent{}, "--+"},
 		{"GET /tasks/7/toggle", intent{}, "--+"},
 		{"GET /cart/add/7", intent{}, "-++"},
+		{"GET /cart.php?action=add&id=7", intent{}, "-++"},
+		{"GET /notes.php?action=add", intent{}, "+++"},
+		{"GET /invite.php?action=resend", intent{}, "---"},
+		{"GET /index.php?topic=7;action=delete", intent{}, "--+"},
+		{"GET /?bulk_action=trash&ids=7", intent{}, "--+"},
+		{"GET /deletedocument.php?id=7", intent{}, "--+"},
+		{"GET /notes/deleted", intent{}, "+++"},
+		{"GET /notes/7/archive", intent{}, "--+"},
+		{"GET /notes/archive", intent{}, "+++"},
+		{"GET /notes?_method=POST", intent{}, "-??"},
+		{"GET /graphql?query=mutation{addNote(a:1){id}}", intent{}, "-++"},
+		{"GET /graphql?query=mutation{zap(id:7)}", intent{}, "-??"},
+		{"GET /graphql?query={notes{id}}", intent{}, "+++"},
 		{"GET /x?id=7&csrf=abc", intent{}, "-??"},
 		{"GET /logout", intent{}, "---"},
 		{"POST /logout", intent{account: signsOut, control: "Sign out"}, "-++"},
@@ -60,6 +74,9 @@ func TestWhatMayLeaveTheBrowser(t *testing.T) {
 		{`POST /api/notes {"text":"a"}`, intent{control: "Save"}, "-??"},
 		{`POST /api/add {"ops":[{"op":"remove"}]}`, intent{}, "--+"},
 		{`POST /graphql {"query":"mutation { addNote(a:1){id} deleteNote(id:7) }"}`, intent{}, "--+"},
+		{`POST /graphql {"query":"mutation { addNote(a:1){id} clearNotes }"}`, intent{}, "--+"},
+		{`POST /graphql {"query":"mutation { addNote(a:\")}\"){id} zap(id:7) }"}`, intent{}, "-??"},
+		{`POST /graphql {"query":"mutation M($a: In = {b: 1}) { made: addNote(a:$a){ note { id } } __typename }"}`, intent{}, "-++"},
 		{`POST /graphql {"query":"{ notes { id } }"}`, intent{browsing: true}, "???"},
 		{"POST /notes/new %zz", intent{}, "-??"},
 		{"PATCH /notes/7", intent{control: "Add"}, "--+"},
@@ -75,6 +92,14 @@ func TestWhatMayLeaveTheBrowser(t *testing.T) {
 		{"POST /sessions/delete password=a", intent{account: signsIn}, "---"},
 		{"POST /register password=a", intent{account: signsIn}, "---"},
 		{"POST /notes/new", intent{account: signsIn}, "-++"},
+		{"POST /login/identifier name=a", intent{account: signsIn}, "+++"},
+		{"POST /sessions/new password=a", intent{account: signsIn}, "+++"},
+		{"POST /auth/session a=b", intent{account: signsIn}, "+++"},
+		{"POST /api/chat/sessions title=a", intent{account: signsIn}, "-??"},
+		{"POST /auth/notes/new text=a", intent{account: signsIn}, "-++"},
+		{"POST /users name=a&password=b", intent{account: signsIn | signsUp}, "+++"},
+		{"POST /users/7 name=a&password=", intent{account: signsIn | signsUp}, "---"},
+		{"POST /account/password old_password=a&password=b", intent{account: signsIn | signsUp}, "---"},
 	} {
 		got := ""
 		for _, p := range []exploration.Permissions{{}, {Create: true}, {Create: true, Edit: true, Delete: true}} {
@@ -103,6 +128,18 @@ func TestAnAnswerAllowsOnlyItsOwnRequest(t *testing.T) {
 		if stop := l.judge(sent(request), intent{}, false); (stop == nil) != goes {
 			t.Errorf("%s: got %v", request, stop)
 		}
+	}
+}
+
+func TestRequestsThatEndedWithTheirBrowserHoldUpNoOthers(t *testing.T) {
+	g := newGuard(limitsWith(exploration.Permissions{}))
+	g.redact = func(text string) string { return text }
+	for range 10_000 {
+		g.allow(sent("GET /poll"))
+	}
+	g.reset()
+	if wait, _ := g.allow(sent("GET /")); wait > time.Second {
+		t.Errorf("the next browser's first page waits for %v", wait)
 	}
 }
 

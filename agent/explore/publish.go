@@ -30,10 +30,10 @@ func (e *Explorer) publish(s *exploration.Scenario) bool {
 	switch {
 	case s.Status == exploration.Partial:
 		c.Tags = append(c.Tags, "partial")
-	case s.Probe == auditing && s.Reason != "":
-		c.Tags, c.Description = append(c.Tags, "finds-violation"), "This case failed when it was written. "+s.Reason
 	case s.Key == entryKey:
 		c.Tags = []string{"explored", testcase.ComponentTag}
+	case s.Reason != "":
+		c.Tags, c.Description = append(c.Tags, "finds-violation"), "This case failed when it was written. "+s.Reason
 	}
 	c.Parameters = map[string]string{testcase.BaseURL: e.BaseURL()}
 	if e.config.OnCase != nil {

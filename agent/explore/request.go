@@ -24,19 +24,22 @@ type request struct {
 	fields url.Values
 	// operations are what it says that it does, other than in its path: do=delete, or a GraphQL mutation.
 	operations []string
+	// writes says that it is no read, whatever its method, and vague that a part of it does not say what it changes.
+	writes, vague bool
 }
 
 var (
 	operationKeys = strings.Fields("do action act op operation cmd command method intent task fn func call mode event verb")
-	graphQL       = regexp.MustCompile(`(?s)^\s*(query|mutation|subscription)?[^{]*\{`)
-	graphQLField  = regexp.MustCompile(`(\w+)\s*[({]`)
 	forgeryKey    = regexp.MustCompile(`(?i)[cx]srf|nonce`)
 	assetName     = regexp.MustCompile(`(?i)\.(m?js|css|map|png|jpe?g|gif|svg|webp|avif|ico|woff2?|ttf|otf|mp[34]|webm)$`)
 )
 
+// overrideKey holds the method that a request stands for.
+const overrideKey = "_method"
+
 func isOperationKey(key string) bool {
 	words := wordsOf(key)
-	return len(words) > 0 && slices.Contains(operationKeys, words[0])
+	return len(words) > 0 && (slices.Contains(operationKeys, words[0]) || words[len(words)-1] == "action")
 }
 
 func readRequest(sent browser.Request) (request, bool) {
@@ -44,39 +47,29 @@ func readRequest(sent browser.Request) (request, bool) {
 	if err != nil {
 		return request{}, false
 	}
+	// Some apps part their fields with semicolons.
+	address.RawQuery = strings.ReplaceAll(address.RawQuery, ";", "&")
 	r := request{Request: sent, address: address, fields: address.Query()}
-	r.Partial = !r.readBody() || r.Partial
+	r.vague = !r.readBody() || r.Partial
+	for _, name := range []string{"X-Http-Method-Override", "X-Http-Method", "X-Method-Override"} {
+		if method := r.Header.Get(name); method != "" {
+			r.fields.Add(overrideKey, method)
+		}
+	}
 	for key, values := range r.fields {
 		for _, value := range values {
 			switch {
 			case isOperationKey(key):
 				r.operations = append(r.operations, key+"="+value)
+				r.writes = r.writes || key == overrideKey && !isReadMethod(strings.ToUpper(value))
 			case key == "query" && graphQL.MatchString(value):
-				r.operations = append(r.operations, graphQLOperation(value))
+				operation, vague := graphQLOperation(value)
+				r.operations, r.writes, r.vague = append(r.operations, operation), r.writes || operation != "query", r.vague || vague
 			}
-		}
-	}
-	for _, name := range []string{"X-Http-Method-Override", "X-Http-Method", "X-Method-Override"} {
-		if method := r.Header.Get(name); method != "" {
-			r.operations = append(r.operations, "method="+method)
 		}
 	}
 	slices.Sort(r.operations)
 	return r, true
-}
-
-// graphQLOperation names all queries alike, and a mutation by its fields.
-func graphQLOperation(document string) string {
-	_, mutation, mutates := strings.Cut(document, "mutation")
-	if !mutates {
-		return "query"
-	}
-	_, mutation, _ = strings.Cut(mutation, "{")
-	names := []string{"mutation"}
-	for _, field := range graphQLField.FindAllStringSubmatch(mutation, -1) {
-		names = append(names, field[1])
-	}
-	return strings.Join(names, " ")
 }
 
 // readBody reports whether the body was of a sort that it can read.
@@ -123,9 +116,11 @@ func (r *request) addJSON(key string, value any) {
 	}
 }
 
-func (r request) isRead() bool {
-	return r.Method == http.MethodGet || r.Method == http.MethodHead || r.Method == http.MethodOptions
+func isReadMethod(method string) bool {
+	return method == http.MethodGet || method == http.MethodHead || method == http.MethodOptions
 }
+
+func (r request) isRead() bool { return isReadMethod(r.Method) && !r.writes }
 
 func (r request) segments() []string {
 	return strings.FieldsFunc(r.address.Path, func(c rune) bool { return c == '/' })
@@ -170,7 +165,7 @@ func (r request) effect() effect {
 	}) {
 		e |= bills
 	}
-	if r.Partial {
+	if r.vague {
 		e |= unclear
 	}
 	return e
@@ -185,13 +180,13 @@ func (r request) readEffect(operations effect) effect {
 	namesRecord, segments := r.hasField(isIDKey), r.segments()
 	for i, segment := range segments {
 		name := strings.TrimSuffix(segment, path.Ext(segment))
-		does, aimed := command(name), namesRecord || slices.ContainsFunc(segments[i+1:], isVariable)
-		if e |= does & (deletes | signsOut); aimed && hasWord(name, "add", "buy", "send") {
-			e |= does
+		e |= linkEffect(name, namesRecord || slices.ContainsFunc(segments[i+1:], isVariable))
+		if i > 0 && isVariable(segments[i-1]) && hasWord(name, "archive", "mark") {
+			e |= edits
 		}
-		if hasWord(name, switches...) {
-			e |= does & (edits | secures | messages)
-		}
+	}
+	for _, operation := range r.operations {
+		e |= linkEffect(operation, namesRecord)
 	}
 	for key := range r.fields {
 		if e |= command(key) & (deletes | signsOut); hasWord(key, "add") || hasWord(key, switches...) {
@@ -203,6 +198,18 @@ func (r request) readEffect(operations effect) effect {
 		}
 	}
 	return e
+}
+
+// linkEffect is what a GET does for one name in its address. Aimed says that it names a record too.
+func linkEffect(name string, aimed bool) effect {
+	switch does := command(name); {
+	case aimed && hasWord(name, "add", "buy", "send"):
+		return does
+	case hasWord(name, switches...):
+		return does & (deletes | signsOut | edits | secures | messages)
+	default:
+		return does & (deletes | signsOut)
+	}
 }
 
 // switches are changes that take no form, so that a link may well make them.

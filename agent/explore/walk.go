@@ -57,7 +57,7 @@ func (e *Explorer) begin(ctx context.Context, signedIn bool) (*walk, error) {
 		return nil, err
 	}
 	w := &walk{Explorer: e, stepper: stepper}
-	e.guard.take()
+	e.guard.reset()
 	if w.intend(intent{account: w.gate(), browsing: true}); signedIn {
 		outcome := stepper.Prepare(ctx)
 		w.signedIn, w.sight, w.stopped = true, stepper.Sight(), e.guard.take()

@@ -71,7 +71,7 @@ func meaning(text string) (e effect) {
 		e |= vocabulary[word] | vocabulary[strings.Join(words[i:min(i+2, len(words))], "")]
 		// Names in addresses are often run together: "deleteall", "bulkdelete".
 		for _, stem := range []string{"delete", "remove", "destroy"} {
-			if strings.Contains(word, stem) && !strings.Contains(word, stem+"d") {
+			if strings.Contains(word, stem) && !strings.HasSuffix(word, stem+"d") {
 				e |= deletes
 			}
 		}
