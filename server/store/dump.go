@@ -20,11 +20,15 @@ type dumpLine struct {
 	End     bool     `json:"end,omitempty"`
 }
 
-// tables lists them in the order in which they were made, so that each comes after those that it refers to.
+// tables lists them so that each comes after those that it refers to.
 func (s *Store) tables(ctx context.Context) ([]string, error) {
 	query := `SELECT name FROM sqlite_master WHERE type = 'table' AND name NOT LIKE 'sqlite%' AND name <> 'goose_db_version' ORDER BY rowid`
 	if s.pools.postgres {
-		query = `SELECT relname FROM pg_class WHERE relkind = 'r' AND relnamespace = current_schema()::regnamespace AND relname <> 'goose_db_version' ORDER BY oid`
+		// The order in which they were made is lost in a database that has been through pg_dump.
+		query = `WITH RECURSIVE chain (id, depth) AS (
+				SELECT oid, 0 FROM pg_class WHERE relkind = 'r' AND relnamespace = current_schema()::regnamespace AND relname <> 'goose_db_version'
+				UNION SELECT conrelid, depth + 1 FROM chain JOIN pg_constraint ON confrelid = id AND conrelid <> id AND contype = 'f' WHERE depth < 100)
+			SELECT relname FROM chain JOIN pg_class ON oid = id GROUP BY relname ORDER BY MAX(depth), relname`
 	}
 	return all[string](ctx, s, query)
 }
@@ -119,7 +123,7 @@ func Restore(ctx context.Context, config Config, in io.Reader, rest func() error
 		if err := tx.load(ctx, lines); err != nil {
 			return err
 		}
-		if err := tx.holdRestoredRuns(ctx); err != nil {
+		if err := errors.Join(tx.holdRestoredRuns(ctx), tx.dropRestoredDeliveries(ctx)); err != nil {
 			return err
 		}
 		return rest()
@@ -173,4 +177,10 @@ func (s *Store) holdRestoredRuns(ctx context.Context) error {
 		s.do(ctx, `UPDATE executions SET state = 'pending', released = (SELECT COUNT(*) FROM runs WHERE execution_id = executions.id AND lease_until > 0)
 			WHERE state = 'running' AND EXISTS (SELECT 1 FROM runs WHERE execution_id = executions.id AND state = 'pending')`),
 	)
+}
+
+// dropRestoredDeliveries gives up the notifications that were still to send, since they may have been sent meanwhile.
+func (s *Store) dropRestoredDeliveries(ctx context.Context) error {
+	return s.do(ctx, `UPDATE deliveries SET state = ?, problem = ? WHERE state = ?`,
+		DeliveryFailed, "It was restored from a backup, and may have been sent after that was taken.", DeliveryWaiting)
 }
