@@ -34,7 +34,7 @@ func newCluster(t testing.TB, env []string, flags ...string) *cluster {
 	t.Helper()
 	address := freeAddress(t)
 	c := &cluster{t: t, dir: t.TempDir(), url: "http://" + address, adminToken: rand.Text(), robotToken: rand.Text()}
-	c.env = append(env, "TESTHAND_ADMIN_TOKEN="+c.adminToken, "TESTHAND_ROBOT_TOKEN="+c.robotToken)
+	c.env = slices.Concat(env, []string{"TESTHAND_ADMIN_TOKEN=" + c.adminToken, "TESTHAND_ROBOT_TOKEN=" + c.robotToken})
 	c.serves = slices.Concat([]string{"serve", "--data", "server", "--listen", address, "--robots", "0"}, flags)
 	c.serve()
 	var err error

@@ -117,8 +117,8 @@ func click(x, y float64) []protocol.Command {
 	return []protocol.Command{{Do: protocol.DoMove, X: x, Y: y}, {Do: protocol.DoDown, X: x, Y: y, Clicks: 1}, {Do: protocol.DoUp, X: x, Y: y, Clicks: 1}}
 }
 
-// sees gives any commands, and waits until the picture's top left corner has a colour. It returns the milliseconds that took.
-func (v *viewer) sees(c colour, commands ...protocol.Command) float64 {
+// sees gives any commands, and waits until the picture's top left corner has a colour.
+func (v *viewer) sees(c colour, commands ...protocol.Command) {
 	v.t.Helper()
-	return ask[float64](v, "untilColour", c, commands)
+	v.do("untilColour", c, commands)
 }

@@ -157,7 +157,7 @@ func TestMetricsGiveEachPoolsQueue(t *testing.T) {
 		for _, want := range []string{`queued_runs{pool="default"} 1`, `queued_runs{pool="windows"} 1`, `active_runs{pool="default"} 1`,
 			`slots{pool="default"} 1`, `robots{pool="windows"} 0`, `runs_total{verdict="passed"} 1`} {
 			if !strings.Contains(metrics, "testhand_"+want+"\n") {
-				t.Errorf("no %s in:\n%s", want, metrics[strings.Index(metrics, "testhand_"):])
+				t.Errorf("no %s in:\n%s", want, metrics)
 			}
 		}
 		s.Client("").Must(http.MethodGet, "/readyz", nil)

@@ -1,1 +1,0 @@
-import{Ft as e,Jn as t}from"./index-C6jxNnMg.js";var n=t(),r={required:!0,withAsterisk:!1};function i({onSubmit:t,children:r}){return n.jsx(`form`,{onSubmit:function(e){e.preventDefault();let n=new FormData(e.currentTarget);t(e=>String(n.get(e)??``),e.currentTarget)},children:n.jsx(e,{gap:`md`,children:r})})}export{r as n,i as t};

@@ -1,1 +1,0 @@
-import{t}from"./PasswordInput-CHUhWEL6.js";import{Jn as e,X as r}from"./index-C6jxNnMg.js";import{n}from"./Form-q0dwHfQQ.js";var i=e();function a({label:e,error:a}){return i.jsx(t,{...n,name:`password`,label:e,description:`At least 12 characters. A few words are easy to remember.`,autoComplete:`new-password`,error:r(a,`password`)})}export{a as t};

@@ -1,1 +1,0 @@
-import{Ar as e}from"./index-C6jxNnMg.js";var t=e(((e,t)=>{t.exports={}}));export default t();

@@ -1,0 +1,1 @@
+var e={steps:`_steps_1pj57_1`,kinds:`_kinds_1pj57_22`,budget:`_budget_1pj57_23`,figures:`_figures_1pj57_24`,suite:`_suite_1pj57_56`,case:`_case_1pj57_65`,branch:`_branch_1pj57_80`,map:`_map_1pj57_84`,leaf:`_leaf_1pj57_98`};export{e as t};

@@ -1,1 +1,0 @@
-import{Q as e,j as t}from"./index-C6jxNnMg.js";function n(){return{params:{path:{project:t().project}}}}var r=()=>e.useQuery(`get`,`/api/projects/{project}`,n()),i=()=>e.useQuery(`get`,`/api/projects/{project}/environments`,n()),a={params:{query:{limit:5e3}}};export{r as i,i as n,n as r,a as t};

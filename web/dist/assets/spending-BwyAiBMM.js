@@ -1,1 +1,0 @@
-import{i}from"./Time-CyuTizTc.js";var t=new Intl.NumberFormat(`en`,{style:`currency`,currency:`USD`}),n=new Intl.NumberFormat(`en`,{style:`currency`,currency:`USD`,maximumSignificantDigits:2}),r=i=>(i>0&&i<.1?n:t).format(i);function e({cost:t,model_calls:n}){return t?r(t):n?i(n,`call`):``}export{e as n,r as t};

@@ -1,1 +1,0 @@
-import{mr as e}from"./index-C6jxNnMg.js";function t(t){e(()=>{typeof t==`string`&&t.trim().length>0&&(document.title=t.trim())},[t])}export{t};

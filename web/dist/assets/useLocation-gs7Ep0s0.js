@@ -1,1 +1,0 @@
-import{dt as e,ft as t,pt as n}from"./index-C6jxNnMg.js";function r(r){let i=n();return t(i.stores.location,e(r,i))}export{r as t};

@@ -1,1 +1,0 @@
-import{ct as e}from"./index-C6jxNnMg.js";function t(){let t=e();return({project_id:e,id:n})=>t({to:`/p/$project/executions/$execution`,params:{project:e,execution:n}})}export{t};
