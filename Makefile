@@ -10,7 +10,7 @@ cluster: build browser services
 	@scripts/cluster
 
 test: browser services
-	go test -timeout 20m ./...
+	go test -timeout 20m -p 3 ./...
 
 soak: browser services
 	TESTHAND_SOAK=$${TESTHAND_SOAK:-2000} go test ./e2e -run TestSoak -v -timeout 3h

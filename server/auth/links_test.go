@@ -20,7 +20,7 @@ func TestTheSetUpLinkMakesOneAdministrator(t *testing.T) {
 			links[i] = tokenOf(link)
 		}
 		nobody := s.Client("")
-		want(t, "set up", servertest.Call[object](nobody, "GET", "/api/site", nil), object{"set_up": false})
+		want(t, "set up", servertest.Call[object](nobody, "GET", "/api/site", nil)["set_up"], any(false))
 		want(t, "purpose", servertest.Call[auth.Link](nobody, "POST", "/api/link/read", object{"token": links[0]}).Purpose, "set-up")
 		nobody.Refused(422, "password", "POST", "/api/link/use", object{"token": links[0], "email": "a@example.com", "password": "short"})
 		nobody.Refused(422, "email", "POST", "/api/link/use", object{"token": links[0], "email": "local", "password": password})

@@ -108,13 +108,18 @@ func openPostgres(config Config) (*pools, error) {
 	if !strings.HasPrefix(config.URL, "postgres://") && !strings.HasPrefix(config.URL, "postgresql://") {
 		return nil, errors.New("write the database's address like postgres://user:password@host/testhand")
 	}
-	db, err := sqlx.Open("pgx", config.URL)
-	if err != nil {
-		return nil, err
+	// Writers queue for the row of their execution, and in one pool they would leave readers no connection.
+	p := &pools{postgres: true}
+	for _, pool := range []**sqlx.DB{&p.read, &p.write} {
+		db, err := sqlx.Open("pgx", config.URL)
+		if err != nil {
+			return nil, err
+		}
+		db.SetMaxOpenConns(10)
+		db.SetMaxIdleConns(10)
+		*pool = db
 	}
-	db.SetMaxOpenConns(20)
-	db.SetMaxIdleConns(20)
-	return &pools{read: db, write: db, postgres: true}, nil
+	return p, nil
 }
 
 func (p *pools) migrate(ctx context.Context, format int64) error {

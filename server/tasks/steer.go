@@ -98,14 +98,16 @@ func (s *Service) Answer(ctx context.Context, t store.Task, number int, answer t
 		}
 		return s.begin(ctx, next{Task: t}, by)
 	}
-	r, err := s.Store.Run(ctx, t.ProjectID, t.RunID)
-	if err == nil {
-		err = s.Runs.CheckSteering(ctx, r, by)
+	if t.RunID != "" {
+		r, err := s.Store.Run(ctx, t.ProjectID, t.RunID)
+		if err == nil {
+			err = s.Runs.CheckSteering(ctx, r, by)
+		}
+		if err != nil {
+			return t, err
+		}
 	}
-	if err != nil {
-		return t, err
-	}
-	t, err = s.change(ctx, t.ProjectID, t.ID, func(tx *store.Store, t *store.Task) error {
+	t, err := s.change(ctx, t.ProjectID, t.ID, func(tx *store.Store, t *store.Task) error {
 		if t.Status == store.TaskNeedsInput {
 			return errChanged()
 		}
