@@ -34,7 +34,8 @@ async function go() {
 		'<iframe name="sink"></iframe><form method="post" action="/write/form" target="sink"></form><a id="a" href="#x" ping="/write/ping">a</a>');
 	document.forms[0].submit();
 	a.click();
-	open("/inner?popup");
+	// A frame that is loading while a popup of its process is held for preparing may never run its script.
+	document.querySelector('[src$=far]').onload = () => open("/inner?popup");
 }</script><button onclick="go()">Go</button>`
 
 const guardedScript = `{const name = location.search.slice(1);
