@@ -34,9 +34,7 @@ async function go() {
 		'<iframe name="sink"></iframe><form method="post" action="/write/form" target="sink"></form><a id="a" href="#x" ping="/write/ping">a</a>');
 	document.forms[0].submit();
 	a.click();
-	// A frame that is loading while a popup of its process is held for preparing may never run its script.
-	document.querySelector('[src$=far]').onload = () => open("/inner?popup");
-}</script><button onclick="go()">Go</button>`
+}</script><button onclick="go()">Go</button><button onclick="window.open('/inner?popup')">More</button>`
 
 const guardedScript = `{const name = location.search.slice(1);
 fetch("/write/" + name, {method: "POST"}).catch(() => {});
@@ -67,13 +65,11 @@ func TestAGuardStopsRequestsFromEverywhere(t *testing.T) {
 		}
 	}))
 	defer server.Close()
-	senders := strings.Fields(`fetch keepalive redirect beacon image events socket form ping leaving frame far far-socket popup popup-socket
-		worker worker-socket nested nested-socket shared shared-socket service service-socket`)
+	var senders []string
 	missing := func() []string {
 		return slices.DeleteFunc(slices.Clone(senders), func(name string) bool { return slices.Contains(stopped, name) })
 	}
-	all, body := make(chan struct{}), ""
-	done := sync.OnceFunc(func() { close(all) })
+	all, body := make(chan struct{}, 1), ""
 	b := newBench(t, func(c *runner.Config) {
 		c.StepTimeout = runner.DefaultStepTimeout
 		c.Browser.AllowedHosts, _ = origin.ParseHosts([]string{"127.0.0.1", "localhost"})
@@ -81,8 +77,9 @@ func TestAGuardStopsRequestsFromEverywhere(t *testing.T) {
 			mu.Lock()
 			defer mu.Unlock()
 			_, name, writes := strings.Cut(r.URL, "/write/")
-			if stopped = append(stopped, name); len(missing()) == 0 {
-				done()
+			awaited := slices.Contains(missing(), name)
+			if stopped = append(stopped, name); awaited && len(missing()) == 0 {
+				all <- struct{}{}
 			}
 			if name == "fetch" {
 				body = r.Body
@@ -90,17 +87,24 @@ func TestAGuardStopsRequestsFromEverywhere(t *testing.T) {
 			return 0, !writes
 		}}
 	})
-	c := caseOf(server.URL, `Click "Go"`)
+	c := caseOf(server.URL, `Click "Go"`, `Click "More"`)
 	s, err := b.Open(t.Context(), c)
 	if err != nil {
 		t.Fatal(err)
 	}
-	if step := s.Do(t.Context(), c.Steps[0]); step.Verdict != run.Passed {
-		t.Error(step.Reason)
-	}
-	select {
-	case <-all:
-	case <-time.After(30 * time.Second):
+	// The popup comes last: a frame that is loading while a popup of its process is held may never run its script.
+	for i, names := range []string{`fetch keepalive redirect beacon image events socket form ping leaving frame far far-socket
+		worker worker-socket nested nested-socket shared shared-socket service service-socket`, "popup popup-socket"} {
+		mu.Lock()
+		senders = append(senders, strings.Fields(names)...)
+		mu.Unlock()
+		if step := s.Do(t.Context(), c.Steps[i]); step.Verdict != run.Passed {
+			t.Error(step.Reason)
+		}
+		select {
+		case <-all:
+		case <-time.After(30 * time.Second):
+		}
 	}
 	s.Close()
 	b.Close()
