@@ -17,7 +17,7 @@ const exitBadInput = 2
 
 type commands struct {
 	Settings kong.ConfigFlag  `placeholder:"FILE" help:"A YAML file with a key for each flag (default: testhand.yaml, if there is one)."`
-	Version  kong.VersionFlag `env:"-" help:"Print the release."`
+	Version  kong.VersionFlag `env:"-" help:"Print the commit that this was built from."`
 
 	Run        runCommand        `cmd:"" help:"Run cases in a browser, and write a report."`
 	Robot      robotCommand      `cmd:"" help:"Carry out the runs of a server."`
@@ -52,10 +52,14 @@ func Main(args []string) int {
 	return 0
 }
 
-// release is the tag or the commit that Go built the binary from.
+// release is the commit that Go built the binary from.
 func release() string {
 	if info, known := debug.ReadBuildInfo(); known {
-		return info.Main.Version
+		for _, setting := range info.Settings {
+			if setting.Key == "vcs.revision" {
+				return fmt.Sprintf("%.12s", setting.Value)
+			}
+		}
 	}
 	return "unknown"
 }

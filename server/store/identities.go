@@ -25,7 +25,11 @@ func (s *Store) GroupRoles(ctx context.Context) ([]GroupRole, error) {
 
 // SetGroupRoles replaces the mapping. It must be inside Alone.
 func (s *Store) SetGroupRoles(ctx context.Context, roles []GroupRole) error {
-	if err := s.do(ctx, `DELETE FROM group_roles`); err != nil {
+	before, err := s.GroupRoles(ctx)
+	if err == nil {
+		err = s.do(ctx, `DELETE FROM group_roles`)
+	}
+	if err != nil {
 		return err
 	}
 	for i := range roles {
@@ -46,7 +50,22 @@ func (s *Store) SetGroupRoles(ctx context.Context, roles []GroupRole) error {
 			return err
 		}
 	}
-	return nil
+	for _, old := range before {
+		if err == nil && !slices.Contains(roles, old) {
+			err = s.takeBack(ctx, old)
+		}
+	}
+	return err
+}
+
+// takeBack removes a role from all who have it by any group, since nobody's groups are known between sign-ins.
+// Administrators keep theirs if no other could sign in.
+func (s *Store) takeBack(ctx context.Context, r GroupRole) error {
+	if r.Role != AdministratorRole {
+		return s.do(ctx, `DELETE FROM members WHERE by_group AND project_id = ? AND role = ?`, r.Project, r.Role)
+	}
+	return s.do(ctx, `UPDATE users SET administrator = FALSE, administrator_by_group = FALSE WHERE administrator_by_group
+		AND EXISTS (SELECT 1 FROM users WHERE administrator AND NOT administrator_by_group AND NOT disabled AND password_hash <> '')`)
 }
 
 // GiveGroupRoles replaces what a user has from groups with the highest of these roles in each project.
