@@ -1,7 +1,11 @@
 .PHONY: build run test lint scripts web e2e web-bench bench browser services cluster soak dist
 
+# One set of flags, so that building, testing and linting share what they compile.
+export CGO_ENABLED := 0
+export GOFLAGS += -trimpath -tags=nomsgpack
+
 build:
-	CGO_ENABLED=0 go build -trimpath -tags nomsgpack -o bin/testhand .
+	go build -o bin/testhand .
 
 run: build browser
 	bin/testhand serve --demo
