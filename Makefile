@@ -2,7 +2,7 @@
 
 # One set of flags, so that building, testing and linting share what they compile.
 export CGO_ENABLED := 0
-export GOFLAGS += -trimpath -tags=nomsgpack
+export GOFLAGS := $(shell go env GOFLAGS) -trimpath -tags=nomsgpack
 
 build:
 	go build -o bin/testhand .
