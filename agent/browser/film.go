@@ -1,8 +1,11 @@
 package browser
 
 import (
+	"bytes"
 	"context"
 	"errors"
+	"image/jpeg"
+	"math"
 	"slices"
 	"time"
 
@@ -102,7 +105,9 @@ func (s *Session) filmTab(ctx context.Context, t *tab, show func(jpeg []byte, dr
 			if frame.Metadata != nil && frame.Metadata.Timestamp > 0 {
 				drawn = time.UnixMicro(int64(frame.Metadata.Timestamp * 1e6))
 			}
-			show(frame.Data, drawn)
+			if hasShape(frame.Data, width, height) {
+				show(frame.Data, drawn)
+			}
 			post(s.conn, t.id, cdppage.ScreencastFrameAck, cdppage.ScreencastFrameAckParams{SessionID: frame.SessionID})
 		case <-changed:
 		case <-s.conn.closed:
@@ -111,6 +116,12 @@ func (s *Session) filmTab(ctx context.Context, t *tab, show func(jpeg []byte, dr
 			return context.Cause(ctx)
 		}
 	}
+}
+
+// hasShape reports whether a picture has the viewport's proportions. A popup's first may still have its window's.
+func hasShape(picture []byte, width, height int) bool {
+	size, err := jpeg.DecodeConfig(bytes.NewReader(picture))
+	return err == nil && math.Abs(float64(size.Width*height)/float64(size.Height*width)-1) < 0.03
 }
 
 func (t *tab) filmed(frame *cdppage.EventScreencastFrame) {
