@@ -28,5 +28,10 @@ type Store interface {
 // AttachmentKey is where a project's attachment is, by the SHA-256 of its content in hex.
 func AttachmentKey(project, digest string) string { return project + "/attachments/" + digest }
 
+const runsPart = "/runs/"
+
+// RunFolder is where all the files of a run are.
+func RunFolder(project, run string) string { return project + runsPart + run }
+
 // RunKey is where a file of a run is.
-func RunKey(project, run, name string) string { return project + "/runs/" + run + "/" + name }
+func RunKey(project, run, name string) string { return RunFolder(project, run) + "/" + name }

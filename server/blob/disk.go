@@ -42,7 +42,7 @@ func (d *Disk) Put(_ context.Context, key string, content Content) error {
 	}
 	_, err = io.Copy(file, content)
 	// A power cut may cost a screenshot, which is not worth a wait in every step, but never what somebody uploaded.
-	if err == nil && !strings.Contains(key, "/runs/") {
+	if err == nil && !strings.Contains(key, runsPart) {
 		err = file.Sync()
 	}
 	if err = errors.Join(err, file.Close()); err != nil {

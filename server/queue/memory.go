@@ -79,8 +79,5 @@ func (m *Memory) Tell(context.Context, []byte) error { return nil }
 // Listen has nobody to hear from.
 func (m *Memory) Listen(ctx context.Context, _ func([]byte)) { <-ctx.Done() }
 
-// Ping implements Queue.
-func (m *Memory) Ping(context.Context) error { return nil }
-
 // Close implements Queue.
 func (m *Memory) Close() error { return nil }

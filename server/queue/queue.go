@@ -21,6 +21,5 @@ type Queue interface {
 	Tell(ctx context.Context, news []byte) error
 	// Listen hands the other servers' news to hear, in order, until ctx ends.
 	Listen(ctx context.Context, hear func(news []byte))
-	Ping(ctx context.Context) error
 	Close() error
 }

@@ -115,8 +115,5 @@ func (r *Redis) Listen(ctx context.Context, hear func([]byte)) {
 	}
 }
 
-// Ping implements Queue.
-func (r *Redis) Ping(ctx context.Context) error { return r.client.Ping(ctx).Err() }
-
 // Close implements Queue.
 func (r *Redis) Close() error { return r.client.Close() }

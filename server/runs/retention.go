@@ -2,7 +2,6 @@ package runs
 
 import (
 	"context"
-	"path"
 	"time"
 
 	"testhand/server/blob"
@@ -29,7 +28,7 @@ func (s *Service) removeOldFiles(ctx context.Context) error {
 		var ids []string
 		ids, err = s.Store.StartedRuns(ctx, old[i].ID)
 		for j := 0; j < len(ids) && err == nil; j++ {
-			err = s.Blobs.Delete(ctx, path.Clean(blob.RunKey(old[i].ProjectID, ids[j], "")))
+			err = s.Blobs.Delete(ctx, blob.RunFolder(old[i].ProjectID, ids[j]))
 		}
 		if err == nil {
 			err = s.Store.NoteFilesRemoved(ctx, old[i].ID)

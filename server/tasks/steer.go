@@ -140,7 +140,7 @@ func (s *Service) Delete(ctx context.Context, project, id string) error {
 	}
 	s.Runs.AnnounceTask(project, id)
 	for _, run := range stretches {
-		err = errors.Join(err, s.Blobs.Delete(ctx, strings.TrimSuffix(blob.RunKey(project, run, ""), "/")))
+		err = errors.Join(err, s.Blobs.Delete(ctx, blob.RunFolder(project, run)))
 	}
 	return err
 }
