@@ -15,7 +15,9 @@ type Miss struct {
 	// Literal says that the page contradicts the case. Otherwise the name may be a paraphrase.
 	Literal bool
 	Nearest []string
-	reason  string
+	// Among holds the matches, where a control was ambiguous.
+	Among  []*Node
+	reason string
 }
 
 func (m *Miss) Error() string {
@@ -40,7 +42,9 @@ func (v View) Find(t action.Target) (*Node, *Miss) {
 		return nil, miss
 	}
 	if nodes = v.narrow(nodes); len(nodes) > 1 {
-		return nil, ambiguous(t, len(nodes))
+		miss = ambiguous(t, len(nodes))
+		miss.Among = nodes
+		return nil, miss
 	}
 	return nodes[0], nil
 }

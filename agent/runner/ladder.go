@@ -57,7 +57,9 @@ func (s *stepRun) climb(ctx context.Context, a action.Action, last bool, work *r
 	case page.MentionsCaptcha(a.Clause):
 		return stoppedByCaptcha()
 	case s.config.Model == nil && open:
-		why.Reason += NoModelAdvice
+		if why.Reason += NoModelAdvice; !s.mayAsk() {
+			s.trace.ProposedEdit = why.edit
+		}
 		return why
 	case s.config.Model == nil:
 		return err

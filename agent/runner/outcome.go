@@ -17,6 +17,8 @@ type stop struct {
 	run.Outcome
 	// open says that a higher rung may still work the clause out.
 	open bool
+	// edit is a wording of the step that would fit the page, for when no higher rung is there.
+	edit string
 }
 
 func (s *stop) Error() string { return s.Reason }

@@ -3,7 +3,6 @@ package runner
 import (
 	"context"
 	"errors"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -18,15 +17,6 @@ import (
 
 const longestPause = 5 * time.Minute
 
-var signsInAs = regexp.MustCompile(`(?i)^(log|sign)[ -]?(in|on) as\b`)
-
-func plainerWording(clause string) string {
-	if signsInAs.MatchString(clause) {
-		return "Name the account's credential, as in: Log in as <<credential:admin>>."
-	}
-	return `Name the control and the value, as in: Click the "Save" button.`
-}
-
 // perform carries out one action, whoever worked it out.
 func (s *stepRun) perform(ctx context.Context, written action.Action) (err error) {
 	a := written.Map(s.expanding(&err))
@@ -34,7 +24,7 @@ func (s *stepRun) perform(ctx context.Context, written action.Action) (err error
 		return err
 	}
 	if a.Do == action.Unread {
-		return unsure("Testhand cannot tell what to do for %s. %s", action.Quote(a.Clause), plainerWording(a.Clause))
+		return s.unreadAction(ctx, a.Clause)
 	}
 	if err := s.pace(ctx, a.Do); err != nil {
 		return err

@@ -3,7 +3,6 @@ package runner
 import (
 	"context"
 	"errors"
-	"strings"
 	"time"
 
 	"testhand/agent/browser"
@@ -169,14 +168,14 @@ func (s *stepRun) missed(ctx context.Context, state *search, find finder, miss *
 		state.deadline, state.settledAt = s.deadline(), time.Time{}
 		return true, err
 	case miss.Ambiguous:
-		return false, blocked(run.Ambiguous, "%v. Say which one: by its row, its section or its place.", miss)
+		return false, blocked(run.Ambiguous, "%v. %s", miss, s.whichOne(miss))
 	case miss.Literal && !state.unswept && len(s.snapshot.Gaps) == 0:
-		if name := miss.Target.Name; len(miss.Nearest) > 0 && strings.Count(s.step.Action, name) == 1 {
-			s.trace.ProposedEdit = strings.Replace(s.step.Action, name, miss.Nearest[0], 1)
+		if len(miss.Nearest) > 0 {
+			s.trace.ProposedEdit = s.renamed(miss.Target.Name, miss.Nearest[0])
 		}
-		return false, failed(run.TargetMissing, "%v. If it was renamed, edit the step.", miss)
+		return false, failed(run.TargetMissing, "%v. If it was renamed, edit the step.%s", miss, s.errorPage())
 	}
-	return false, unsure("%v. Name it as the page does.", miss)
+	return false, s.unfound(miss)
 }
 
 // passDialog gets past an alert, which asks nothing. Any other dialog is for a step to answer.

@@ -90,7 +90,7 @@ func (c *caseRun) credential(ctx context.Context, use interpret.Use) (secret.Cre
 // home is the app's address: the base URL, or else the first address that the case opens.
 func (c *caseRun) home() string {
 	if base := c.values[testcase.NameKey(testcase.BaseURL)]; base != "" {
-		return base
+		return withScheme(base)
 	}
 	var actions []action.Action
 	for _, text := range c.Preconditions {
