@@ -12,8 +12,8 @@ import (
 type dataFlags struct {
 	Data     string `default:"testhand-data" placeholder:"DIR" help:"Where the database and the files are kept (default: ${default})."`
 	Database string `placeholder:"URL" help:"A PostgreSQL database to use instead of SQLite."`
-	S3       string `name:"s3" placeholder:"URL" help:"A bucket for the files, such as https://s3.eu-west-1.amazonaws.com/BUCKET. Set TESTHAND_S3_ACCESS_KEY and TESTHAND_S3_SECRET_KEY."`
-	S3Role   bool   `name:"s3-role" help:"Sign in to the bucket as this machine's AWS role, in place of keys."`
+	S3       string `name:"s3" env:"TESTHAND_S3" placeholder:"URL" help:"A bucket for the files, such as https://s3.eu-west-1.amazonaws.com/BUCKET. Set TESTHAND_S3_ACCESS_KEY and TESTHAND_S3_SECRET_KEY."`
+	S3Role   bool   `name:"s3-role" env:"TESTHAND_S3_ROLE" help:"Sign in to the bucket as this machine's AWS role, in place of keys."`
 }
 
 func (f dataFlags) data() server.Config {
