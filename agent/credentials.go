@@ -43,7 +43,11 @@ func (c *jobCredentials) Lookup(ctx context.Context, name string) (secret.Creden
 		return credential, nil
 	}
 	if folder := c.Settings.CredentialFolder; folder != "" {
-		return secret.Credential{}, fmt.Errorf("there is %w as %q in the folder %q for the pool %s. Add it to the project's credentials", secret.ErrNotFound, name, folder, c.robot.config.Pool)
+		advice := "Add it to the project's credentials"
+		if c.robot.config.Vault == nil {
+			advice += ", for this pool. One in Vault does not count: the robot " + c.robot.config.Name + " was started without Vault"
+		}
+		return secret.Credential{}, fmt.Errorf("there is %w as %q in the folder %q for the pool %s. %s", secret.ErrNotFound, name, folder, c.robot.config.Pool, advice)
 	}
 	return secret.Credential{}, fmt.Errorf("there is %w as %q. Choose a credential folder for the project, and add it there", secret.ErrNotFound, name)
 }

@@ -7,7 +7,9 @@ import (
 	"encoding/json"
 	"fmt"
 	"slices"
+	"strings"
 	"testing"
+	"time"
 
 	"testhand/shared/protocol"
 	"testhand/shared/run"
@@ -139,10 +141,43 @@ func TestVaultOutranksEnvelopesWhichOutrankVariables(t *testing.T) {
 
 	moved := map[string][]byte{"ann": p.sealed("bank", "ann", accounts(p.app)["ann"])}
 	p.run(p.signIn("ann", moved), run.Error, "does not open")
-	// With Vault away, an older password from another source must not stand in.
-	must(t, v.Root.Sys().Seal())
-	p.run(p.signIn("ann", envelopes), run.Error, "Vault is sealed")
+	// With Vault gone after the start, an older password from another source must not stand in.
+	start := p.offer(p.signIn("ann", envelopes))
 	v.Kill()
-	p.run(p.signIn("ann", envelopes), run.Error, "no answer came from Vault")
-	p.run(p.job(simple), run.Passed, "")
+	p.ack(start)
+	p.conclude(run.Error, "no answer came from Vault")
+}
+
+func TestARobotTakesNoRunsWhileVaultIsSealed(t *testing.T) {
+	v := services.Vault(t)
+	p := newStage(t, withVault(v)).accept()
+	must(t, v.Root.Sys().Seal())
+	declined := p.offer(p.signIn("ann", nil))
+	if p.ack(declined); !declined.Decline || !strings.Contains(*p.obstacle.Load(), "Vault is sealed") {
+		t.Fatalf("got %+v, after the obstacle %q", declined.Event, *p.obstacle.Load())
+	}
+	v.Unseal()
+	for limit, tick := time.After(patience), time.Tick(20*time.Millisecond); *p.obstacle.Load() != ""; <-tick {
+		select {
+		case <-limit:
+			t.Fatal("the robot never came back")
+		default:
+		}
+	}
+	p.run(p.signIn("ann", nil), run.Passed, "")
+}
+
+func TestARobotThatVaultRefusesSaysSoWhenItJoins(t *testing.T) {
+	v := services.Vault(t)
+	roleID, _ := v.AppRole("robot", patience, patience)
+	for want, config := range map[error]vault.Config{
+		vault.ErrDenied: {Address: v.URL, Token: "marker"}, vault.ErrLoginRefused: {Address: v.URL, RoleID: roleID, SecretID: "marker"},
+	} {
+		client, err := vault.New(config)
+		must(t, err)
+		t.Cleanup(client.Close)
+		if p := newStage(t, func(s *stage) { s.config.Vault = client }).accept(); p.hello.Obstacle != want.Error() {
+			t.Errorf("got the obstacle %q, want %q", p.hello.Obstacle, want)
+		}
+	}
 }

@@ -121,6 +121,8 @@ type peer struct {
 	stingy  atomic.Bool
 	cancels atomic.Bool
 	beats   chan struct{}
+	// obstacle is that of the last heartbeat.
+	obstacle atomic.Pointer[string]
 }
 
 type received struct {
@@ -175,6 +177,7 @@ func (s *stage) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 }
 
 func (p *peer) renew(beat protocol.Heartbeat) {
+	p.obstacle.Store(&beat.Obstacle)
 	renewal := protocol.Renewal{Number: beat.Number}
 	if !p.stingy.Load() {
 		renewal.Held = beat.Holding

@@ -74,6 +74,10 @@ func (j *job) carryOut() {
 	if j.robot.locked(func() { declined = j.outbox.closed }); declined {
 		return
 	}
+	if !j.robot.checkVault(j.ctx) {
+		j.send(protocol.Event{Decline: true}, nil)
+		return
+	}
 	j.feed.Announce()
 	j.send(protocol.Event{Start: true}, nil)
 	select {

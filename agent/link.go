@@ -61,7 +61,7 @@ func (r *Robot) greet(conn *serverConn, browserVersion string) (lease time.Durat
 		Name: r.config.Name, Pool: r.config.Pool, Slots: r.config.Slots, Platform: runtime.GOOS + "/" + runtime.GOARCH,
 		Browser: browserVersion, PublicKey: r.key.Public(), Credentials: r.variables.Names(),
 	}
-	r.locked(func() { hello.Draining, hello.Holding = r.draining, r.holding() })
+	r.locked(func() { hello.Draining, hello.Obstacle, hello.Holding = r.draining, r.obstacle(), r.holding() })
 	if err := conn.Send(protocol.FromRobot{Hello: &hello}, nil); err != nil {
 		return 0, err
 	}
@@ -139,7 +139,7 @@ func (r *Robot) next(l *link) (message protocol.FromRobot, payload []byte) {
 	case l.beatDue:
 		l.beat++
 		l.beatDue, l.beats[l.beat] = false, time.Now()
-		message.Heartbeat = &protocol.Heartbeat{Number: l.beat, Holding: r.holding()}
+		message.Heartbeat = &protocol.Heartbeat{Number: l.beat, Holding: r.holding(), Obstacle: r.obstacle()}
 	case r.draining && !l.drainSaid:
 		l.drainSaid, message.Drain = true, true
 	default:
@@ -211,7 +211,7 @@ func (r *Robot) take(assigned protocol.Job) {
 	}
 	j := r.newJob(assigned)
 	r.jobs[j.Lease] = j
-	if r.draining || busy >= r.config.Slots {
+	if r.draining || r.vaultFault != nil || busy >= r.config.Slots {
 		j.add(protocol.Event{Decline: true}, nil)
 	}
 	r.work.Go(j.carryOut)

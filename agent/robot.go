@@ -67,12 +67,15 @@ type Robot struct {
 	studio    *video.Studio
 	work      sync.WaitGroup
 	// changed is signalled when the robot may have come to the end of its work.
-	changed signal
+	changed      signal
+	vaultChanged signal
 
 	// mu guards the rest, and the state of each job.
 	mu       sync.Mutex
 	jobs     map[protocol.Lease]*job
 	draining bool
+	// vaultFault is what Vault last answered, if that keeps the robot from taking runs.
+	vaultFault error
 	// link is nil while there is no connection, as has been the case since unlinked.
 	link     *link
 	unlinked time.Time
@@ -102,7 +105,7 @@ func New(config Config) (*Robot, error) {
 	return &Robot{
 		config: config, instance: rand.Text(), key: key, variables: secret.Environment(config.Environ),
 		browsers: newBrowserShelf(config.Browser, config.Slots), studio: video.NewStudio(config.Browser),
-		changed: newSignal(), jobs: map[protocol.Lease]*job{},
+		changed: newSignal(), vaultChanged: newSignal(), jobs: map[protocol.Lease]*job{},
 	}, nil
 }
 
@@ -118,6 +121,7 @@ func (r *Robot) Run(ctx context.Context) error {
 		return err
 	}
 	r.sweepAttachments()
+	r.checkVault(ctx)
 	if exposed(r.config.Server) {
 		r.config.Log.Warn("the robot's token, cases and screenshots cross the network unencrypted: use https", "server", r.config.Server)
 	}
@@ -126,6 +130,7 @@ func (r *Robot) Run(ctx context.Context) error {
 	refused := make(chan error, 1)
 	r.work.Go(func() { refused <- r.stayConnected(online, version) })
 	r.work.Go(func() { r.browsers.closeIdle(online) })
+	r.work.Go(func() { r.watchVault(online) })
 	err = r.await(ctx, refused)
 	r.locked(func() {
 		r.draining = true

@@ -72,7 +72,7 @@ func (p *pool) signal() {
 }
 
 func (r *robot) room() int {
-	if r.info.Draining {
+	if r.info.Draining || r.info.Obstacle != "" {
 		return 0
 	}
 	return max(r.info.Slots-len(r.holding), 0)

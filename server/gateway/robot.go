@@ -11,6 +11,7 @@ import (
 	"testhand/server/refusal"
 	"testhand/server/store"
 	"testhand/shared/protocol"
+	"testhand/shared/report"
 )
 
 const (
@@ -53,8 +54,13 @@ func (g *Gateway) serve(conn *protocol.Conn[protocol.FromRobot, protocol.ToRobot
 	detach := g.Runs.Attach(who.robot, r.send)
 	g.join(r)
 	g.Log.Info("a robot joined", "robot", r.info.Name, "pool", r.info.Pool, "slots", r.info.Slots)
+	if r.info.Obstacle != "" {
+		g.Log.Warn("a robot takes no runs", "robot", r.info.Name, "why", r.info.Obstacle)
+	}
 	err := r.read(ctx)
-	detach()
+	if detach(); r.info.Draining {
+		err = errors.New("it was told to stop")
+	}
 	g.Log.Info("a robot left", "robot", r.info.Name, "why", err)
 
 	// The server may be on its way out, and what was not started should not wait for a lease to end.
@@ -81,7 +87,8 @@ func (r *robot) greet(ctx context.Context) error {
 	credentials, _ := json.Marshal(append([]string{}, hello.Credentials...)) // Strings always have a spelling.
 	r.info = store.Robot{
 		ID: r.who.robot, Server: r.PeerURL, TokenID: r.who.token.ID, Name: hello.Name, Pool: hello.Pool, Slots: hello.Slots, Platform: hello.Platform, Browser: hello.Browser,
-		PublicKey: hello.PublicKey, Credentials: string(credentials), Draining: hello.Draining, SeenAt: store.Now(), OnlineUntil: r.Runs.LeaseEnd(),
+		PublicKey: hello.PublicKey, Credentials: string(credentials), Draining: hello.Draining, Obstacle: shortened(hello.Obstacle),
+		SeenAt: store.Now(), OnlineUntil: r.Runs.LeaseEnd(),
 	}
 	key, err := r.Runs.Store.AddRobot(ctx, r.info)
 	if err != nil {
@@ -117,6 +124,9 @@ func (r *robot) objection(hello *protocol.Hello) string {
 	}
 	return ""
 }
+
+// shortened makes a robot's own words fit to store and to show.
+func shortened(text string) string { return fmt.Sprintf("%.300s", report.Line(text)) }
 
 func (r *robot) send(message protocol.ToRobot) {
 	select {
@@ -159,7 +169,7 @@ func (r *robot) read(ctx context.Context) error {
 			err = r.heartbeat(ctx, *message.Heartbeat)
 		case message.Drain:
 			r.locked(func() { r.info.Draining = true })
-			err = r.Runs.Store.TouchRobot(ctx, r.info.ID, true, r.info.OnlineUntil)
+			err = r.Runs.Store.TouchRobot(ctx, r.info)
 		case message.Live != nil && r.Live != nil && r.holds(message.Live.Run):
 			r.Live(r.info.ID, *message.Live, payload)
 		}
@@ -198,7 +208,14 @@ func (r *robot) heartbeat(ctx context.Context, beat protocol.Heartbeat) error {
 	if len(beat.Holding) > outboxSize/2 {
 		return errors.New("a heartbeat listed more runs than a robot can hold")
 	}
-	r.locked(func() { r.info.OnlineUntil = r.Runs.LeaseEnd() })
+	was := r.info.Obstacle
+	r.locked(func() { r.info.OnlineUntil, r.info.Obstacle = r.Runs.LeaseEnd(), shortened(beat.Obstacle) })
+	if was == "" && beat.Obstacle != "" {
+		r.Log.Warn("a robot takes no runs", "robot", r.info.Name, "why", r.info.Obstacle)
+	} else if was != "" && beat.Obstacle == "" {
+		r.Log.Info("a robot takes runs again", "robot", r.info.Name)
+		r.pool.signal()
+	}
 	renewal, err := r.Runs.Renew(ctx, r.info, beat)
 	if err != nil {
 		return err

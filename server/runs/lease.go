@@ -71,7 +71,7 @@ func (s *Service) Renew(ctx context.Context, robot store.Robot, beat protocol.He
 				renewal.Cancel = append(renewal.Cancel, l)
 			}
 		}
-		return tx.TouchRobot(ctx, robot.ID, robot.Draining, robot.OnlineUntil)
+		return tx.TouchRobot(ctx, robot)
 	})
 	return renewal, err
 }

@@ -216,6 +216,22 @@ func TestADrainingRobotGivesItsJobBack(t *testing.T) {
 	})
 }
 
+func TestRunsWaitForARobotThatIsHeldUpAndSayWhy(t *testing.T) {
+	each(t, func(t *testing.T, s *servertest.Server) {
+		robot := s.Robot(1)
+		e := s.Admin.Execute(order(s, 1, ""))
+		job := robot.Job()
+		robot.Send(protocol.FromRobot{Heartbeat: &protocol.Heartbeat{Obstacle: "Vault is\nsealed"}})
+		robot.Report(job.Lease, protocol.Event{Decline: true})
+		expect(t, s.Admin.Runs(e)[0].Waiting, `a robot: those of the pool "default" are held up, as Vault is sealed`)
+		pool := servertest.Call[[]store.Pool](s.Admin, http.MethodGet, "/api/pools", nil)[0]
+		expect(t, pool.Robots, 0)
+		expect(t, pool.Obstacle, "Vault is sealed")
+		robot.Beat()
+		expect(t, robot.Job().Lease, protocol.Lease{Run: job.Run, Epoch: job.Epoch + 1})
+	})
+}
+
 func TestARevokedRobotIsCutOffThoughItSendsNoHeartbeat(t *testing.T) {
 	t.Parallel()
 	s := servertest.Start(t, shortLease)

@@ -93,7 +93,7 @@ func (s *Service) resultSoFar(ctx context.Context, r store.Run) (run.Run, error)
 // Explain says what each of a project's runs that has not started is waiting for.
 func (s *Service) Explain(ctx context.Context, project string, runs []store.Run) (err error) {
 	var locks []string
-	served := map[string]bool{}
+	lacks := map[string]string{}
 	for i := range runs {
 		r := &runs[i]
 		if r.State == store.Pending {
@@ -107,16 +107,16 @@ func (s *Service) Explain(ctx context.Context, project string, runs []store.Run)
 				return err
 			}
 		}
-		if _, known := served[r.Pool]; !known {
-			if served[r.Pool], err = s.Store.PoolIsServed(ctx, r.Pool); err != nil {
+		if _, known := lacks[r.Pool]; !known {
+			if lacks[r.Pool], err = s.Store.PoolLack(ctx, r.Pool); err != nil {
 				return err
 			}
 		}
 		switch {
 		case r.Type == store.Manual:
 			r.Waiting = "a person"
-		case !served[r.Pool]:
-			r.Waiting = fmt.Sprintf("a robot: none is online in the pool %q", r.Pool)
+		case lacks[r.Pool] != "":
+			r.Waiting = "a robot: " + lacks[r.Pool]
 		case r.ReleasedAt > 0:
 			r.Waiting = fmt.Sprintf("a free robot in the pool %q", r.Pool)
 		case slices.Contains(locks, r.Lock):

@@ -123,7 +123,7 @@ func Restore(ctx context.Context, config Config, in io.Reader, rest func() error
 		if err := tx.load(ctx, lines); err != nil {
 			return err
 		}
-		if err := errors.Join(tx.holdRestoredRuns(ctx), tx.dropRestoredDeliveries(ctx)); err != nil {
+		if err := errors.Join(tx.holdRestoredRuns(ctx), tx.dropRestoredDeliveries(ctx), tx.do(ctx, `UPDATE robots SET online_until = 0`)); err != nil {
 			return err
 		}
 		return rest()

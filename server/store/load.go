@@ -16,7 +16,7 @@ func (s *Store) Loads(ctx context.Context) ([]Load, error) {
 	return all[Load](ctx, s, `SELECT pool, SUM(queued) AS queued, SUM(active) AS active, SUM(robots) AS robots, SUM(slots) AS slots, MAX(oldest) AS oldest FROM (
 		SELECT pool, COUNT(*) AS queued, 0 AS active, 0 AS robots, 0 AS slots, MIN(released_at) AS oldest FROM runs WHERE `+awaitsRobot+` GROUP BY pool
 		UNION ALL SELECT pool, 0, 1, 0, 0, 0 FROM runs WHERE lease_until > 0
-		UNION ALL SELECT pool, 0, 0, 1, slots, 0 FROM robots WHERE online_until > ? AND NOT draining
+		UNION ALL SELECT pool, 0, 0, 1, slots, 0 FROM robots WHERE `+takesRuns+`
 		UNION ALL SELECT name, 0, 0, 0, 0, 0 FROM pools) parts GROUP BY pool`, Now())
 }
 

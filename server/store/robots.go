@@ -1,6 +1,9 @@
 package store
 
-import "context"
+import (
+	"context"
+	"fmt"
+)
 
 // Robot is a process that carries out runs.
 type Robot struct {
@@ -18,6 +21,7 @@ type Robot struct {
 	// Credentials is a JSON list of the names that its own environment holds.
 	Credentials string `db:"credentials" json:"-"`
 	Draining    bool   `db:"draining" json:"draining"`
+	Obstacle    string `db:"obstacle" json:"obstacle,omitempty" doc:"Why it takes no runs for now."`
 	SeenAt      int64  `db:"seen_at" json:"seen_at"`
 	OnlineUntil int64  `db:"online_until" json:"-"`
 	Online      bool   `db:"online" json:"online"`
@@ -30,7 +34,11 @@ type Pool struct {
 	Robots    int    `db:"robots" json:"robots" doc:"Those that are online and take runs."`
 	Slots     int    `db:"slots" json:"slots"`
 	Queued    int    `db:"queued" json:"queued" doc:"Runs that have had their turn and wait for a robot."`
+	Obstacle  string `db:"obstacle" json:"obstacle,omitempty" doc:"Why a robot that is online takes no runs, if there is such a one."`
 }
+
+// takesRuns is true of a robot that is online, and neither stopping nor held up.
+const takesRuns = `online_until > ? AND NOT draining AND obstacle = ''`
 
 // AddRobot notes a robot that has connected, and returns its pool's key. The first robot gives the pool its own.
 func (s *Store) AddRobot(ctx context.Context, r Robot) (key string, err error) {
@@ -40,8 +48,8 @@ func (s *Store) AddRobot(ctx context.Context, r Robot) (key string, err error) {
 		if err != nil {
 			return err
 		}
-		err = tx.do(ctx, `INSERT INTO robots (id, pool, name, token_id, server, slots, platform, browser, public_key, credentials, draining, seen_at, online_until) VALUES (?)`,
-			[]any{r.ID, r.Pool, r.Name, r.TokenID, r.Server, r.Slots, r.Platform, r.Browser, r.PublicKey, r.Credentials, r.Draining, r.SeenAt, r.OnlineUntil})
+		err = tx.do(ctx, `INSERT INTO robots (id, pool, name, token_id, server, slots, platform, browser, public_key, credentials, draining, obstacle, seen_at, online_until) VALUES (?)`,
+			[]any{r.ID, r.Pool, r.Name, r.TokenID, r.Server, r.Slots, r.Platform, r.Browser, r.PublicKey, r.Credentials, r.Draining, r.Obstacle, r.SeenAt, r.OnlineUntil})
 		if err != nil {
 			return err
 		}
@@ -55,8 +63,8 @@ func (s *Store) AddRobot(ctx context.Context, r Robot) (key string, err error) {
 }
 
 // TouchRobot notes that a robot has been heard from.
-func (s *Store) TouchRobot(ctx context.Context, id string, draining bool, onlineUntil int64) error {
-	return s.do(ctx, `UPDATE robots SET seen_at = ?, draining = ?, online_until = ? WHERE id = ?`, Now(), draining, onlineUntil, id)
+func (s *Store) TouchRobot(ctx context.Context, r Robot) error {
+	return s.do(ctx, `UPDATE robots SET seen_at = ?, draining = ?, obstacle = ?, online_until = ? WHERE id = ?`, Now(), r.Draining, r.Obstacle, r.OnlineUntil, r.ID)
 }
 
 // DisconnectRobot notes that a robot has left, unless it has connected again since it was last heard from here.
@@ -79,14 +87,21 @@ func (s *Store) Robots(ctx context.Context, paging Paging) (Page[Robot], error) 
 // Pools lists the pools that a robot has ever joined.
 func (s *Store) Pools(ctx context.Context) ([]Pool, error) {
 	return all[Pool](ctx, s, `SELECT p.name, p.public_key, COUNT(r.id) AS robots, COALESCE(SUM(r.slots), 0) AS slots,
-		(SELECT COUNT(*) FROM runs WHERE pool = p.name AND `+awaitsRobot+`) AS queued
-		FROM pools p LEFT JOIN robots r ON r.pool = p.name AND r.online_until > ? AND NOT r.draining GROUP BY p.name, p.public_key ORDER BY p.name`, Now())
+		(SELECT COUNT(*) FROM runs WHERE pool = p.name AND `+awaitsRobot+`) AS queued,
+		(SELECT COALESCE(MAX(obstacle), '') FROM robots WHERE pool = p.name AND online_until > ?) AS obstacle
+		FROM pools p LEFT JOIN robots r ON r.pool = p.name AND `+takesRuns+` GROUP BY p.name, p.public_key ORDER BY p.name`, Now(), Now())
 }
 
-// PoolIsServed reports whether a robot of the pool takes runs.
-func (s *Store) PoolIsServed(ctx context.Context, pool string) (bool, error) {
-	ids, err := all[string](ctx, s, `SELECT id FROM robots WHERE pool = ? AND online_until > ? AND NOT draining LIMIT 1`, pool, Now())
-	return len(ids) > 0, err
+// PoolLack says why no robot of a pool takes runs, or nothing if one does.
+func (s *Store) PoolLack(ctx context.Context, pool string) (string, error) {
+	obstacles, err := all[string](ctx, s, `SELECT obstacle FROM robots WHERE pool = ? AND online_until > ? AND NOT draining ORDER BY obstacle LIMIT 1`, pool, Now())
+	switch {
+	case len(obstacles) == 0:
+		return fmt.Sprintf("none is online in the pool %q", pool), err
+	case obstacles[0] != "":
+		return fmt.Sprintf("those of the pool %q are held up, as %s", pool, obstacles[0]), nil
+	}
+	return "", nil
 }
 
 // RekeyPool makes a robot's key that of its pool.

@@ -20,7 +20,7 @@ import (
 )
 
 // Version changes whenever an older robot or server could misread a message.
-const Version = "1"
+const Version = "2"
 
 // How a robot reaches a server. Its token goes in an "Authorization: Bearer" header.
 const (
@@ -103,6 +103,8 @@ type Hello struct {
 	// Credentials are the names that the robot's own environment holds.
 	Credentials []string `json:"credentials,omitempty"`
 	Draining    bool     `json:"draining,omitempty"`
+	// Obstacle is as in a Heartbeat.
+	Obstacle string `json:"obstacle,omitempty"`
 	// Holding lists the started runs whose last event has no Ack yet. The robot forgets a job whose Start it
 	// had not sent when the connection broke.
 	Holding []Lease `json:"holding,omitempty"`
@@ -122,6 +124,8 @@ type Welcome struct {
 type Heartbeat struct {
 	Number  int64   `json:"number"`
 	Holding []Lease `json:"holding,omitempty"`
+	// Obstacle says why the robot wants no jobs for now. A Heartbeat goes at once when it changes.
+	Obstacle string `json:"obstacle,omitempty"`
 }
 
 // Renewal answers the Heartbeat of the same Number. Held are the leases that were renewed, and Cancel those of

@@ -53,10 +53,16 @@ func Vault(t testing.TB) *VaultServer {
 // Seal seals Vault for a while.
 func (v *VaultServer) Seal(away time.Duration) {
 	v.t.Helper()
-	output, err := os.ReadFile(v.output)
-	must(v.t, err)
 	must(v.t, v.Root.Sys().Seal())
 	time.Sleep(away)
+	v.Unseal()
+}
+
+// Unseal opens a Vault that was sealed.
+func (v *VaultServer) Unseal() {
+	v.t.Helper()
+	output, err := os.ReadFile(v.output)
+	must(v.t, err)
 	_, err = v.Root.Sys().Unseal(string(regexp.MustCompile(`Unseal Key: (\S+)`).FindSubmatch(output)[1]))
 	must(v.t, err)
 }

@@ -45,7 +45,9 @@ func (c *Client) signIn(ctx context.Context, ended *api.Secret) (*api.Secret, er
 		return c.login, nil
 	}
 	login, err := c.api.Logical().WriteWithContext(ctx, "auth/approle/login", map[string]any{"role_id": c.config.RoleID, "secret_id": c.config.SecretID})
-	if err != nil {
+	if refused(err) {
+		return nil, errors.Join(ErrLoginRefused, err)
+	} else if err != nil {
 		return nil, err
 	}
 	if login == nil || login.Auth == nil {
@@ -54,6 +56,12 @@ func (c *Client) signIn(ctx context.Context, ended *api.Secret) (*api.Secret, er
 	c.login = login
 	c.api.SetToken(login.Auth.ClientToken)
 	return login, nil
+}
+
+// refused tells an answer that asking again will not change from an outage.
+func refused(err error) bool {
+	reply, answered := errors.AsType[*api.ResponseError](err)
+	return answered && (reply.StatusCode == http.StatusBadRequest || reply.StatusCode == http.StatusForbidden)
 }
 
 // keepAlive renews the token for as long as Vault lets it, and then signs in again if it can.
@@ -68,8 +76,7 @@ func (c *Client) keepAlive(ctx context.Context) {
 		} else {
 			login, err = c.api.Auth().Token().RenewSelfWithContext(ctx, 0)
 		}
-		reply, answered := errors.AsType[*api.ResponseError](err)
-		if answered && (reply.StatusCode == http.StatusBadRequest || reply.StatusCode == http.StatusForbidden) {
+		if refused(err) {
 			return
 		}
 		pause := retryPause

@@ -30,6 +30,8 @@ var (
 	ErrNotFound = errors.New("there is no such credential in Vault")
 	// ErrDenied says that the token has ended, or that its policy does not cover the request.
 	ErrDenied = errors.New("permission was denied by Vault: check the token and its policy")
+	// ErrLoginRefused says that Vault does not know an AppRole's IDs, or no longer does.
+	ErrLoginRefused = errors.New("the AppRole was refused by Vault: check its role ID and its secret ID, which may have expired")
 )
 
 // Config says where Vault is and how to sign in: with Token, or else with RoleID and SecretID.
@@ -91,6 +93,18 @@ func New(config Config) (*Client, error) {
 func (c *Client) Close() {
 	c.stop()
 	c.work.Wait()
+}
+
+// Check returns an error unless Vault is unsealed and knows the token. The policy may still refuse a folder.
+func (c *Client) Check(ctx context.Context) error {
+	return c.do(ctx, func() error {
+		_, err := c.api.Auth().Token().LookupSelfWithContext(ctx)
+		// A token without the default policy may not look itself up.
+		if errors.Is(plain(err), ErrDenied) {
+			_, err = c.api.Logical().ReadWithContext(ctx, path.Join(c.config.Mount, "data", root, "check", "check"))
+		}
+		return err
+	})
 }
 
 // Read returns a credential's newest version.
@@ -178,6 +192,8 @@ func plain(err error) error {
 	switch {
 	case err == nil || errors.Is(err, ErrNotFound):
 		return err
+	case errors.Is(err, ErrLoginRefused):
+		return ErrLoginRefused
 	case !answered:
 		return fmt.Errorf("no answer came from Vault: %w", err)
 	case reply.StatusCode == http.StatusForbidden:

@@ -7,6 +7,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/hashicorp/vault/api"
+
 	"testhand/shared/seal"
 	"testhand/shared/services"
 	"testhand/shared/vault"
@@ -113,6 +115,21 @@ func TestAnAppRolesTokenIsRenewedAndThenReplaced(t *testing.T) {
 	stranger := open(t, vault.Config{Address: v.URL, RoleID: roleID, SecretID: "marker"})
 	if _, err := stranger.Read(t.Context(), "shop", "ann"); err == nil || errors.Is(err, vault.ErrNotFound) || strings.Contains(err.Error(), "marker") {
 		t.Errorf("a wrong secret ID gave %v", err)
+	}
+}
+
+func TestACheckPassesEveryTokenThatCouldServe(t *testing.T) {
+	v := services.Vault(t)
+	must(t, v.Root.Sys().PutPolicy("narrow", `path "secret/data/testhand/shop/*" { capabilities = ["read"] }`))
+	for _, request := range []api.TokenCreateRequest{{Policies: []string{"narrow"}}, {Policies: []string{"robot"}, NoDefaultPolicy: true}} {
+		made, err := v.Root.Auth().Token().Create(&request)
+		must(t, err)
+		client := open(t, vault.Config{Address: v.URL, Token: made.Auth.ClientToken})
+		must(t, client.Check(t.Context()))
+		must(t, v.Root.Auth().Token().RevokeTree(made.Auth.ClientToken))
+		if err := client.Check(t.Context()); !errors.Is(err, vault.ErrDenied) {
+			t.Errorf("a revoked token gave %v", err)
+		}
 	}
 }
 

@@ -1,0 +1,2 @@
+-- +goose Up
+ALTER TABLE robots ADD COLUMN obstacle TEXT NOT NULL DEFAULT '';
