@@ -1,4 +1,4 @@
-.PHONY: build run test lint scripts web e2e web-bench bench browser services cluster soak dist
+.PHONY: build run test lint scripts web e2e web-bench bench load browser services cluster soak dist
 
 # One set of flags, so that building, testing and linting share what they compile.
 export CGO_ENABLED := 0
@@ -22,7 +22,10 @@ soak: browser services
 dist:
 	@scripts/dist
 
-bench: browser services
+bench: browser
+	@cd e2e && go test -timeout 1h -run 'TestWaits/$(PART)' -waits $(FLAGS)
+
+load: browser services
 	go test -run '^$$' -bench . -benchtime 1x -p 1 -timeout 1h ./...
 
 browser:

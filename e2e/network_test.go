@@ -40,6 +40,7 @@ func newDoor(t testing.TB, address, token string) *door {
 	d.cut()
 	d.Server = httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if r.URL.Path == blankPath {
+			w.Header().Set("Cross-Origin-Opener-Policy", "same-origin") // As the web app's, so that it can look into one that it opens.
 			fmt.Fprint(w, "<!doctype html><body>")
 			return
 		}

@@ -3,6 +3,7 @@
 package e2e
 
 import (
+	"flag"
 	"fmt"
 	"net"
 	"os"
@@ -20,6 +21,11 @@ const patience = 2 * time.Minute
 var binary string
 
 func TestMain(m *testing.M) {
+	flag.StringVar(&binary, "binary", "", "the absolute path of a testhand to try, in place of this tree's")
+	if flag.Parse(); binary != "" {
+		m.Run()
+		return
+	}
 	dir, err := os.MkdirTemp("", "testhand-e2e")
 	if err != nil {
 		panic(err)

@@ -177,18 +177,20 @@ func (c *cluster) sink(t testing.TB, r store.Run, frames *atomic.Int64) {
 	eventually(t, "frames come", playing.Load)
 }
 
-// cpuTime is what a process and its living descendants have spent.
+// cpuTime is what a process and its descendants have spent.
 func cpuTime(pid int) (total time.Duration) {
-	const parent, user, system, tick = 1, 11, 12, 10 * time.Millisecond
+	const parent, firstTime, lastTime, tick = 1, 11, 14, 10 * time.Millisecond
 	children, spent := map[int][]int{}, map[int]time.Duration{}
 	files, _ := filepath.Glob("/proc/[0-9]*/stat")
 	for _, file := range files {
 		stat, _ := os.ReadFile(file)
-		if fields := strings.Fields(string(stat[bytes.LastIndexByte(stat, ')')+1:])); len(fields) > system {
+		if fields := strings.Fields(string(stat[bytes.LastIndexByte(stat, ')')+1:])); len(fields) > lastTime {
 			number := func(text string) int { n, _ := strconv.Atoi(text); return n }
 			id := number(filepath.Base(filepath.Dir(file)))
 			children[number(fields[parent])] = append(children[number(fields[parent])], id)
-			spent[id] = time.Duration(number(fields[user])+number(fields[system])) * tick
+			for _, ticks := range fields[firstTime : lastTime+1] {
+				spent[id] += time.Duration(number(ticks)) * tick
+			}
 		}
 	}
 	for tree := []int{pid}; len(tree) > 0; tree = append(tree[1:], children[tree[0]]...) {

@@ -131,6 +131,15 @@ const bench = {
     await Promise.all([video.play(), next(video, "ended")]);
     return corner(video);
   },
+  /** Opens a screen of the web app in a new tab, and closes that a frame after it has loaded. */
+  async openScreen(address: string) {
+    const tab = open(address) as Window;
+    const has = (selector: string) => tab.document.querySelector(selector);
+    while (!has("main h1") || has("[role=status][aria-label=Loading]")) await pause(4);
+    await new Promise((resolve) => tab.requestAnimationFrame(resolve));
+    if (/Not found|could not be loaded/.test(tab.document.body.textContent)) throw new Error("it did not load");
+    tab.close();
+  },
   /** In an HTML report, clicks the nth step, and tells where that takes the recording. */
   async clickStep(n: number) {
     while (document.readyState !== "complete") await pause(10);
