@@ -163,7 +163,7 @@ func fieldBetween(anchor, n *Node) bool {
 	if n.IsControl() || !anchor.IsField() && anchor.Tag != "label" {
 		return false
 	}
-	if wrappedWithAnotherField(anchor, n) {
+	if wrappedWithAnotherField(anchor, n) || speaksOfAnotherField(anchor, n) {
 		return true
 	}
 	others := 0
@@ -176,6 +176,28 @@ func fieldBetween(anchor, n *Node) bool {
 		return others > 0
 	}
 	return others > 1
+}
+
+// speaksOfAnotherField reports whether a text in a form with no wrappers is plainly about a field next to the anchor:
+// it follows that one's label, stands in its column, or is an error while only that one is marked as wrong.
+func speaksOfAnotherField(anchor, n *Node) bool {
+	if !anchor.IsField() {
+		return false
+	}
+	inColumn := func(field *Node) bool { return n.Box.X < field.Box.right() && field.Box.X < n.Box.right() }
+	fields := commonAncestor(anchor, n).All(func(m *Node) bool { return m.IsField() && seen(m) })
+	at := slices.Index(fields, anchor)
+	for _, other := range fields[max(at-1, 0):min(at+2, len(fields))] {
+		between := (anchor.index < n.index) == (n.index < other.index)
+		labelled := between && anchor.index < n.index && slices.ContainsFunc(n.snapshot.nodes[anchor.index:n.index], func(m *Node) bool {
+			return m.Tag == "label" && !m.Holds(n) && SameText(m.Text(), other.Label)
+		})
+		marked := between && other.Is(Invalid) && !anchor.Is(Invalid) && n.Closest((*Node).isWarning) != nil
+		if other != anchor && (labelled || marked || other.Box.sharesLine(anchor.Box) && inColumn(other) && !inColumn(anchor)) {
+			return true
+		}
+	}
+	return false
 }
 
 // wrappedWithAnotherField reports whether a text is in the wrapper of one field that is not the anchor.

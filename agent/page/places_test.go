@@ -15,6 +15,13 @@ func TestAPartOfThePageIsNotTakenForItsNeighbour(t *testing.T) {
 		pass:  say{`"Required" is shown above the "Author" field`, `"Too early" is shown under the "Year" field`},
 		never: say{`"Required" is shown under the "Title" field`, `"Too early" is shown above the "Shelf" field`},
 	}, {
+		name: "messages in a form with no wrappers",
+		html: `<form style="display: grid; width: 300px"><label for="a">Title</label><input id="a"><label for="b">Author</label><p>Required</p><input id="b">
+			<label for="c">Year</label><input id="c" aria-invalid="true"><p class="error">Too early</p><label for="d">Shelf</label><input id="d"></form>
+			<form style="display: grid; grid-template-columns: 200px 200px"><input aria-label="From"><input aria-label="Until"><p>Too late</p></form>`,
+		pass:  say{`"Required" is shown above the "Author" field`, `"Too early" is shown under the "Year" field`},
+		never: say{`"Required" is shown under the "Title" field`, `"Too early" is shown above the "Shelf" field`, `"Too late" is shown under the "Until" field`},
+	}, {
 		name: "a layout that is named after its sidebar",
 		html: `<main><div class="grid-files-sidebar"><ul><li>develop<li>hotfix</ul><div class="sidebar" style="width: 200px">About</div></div></main>`,
 		pass: say{`"develop" is listed`, `"About" is shown in the sidebar`},

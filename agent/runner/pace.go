@@ -14,7 +14,7 @@ func (s *stepRun) gate(ctx context.Context) (time.Duration, error) {
 	}
 	w := s.standstill(nil)
 	err := w.stand(ctx)
-	s.meddled = s.meddled || w.lesson.deeds > 0
+	s.meddled, s.unasked = s.meddled || w.lesson.deeds > 0, s.unasked+w.lesson.deeds
 	return time.Since(w.started), err
 }
 

@@ -114,6 +114,19 @@ func TestUnaskedInputMakesARunAssisted(t *testing.T) {
 	}
 }
 
+func TestAPersonCannotMakeAWaitingCheckPass(t *testing.T) {
+	clicked, heard := signal()
+	app := site{"/log": clicked, "/": inRows + `<button onclick="$('p').textContent = 'Saved'">Mend</button><button onclick="fetch('/log')">Save</button><p>Draft</p>`}
+	p := attend(t, caseOf(app.serve(t), `Click "Save" => "Saved" is shown`), setup{options: []func(*runner.Config){asking(0)}})
+	<-heard
+	p.take()
+	p.click(0)
+	p.do(protocol.DoHandBack)
+	r := p.end()
+	want(t, r, run.Blocked, 1)
+	wantInTrace(t, r, "only after a person had used the page")
+}
+
 func TestWhatIsHeldIsReleasedWhenTheControllerDrops(t *testing.T) {
 	log, heard := signal()
 	app := site{"/log": log, "/": inRows + `<button>Buy</button><script>for (const type of ['keyup', 'mouseup']) addEventListener(type, (e) => fetch('/log?' + type + (e.key ?? '')))

@@ -38,8 +38,8 @@ type stepRun struct {
 	following bool
 	// answered says that a person settled a question, and meddled that one changed the page other than by doing an action as asked.
 	answered, meddled bool
-	// told counts what the trace says of people.
-	told int
+	// told counts what the trace says of people, and unasked what they did to the page of their own accord.
+	told, unasked int
 	// verdict is the worst that the step's checks have come to.
 	verdict run.Outcome
 	marks   []mark

@@ -28,7 +28,9 @@ type trial struct {
 	written action.Check
 	action.Check
 	page.Finding
-	swept      bool
+	swept bool
+	// helped says that a person used the page, unasked, while the check did not hold.
+	helped     bool
 	violations []run.Violation
 }
 
@@ -74,14 +76,19 @@ func (s *stepRun) hear(ctx context.Context, trials []*trial) (err error) {
 	for done := false; err == nil && !done; {
 		if done, err = s.round(ctx, h); err == nil && !done {
 			var stood time.Duration
+			deeds := s.unasked
 			stood, err = s.gate(ctx)
 			h.postpone(stood)
+			for _, t := range trials {
+				t.helped = t.helped || s.unasked > deeds && t.Verdict != run.Passed
+			}
 		}
 	}
-	// What the page had said so far is no verdict.
 	for _, t := range trials {
 		if err != nil {
-			t.Verdict = ""
+			t.Verdict = "" // What the page had said so far is no verdict.
+		} else if t.helped && t.Verdict == run.Passed {
+			t.Verdict, t.Code, t.Observed = run.Blocked, run.Interrupted, "it held only after a person had used the page"
 		}
 	}
 	return err
@@ -104,11 +111,8 @@ func (s *stepRun) round(ctx context.Context, h *hearing) (done bool, err error) 
 	} else if err != nil {
 		return false, err
 	}
-	for _, t := range h.trials {
-		if !t.Final {
-			t.Finding = s.view().Check(t.Check)
-			t.Final = t.Final && (t.For == "" || t.Verdict != run.Passed) || t.Verdict == run.Failed && t.For != "" && !h.heldFrom.IsZero()
-		}
+	if err := s.evaluate(ctx, h); err != nil {
+		return false, err
 	}
 	late := time.Now().After(h.deadline)
 	indicator := s.snapshot.LoadingIndicator()
@@ -149,6 +153,19 @@ func (s *stepRun) round(ctx context.Context, h *hearing) (done bool, err error) 
 	}
 	s.doubt(h)
 	return s.confirm(ctx, h, early)
+}
+
+// evaluate tries the checks that are still open on the page as it was just read.
+func (s *stepRun) evaluate(ctx context.Context, h *hearing) error {
+	open := slices.DeleteFunc(slices.Clone(h.trials), func(t *trial) bool { return t.Final })
+	for _, t := range open {
+		t.Finding = s.view().Check(t.Check)
+	}
+	err := s.discountObscured(ctx, open)
+	for _, t := range open {
+		t.Final = t.Final && (t.For == "" || t.Verdict != run.Passed) || t.Verdict == run.Failed && t.For != "" && !h.heldFrom.IsZero()
+	}
+	return err
 }
 
 // patienceFor returns how much of the page's work could still change what has been found.
@@ -269,8 +286,10 @@ func (s *stepRun) sweepFor(ctx context.Context, h *hearing) (bool, error) {
 			t.Finding = start
 			t.Verdict, t.Code, t.Final, t.Observed = run.Blocked, run.Unsettled, true, "the list could not be read to its end"
 		}
-		h.deadline = s.deadline()
-		return true, err
+		if h.deadline = s.deadline(); err != nil {
+			return true, err
+		}
+		return true, s.discountObscured(ctx, []*trial{t})
 	}
 	return false, nil
 }
@@ -298,6 +317,8 @@ func (s *stepRun) testify(t *trial) {
 		switch {
 		case isApart(t.written):
 			advice = "Check it by hand."
+		case t.helped:
+			advice = "Run the case again, and leave the page alone while a step waits for its result."
 		case t.That == action.Unchecked:
 			advice = `Write it like: "Saved" is shown, or: Total is 30.`
 		case t.Code == run.NotUnderstood && !t.Subject.Quoted:

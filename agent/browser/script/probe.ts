@@ -3,6 +3,7 @@ import { type Aim, aim, arm, blocked, disarm, throughFrame } from "./aim";
 import { nextChange, nextFrame, version } from "./changes";
 import { applyMasks, hide, maskEveryFrame, veil } from "./mask";
 import { expectMessages } from "./messages";
+import { obscured } from "./obscured";
 import { fieldState, optionsOf, under } from "./remote";
 import { settle } from "./settle";
 import { wholePage } from "./snapshot";
@@ -22,6 +23,7 @@ const probe = {
   veil,
   applyMasks,
   maskEveryFrame,
+  obscured,
   refOf,
   under,
   version,

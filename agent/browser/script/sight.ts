@@ -1,6 +1,6 @@
 // Whether a person could see an element, at most by scrolling.
 
-interface Area {
+export interface Area {
   left: number;
   top: number;
   right: number;
@@ -31,7 +31,7 @@ export function pageSight(): Sight {
   return { lost: false, flow: page, absolute: page };
 }
 
-function overlaps(box: Area, area: Area): boolean {
+export function overlaps(box: Area, area: Area): boolean {
   return (
     Math.min(box.right, area.right) - Math.max(box.left, area.left) > 1 &&
     Math.min(box.bottom, area.bottom) - Math.max(box.top, area.top) > 1
@@ -74,5 +74,5 @@ export function look(element: Element, style: CSSStyleDeclaration, box: DOMRect,
 /** Whether the element's own text leaves ink where the element is. */
 export function inked(style: CSSStyleDeclaration, fontSize: number): boolean {
   if (fontSize < 1 || Number.parseFloat(style.textIndent) < -500) return false;
-  return !/^rgba.*, 0\)$/.test(style.webkitTextFillColor) || style.backgroundClip === "text";
+  return !/^rgba.*, 0(\.0[0-4]\d*)?\)$/.test(style.webkitTextFillColor) || style.backgroundClip === "text";
 }

@@ -167,7 +167,7 @@ function generated(element: Element, pseudo: string): string {
   return ` ${text.replace(/\p{Co}|\\a ?|\\/gu, "")} `;
 }
 
-function childrenOf(element: Element, tag: string): Node[] {
+export function childrenOf(element: Element, tag: string): Node[] {
   if (tag === "slot" && (element as HTMLSlotElement).assignedNodes().length) {
     return (element as HTMLSlotElement).assignedNodes();
   }
