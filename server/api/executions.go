@@ -29,6 +29,7 @@ func (a *API) executionRoutes() {
 	route(a, op(auth.Viewer, "GET "+execution, "Get an execution"), a.execution)
 	route(a, op(auth.Viewer, "GET "+execution+"/settings", "Get an execution's settings"), a.executionSettings)
 	route(a, op(auth.Viewer, "GET "+execution+"/runs", "List an execution's runs"), a.executionRuns)
+	handle(a, givingFile(op(auth.Viewer, "GET "+execution+"/report", "Download an execution's report")), a.executionReport)
 	route(a, op(auth.Tester, "POST "+execution+"/start", "Start a pending execution"), a.startExecution)
 	route(a, op(auth.Tester, "POST "+execution+"/cancel", "Cancel an execution"), a.cancelExecution)
 	route(a, op(auth.Tester, "POST "+execution+"/retry", "Run an execution's failures again"), a.retryExecution)

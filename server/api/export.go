@@ -93,25 +93,12 @@ func (a *API) exportProject(ctx context.Context, in *InProject) (*huma.StreamRes
 			return err
 		}
 		for _, digest := range archive.digests() {
-			if err := a.zipAttachment(ctx, out, in.Project, digest); err != nil {
+			if err := a.zipBlob(ctx, out, attachmentEntries+digest, blob.AttachmentKey(in.Project, digest)); err != nil {
 				return err // With no index at its end, nothing takes the zip for a whole one.
 			}
 		}
 		return out.Close()
 	}), nil
-}
-
-func (a *API) zipAttachment(ctx context.Context, out *zip.Writer, project, digest string) error {
-	file, err := a.Blobs.Get(ctx, blob.AttachmentKey(project, digest))
-	if err != nil {
-		return err
-	}
-	defer file.Close()
-	entry, err := out.Create(attachmentEntries + digest)
-	if err == nil {
-		_, err = io.Copy(entry, file)
-	}
-	return err
 }
 
 func (a *API) archiveOf(ctx context.Context, project string) (archive Archive, err error) {

@@ -166,6 +166,7 @@ var expectations = []expectation{
 	{need: auth.Viewer, route: "GET ~/executions/{execution}"},
 	{need: auth.Viewer, route: "GET ~/executions/{execution}/settings"},
 	{need: auth.Viewer, route: "GET ~/executions/{execution}/runs"},
+	{need: auth.Viewer, route: "GET ~/executions/{execution}/report"},
 	{need: auth.Tester, route: "POST ~/executions/{execution}/start"},
 	{need: auth.Tester, route: "POST ~/executions/{execution}/cancel"},
 	{need: auth.Tester, route: "POST ~/executions/{execution}/retry"},

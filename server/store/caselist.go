@@ -33,6 +33,7 @@ type CaseResult struct {
 	RunID       string      `json:"run_id" db:"id"`
 	ExecutionID string      `json:"execution_id" db:"execution_id"`
 	Verdict     run.Verdict `json:"verdict" db:"verdict" doc:"As overridden, if it was."`
+	Flaky       bool        `json:"flaky,omitempty" db:"flaky" doc:"It is a second try that passed."`
 	FinishedAt  int64       `json:"finished_at" db:"finished_at"`
 }
 
@@ -169,7 +170,8 @@ func (s *Store) matching(ctx context.Context, project string, filter CaseFilter)
 
 // lastResults reads only the runs that it returns, however many a case has.
 func (s *Store) lastResults(ctx context.Context, ids []string) (map[string][]CaseResult, error) {
-	const latest = `SELECT * FROM (SELECT case_id, id, execution_id, COALESCE(NULLIF(override, ''), verdict) AS verdict, finished_at
+	const latest = `SELECT * FROM (SELECT case_id, id, execution_id, COALESCE(NULLIF(override, ''), verdict) AS verdict, finished_at,
+		(second_try AND verdict = 'passed' AND override = '') AS flaky
 		FROM runs WHERE case_id = ? AND finished_at > 0 AND verdict <> 'cancelled' ORDER BY finished_at DESC LIMIT 5) AS latest`
 	results := map[string][]CaseResult{}
 	for some := range slices.Chunk(ids, 25) {

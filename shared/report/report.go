@@ -35,14 +35,7 @@ func Write(dir string, e run.Execution, opts Options) error {
 	if err := os.MkdirAll(dir, 0o777); err != nil {
 		return fmt.Errorf("cannot make the folder for results: %w", err)
 	}
-	files := []struct {
-		name  string
-		write func(*bufio.Writer) error
-	}{
-		{ResultsFile, func(w *bufio.Writer) error { return writeResults(w, e) }},
-		{JUnitFile, func(w *bufio.Writer) error { return writeJUnit(w, dir, e, opts) }},
-		{HTMLFile, func(w *bufio.Writer) error { return writeHTML(w, e) }},
-	}
+	files := reportsOf(dir, e, opts)
 	errs := make([]error, len(files))
 	var writers sync.WaitGroup
 	for i, file := range files {
@@ -55,6 +48,19 @@ func Write(dir string, e run.Execution, opts Options) error {
 	}
 	writers.Wait()
 	return errors.Join(errs...)
+}
+
+type reportFile struct {
+	name  string
+	write func(*bufio.Writer) error
+}
+
+func reportsOf(dir string, e run.Execution, opts Options) []reportFile {
+	return []reportFile{
+		{ResultsFile, func(w *bufio.Writer) error { return writeResults(w, e) }},
+		{JUnitFile, func(w *bufio.Writer) error { return writeJUnit(w, dir, e, opts) }},
+		{HTMLFile, func(w *bufio.Writer) error { return writeHTML(w, e) }},
+	}
 }
 
 // replaceFile hands write a bufio.Writer, which keeps its first error for Flush to report.
