@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -36,7 +37,7 @@ func (f caseFiles) read() (casefile.File, error) {
 		seen[filepath.Clean(path)] = true
 		file, err := casefile.Read(path, casefile.Options{Columns: f.Column})
 		if err != nil {
-			return casefile.File{}, err
+			return casefile.File{}, notACaseFile(path, err)
 		}
 		files = append(files, file)
 	}
@@ -52,6 +53,21 @@ func (f caseFiles) read() (casefile.File, error) {
 		return casefile.File{}, fmt.Errorf("%s: no case without rows of its own uses any of <<%s>>", f.DataRows, strings.Join(table.Columns, ">>, <<"))
 	}
 	return all, nil
+}
+
+// notACaseFile words the usual slips, and leaves any other error as it is.
+func notACaseFile(path string, err error) error {
+	info, missing := os.Stat(path)
+	switch {
+	case strings.HasPrefix(path, "http://") || strings.HasPrefix(path, "https://"):
+		return errors.New("an address is no case file. Give the app's address as --param baseUrl=URL")
+	case errors.Is(missing, os.ErrNotExist):
+		here, _ := os.Getwd()
+		return fmt.Errorf("%s: no such file (looking from %s)", path, here)
+	case missing == nil && info.IsDir():
+		return fmt.Errorf("%s is a folder. Name the case files in it, such as %s", path, filepath.Join(path, "*.xlsx"))
+	}
+	return err
 }
 
 func printProblems(read casefile.File) {

@@ -13,6 +13,7 @@ import (
 
 	"testhand/agent/secret"
 	"testhand/shared/readiness"
+	"testhand/shared/recipe"
 	"testhand/shared/report"
 	"testhand/shared/testcase"
 )
@@ -21,6 +22,7 @@ type checkCommand struct {
 	caseFiles
 	inputFlags
 	selectionFlags
+	memoryFlag
 	JSON bool `name:"json" help:"Write JSON instead of text."`
 }
 
@@ -35,11 +37,14 @@ func (c checkCommand) Run(ctx context.Context, file *settings) error {
 	if err != nil {
 		return err
 	}
-	credentials := secret.Environment(os.Environ())
-	checked := readiness.Check(runs, readiness.Config{
-		Parameters: c.parameters(*file), DefaultCredential: c.Credential, HasAttachment: hasAttachment,
-		Credential: func(p testcase.Placeholder) error { return lookUpField(ctx, credentials, p) },
-	})
+	config := c.readinessConfig(ctx, c.parameters(*file), secret.Environment(os.Environ()))
+	if folder := recipe.NewFolder(c.Memory); c.Memory != memoryOff {
+		config.Recipes = func(id string) []recipe.Recipe {
+			known, _ := folder.Load(id) // A file that cannot be read helps no step, and a run says why.
+			return known
+		}
+	}
+	checked := readiness.Check(runs, config)
 	out := bufio.NewWriter(os.Stdout)
 	if c.JSON {
 		err = writeReadinessJSON(out, checked)
@@ -47,6 +52,13 @@ func (c checkCommand) Run(ctx context.Context, file *settings) error {
 		writeReadiness(out, checked)
 	}
 	return cmp.Or(err, out.Flush())
+}
+
+func (f inputFlags) readinessConfig(ctx context.Context, parameters map[string]string, credentials *secret.Variables) readiness.Config {
+	return readiness.Config{
+		Parameters: parameters, DefaultCredential: f.Credential, HasAttachment: hasAttachment,
+		Credential: func(p testcase.Placeholder) error { return lookUpField(ctx, credentials, p) },
+	}
 }
 
 func lookUpField(ctx context.Context, source *secret.Variables, p testcase.Placeholder) error {
@@ -119,10 +131,14 @@ func writeStepReading(out io.Writer, label string, step readiness.Step) {
 	}
 	clauses := func(kind string, all []readiness.Clause) {
 		for _, clause := range all {
-			if !clause.Read {
+			if clause.Recipe {
+				clause.Text = "[has a recipe] " + clause.Text
+			} else if !clause.Read {
 				clause.Text = "[needs a model] " + clause.Text
 			}
-			line(kind, clause.Text)
+			if line(kind, clause.Text); clause.Like != "" {
+				line("", "or write it like: "+clause.Like)
+			}
 		}
 	}
 	clauses("do", step.Actions)

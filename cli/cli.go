@@ -80,7 +80,9 @@ func execute(args []string) error {
 		args = []string{"--help"}
 	}
 	command, err := parser.Parse(args)
-	if err != nil {
+	if misuse, isMisuse := errors.AsType[*kong.ParseError](err); isMisuse && misuse.Context != nil && misuse.Context.Selected() != nil {
+		return fmt.Errorf("%w. See: %s --help", err, misuse.Context.Selected().FullPath())
+	} else if err != nil {
 		return err
 	}
 	return command.Run()

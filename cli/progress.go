@@ -3,8 +3,10 @@ package cli
 import (
 	"fmt"
 	"io"
+	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -13,8 +15,10 @@ import (
 	"github.com/vbauerster/mpb/v8"
 	"github.com/vbauerster/mpb/v8/decor"
 
+	"testhand/shared/readiness"
 	"testhand/shared/report"
 	"testhand/shared/run"
+	"testhand/shared/testcase"
 )
 
 // verdictWidth is the column that holds the longest verdict and a gap.
@@ -88,6 +92,27 @@ func (p *progress) close(e run.Execution, outDir string) {
 		summary += " (" + cost + ")"
 	}
 	p.print("\n" + summary + "\nReport: " + filepath.Join(outDir, report.HTMLFile) + "\n")
+}
+
+// lacking names, once each, the flags and variables for want of which runs were blocked.
+func (p *progress) lacking(cases []testcase.Case, results []run.Run, config readiness.Config) {
+	var stopped []testcase.Case
+	for i, r := range results {
+		if r.Code == run.MissingValue {
+			stopped = append(stopped, cases[i])
+		}
+	}
+	needs := map[string]int{}
+	for _, c := range readiness.Check(stopped, config).Cases {
+		for _, f := range c.Findings {
+			if f.Code == readiness.MissingParameter || f.Code == readiness.MissingCredential {
+				needs[f.Fix]++
+			}
+		}
+	}
+	for _, fix := range slices.Sorted(maps.Keys(needs)) {
+		p.print(report.Line(fix) + ": needed by " + report.Plural(needs[fix], "case") + "\n")
+	}
 }
 
 // print writes above the bar while there is one. A closed pipe is no reason to stop the runs, so errors are dropped.

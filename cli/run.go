@@ -117,6 +117,7 @@ func (f runFlags) execute(ctx context.Context, cases []testcase.Case, parameters
 	execution.Browser = engine.BrowserVersion()
 	workers.Go(engine.Close)
 	defer workers.Wait()
+	defer progress.lacking(runs, execution.Runs, f.readinessConfig(ctx, parameters, credentials))
 	return f.conclude(execution, progress)
 }
 

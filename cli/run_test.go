@@ -134,6 +134,8 @@ func TestExitCodesFollowTheChosenCases(t *testing.T) {
 	w.read(w.results()[0].Steps[0].Screenshot)
 	if output := w.run(3, "run", "cases.csv", "--tag", "smoke"); !strings.Contains(output, "cases.csv, row 6") {
 		t.Errorf("the unknown placeholder's row is not named:\n%s", output)
+	} else if !strings.Contains(output, "=VALUE: needed by 1 case") {
+		t.Errorf("the flag that it needs is not named:\n%s", output)
 	}
 	w.wantVerdicts("PASS passed, BLOCK blocked")
 }
@@ -155,13 +157,16 @@ func TestBadInputStopsBeforeAnyCase(t *testing.T) {
 	w.write("columns.csv", "ID,Title\nA,No steps\n")
 	w.write("typo.yaml", "viewprot: 800x600\n")
 	for says, line := range map[string][]string{
-		"missing.csv": {"missing.csv"},
-		"columns.csv": {"columns.csv"},
-		"NOPE":        {"cases.csv", "--only", "NOPE"},
-		"nightly":     {"cases.csv", "--tag", "nightly"},
-		"--viewport":  {"cases.csv", "--viewport", "wide"},
-		"--parallel":  {"cases.csv", "--parallel", "0"},
-		"viewprot":    {"cases.csv", "--settings", "typo.yaml"},
+		"missing.csv":     {"missing.csv"},
+		"columns.csv":     {"columns.csv"},
+		"is a folder":     {"."},
+		"--param baseUrl": {"cases.csv", w.app},
+		"run --help":      {"cases.csv", "--url", w.app},
+		"NOPE":            {"cases.csv", "--only", "NOPE"},
+		"nightly":         {"cases.csv", "--tag", "nightly"},
+		"--viewport":      {"cases.csv", "--viewport", "wide"},
+		"--parallel":      {"cases.csv", "--parallel", "0"},
+		"viewprot":        {"cases.csv", "--settings", "typo.yaml"},
 	} {
 		if output := w.run(2, append([]string{"run"}, line...)...); !strings.Contains(output, says) {
 			t.Errorf("%q does not name %s: %s", line, says, output)

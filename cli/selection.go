@@ -57,7 +57,7 @@ func (f selectionFlags) runs(cases []testcase.Case) ([]testcase.Case, error) {
 	}
 	for _, id := range f.Only {
 		if !slices.ContainsFunc(cases, func(c testcase.Case) bool { return among([]string{id})(c.ID) }) {
-			return nil, fmt.Errorf("--only: no case has the ID %q", id)
+			return nil, fmt.Errorf("--only: no case has the ID %q%s", id, firstID(cases))
 		}
 	}
 	var runs []testcase.Case
@@ -72,4 +72,12 @@ func (f selectionFlags) runs(cases []testcase.Case) ([]testcase.Case, error) {
 		return nil, errors.New("there are no cases")
 	}
 	return runs, nil
+}
+
+// firstID shows how the IDs are spelled.
+func firstID(cases []testcase.Case) string {
+	if len(cases) == 0 {
+		return ""
+	}
+	return fmt.Sprintf(". The first is %q", cases[0].ID)
 }

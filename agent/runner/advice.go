@@ -163,3 +163,16 @@ func sharedWords(words []string, text string) (from, to int) {
 	}
 	return from, to
 }
+
+// unreachable says what to try when the browser could not open an address.
+func unreachable(address, failure string) string {
+	switch {
+	case strings.Contains(failure, "NAME_NOT_RESOLVED"):
+		return "No machine of that name is known here: check the spelling, and any VPN."
+	case strings.Contains(failure, "_CERT_"):
+		return "Its certificate is not trusted. For a test system, accept any certificate in the browser's settings, or with --insecure."
+	case strings.HasPrefix(address, "https:") && (strings.Contains(failure, "SSL_PROTOCOL") || strings.Contains(failure, "CONNECTION_CLOSED")):
+		return "It may not speak HTTPS: try the address with http://."
+	}
+	return "Check that the app is running and that the address is right."
+}

@@ -14,6 +14,7 @@ import (
 	"testhand/shared/protocol"
 	"testhand/shared/recipe"
 	"testhand/shared/run"
+	"testhand/shared/testcase"
 )
 
 // mayAsk reports whether asking is on. A run that has once waited in vain does not wait again.
@@ -22,7 +23,7 @@ func (s *stepRun) mayAsk() bool { return s.config.Remote != nil && s.config.Ask 
 // ask waits for a person. If nobody settles the question, the standstill that it returns has no answer.
 func (s *stepRun) ask(ctx context.Context, kind protocol.QuestionKind, clause, why string, about *claim) (*standstill, error) {
 	s.questions++
-	why = strings.TrimSuffix(why, NoModelAdvice)
+	why = strings.TrimSuffix(why, NoModelAdvice) + s.valuesIn(clause)
 	w := s.standstill(&protocol.Question{Number: s.questions, Kind: kind, Clause: s.clean(clause), Why: s.clean(why)})
 	w.claim = about
 	w.remote.called()
@@ -33,6 +34,16 @@ func (s *stepRun) ask(ctx context.Context, kind protocol.QuestionKind, clause, w
 	}
 	s.unanswered, s.answered = w.answer.Do == "", s.answered || w.answer.Do != ""
 	return w, err
+}
+
+// valuesIn tells a person what a clause's parameters stand for, in sentences to append.
+func (s *stepRun) valuesIn(clause string) (told string) {
+	for _, p := range testcase.Placeholders(clause) {
+		if value, err := s.expand(p.String()); err == nil && !p.Credential && !testcase.SecretName(p.Name) {
+			told += " " + p.String() + " is " + action.Quote(value) + "."
+		}
+	}
+	return told
 }
 
 func noteOf(answer protocol.Command) string {

@@ -34,6 +34,18 @@ func TestDeadlineWaitsForSomebodyInControl(t *testing.T) {
 	}
 }
 
+func TestAQuestionSaysWhatItsParametersStandFor(t *testing.T) {
+	c := caseOf(counterPage.serve(t), `Do the usual for <<city>> with <<pin>>`)
+	c.Parameters["city"], c.Parameters["pin"] = "Oslo", "471100"
+	p := attend(t, c, setup{})
+	state := p.await("a question", func(s protocol.ControlState) bool { return s.Question != nil })
+	if why := state.Question.Why; !strings.HasSuffix(why, `<<city>> is "Oslo".`) || strings.Contains(why, "471100") {
+		t.Errorf("the person is told: %s", why)
+	}
+	p.send(protocol.Command{Do: protocol.DoGiveUp, Question: 1})
+	want(t, p.end(), run.Blocked, 1)
+}
+
 func TestHandingBackWithNothingDoneIsNoPass(t *testing.T) {
 	p := attend(t, caseOf(counterPage.serve(t), `Do the usual`, `=> Count is 0`), setup{})
 	p.asked(1, protocol.AskAction)

@@ -143,7 +143,7 @@ func (c *caseRun) carryOut(ctx context.Context, number int, step testcase.Step, 
 		if !*going {
 			break
 		}
-		s := &stepRun{caseRun: c, step: part, key: c.recipes.next(part, c.Data), precondition: precondition, trace: run.Step{Number: number}}
+		s := &stepRun{caseRun: c, step: part, key: c.recipes.steps.Next(part, c.Data), precondition: precondition, trace: run.Step{Number: number}}
 		if precondition {
 			s.reading.Actions = interpret.Precondition(part.Action)
 		} else {

@@ -12,7 +12,6 @@ import (
 	"testhand/shared/action"
 	"testhand/shared/recipe"
 	"testhand/shared/run"
-	"testhand/shared/testcase"
 )
 
 // Memory keeps the recipes of cases. *recipe.Folder is one.
@@ -23,18 +22,8 @@ type Memory interface {
 
 // notebook is a case's recipes: those that it came with, and those that this run has worked out or been taught.
 type notebook struct {
-	steps                  []recipe.Step
+	steps                  recipe.Steps
 	known, learned, taught []recipe.Recipe
-}
-
-// next returns the key of the next step.
-func (n *notebook) next(step testcase.Step, caseData string) recipe.Step {
-	key := recipe.Step{Action: step.Action, Expected: step.Expected, Data: strings.TrimSpace(step.Data + "\n" + caseData)}
-	for slices.Contains(n.steps, key) {
-		key.Repeat++
-	}
-	n.steps = append(n.steps, key)
-	return key
 }
 
 func (c *caseRun) loadRecipes() (err error) {

@@ -110,7 +110,7 @@ func (s *stepRun) landed() error {
 	case place.Failure == browser.LinkLocal:
 		return blocked(run.NotAllowed, "The browser was sent to %s, but %s.", place.URL, place.Failure)
 	case place.Failure != "":
-		return blocked(run.AppUnreachable, "Could not open %s: %s. Check that the app is running and that the address is right.", place.URL, place.Failure)
+		return blocked(run.AppUnreachable, "Could not open %s: %s. %s", place.URL, place.Failure, unreachable(place.URL, place.Failure))
 	case place.Status >= 500 && !page.Says(expected, fmt.Sprint(place.Status)) && !page.Says(expected, "server error") && !page.Says(expected, "unavailable"):
 		return failed(run.ServerError, "The app answered with a server error (HTTP %d) at %s.", place.Status, place.URL)
 	}

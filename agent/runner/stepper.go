@@ -220,10 +220,10 @@ func RecipeSteps(c testcase.Case, components ...testcase.Case) []recipe.Step {
 	var n notebook
 	c, _ = inlined(c, components) // A call that cannot be followed has no recipes.
 	for _, text := range c.Preconditions {
-		n.next(testcase.Step{Action: text}, c.Data)
+		n.steps.Next(testcase.Step{Action: text}, c.Data)
 	}
 	for _, step := range c.Flat().Steps {
-		n.next(step, c.Data)
+		n.steps.Next(step, c.Data)
 	}
 	return n.steps
 }

@@ -13,6 +13,7 @@ import (
 	"testhand/shared/casefile"
 	"testhand/shared/interpret"
 	"testhand/shared/readiness"
+	"testhand/shared/recipe"
 	"testhand/shared/run"
 	"testhand/shared/testcase"
 )
@@ -62,8 +63,15 @@ func (a *API) readCase(ctx context.Context, in *withBody[CaseDraft]) (reading Ca
 	c.DataTable.Rows = c.DataTable.Rows[:min(len(c.DataTable.Rows), 1)]
 	inlined, badCall := withCalls(c, components)
 	settings := run.Layered(project.Settings, environment)
+	var recipes []recipe.Recipe
+	if !run.Or(settings.NoRecipes) {
+		if recipes, err = a.Store.Recipes(ctx, in.Project, c.ID); err != nil {
+			return reading, err
+		}
+	}
 	reading.Case = readiness.Check(inlined.Runs(), readiness.Config{
 		Parameters: settings.Parameters, DefaultCredential: settings.Credential, InEditor: true,
+		Recipes: func(string) []recipe.Recipe { return recipes },
 		// Asking Vault at each keystroke would be slow, and the editor offers only credentials that exist.
 		Credential: func(testcase.Placeholder) error { return nil },
 		HasAttachment: func(_ testcase.Case, name string) bool {

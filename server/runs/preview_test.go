@@ -27,6 +27,7 @@ func TestAPreviewSaysWhatAnOrderLacks(t *testing.T) {
 		return servertest.Call[runs.Preview](s.Admin, http.MethodPost, "/api/projects/{project}/execution-preview", order)
 	}
 	want := runs.Preview{Runs: 4, Manual: 1, MissingParameters: []string{"baseUrl", "city"}, Credentials: []string{"clerk"}, NeedAccount: 1, NeedModel: 1}
+	want.Unread = []runs.UnreadCase{{ID: order.Selection.Cases[1], Key: "TC-2"}}
 	if got := preview(); !reflect.DeepEqual(got, want) {
 		t.Errorf("got %+v, want %+v", got, want)
 	}

@@ -3,8 +3,8 @@ package readiness
 import (
 	"slices"
 
-	"testhand/shared/action"
 	"testhand/shared/interpret"
+	"testhand/shared/recipe"
 	"testhand/shared/testcase"
 )
 
@@ -20,11 +20,16 @@ type review struct {
 	typedPassword bool
 	needsAddress  bool
 	passwords     passwords
+	recipes       []recipe.Recipe
+	keys          recipe.Steps
 }
 
 func checkCase(c testcase.Case, config Config) (Case, passwords) {
 	flat := c.Flat()
 	r := &review{Case: flat, config: config, values: flat.Values(config.Parameters), data: testcase.ParseData(c.Data)}
+	if config.Recipes != nil {
+		r.recipes = config.Recipes(c.ID)
+	}
 	result := Case{ID: c.ID, Title: c.Title, DataRow: c.DataRow, Source: c.Source.String(), Steps: make([]Step, 0, len(flat.Steps))}
 	for i, text := range c.Preconditions {
 		result.Preconditions = append(result.Preconditions, r.step(i+1, testcase.Step{Action: text}, interpret.Reading{Actions: interpret.Precondition(text)}))
@@ -49,7 +54,7 @@ func checkCase(c testcase.Case, config Config) (Case, passwords) {
 }
 
 func (r *review) step(number int, written testcase.Step, reading interpret.Reading) Step {
-	step := Step{Number: number, NeedsModel: !reading.Complete()}
+	step, known := Step{Number: number}, r.recipesOf(written)
 	data := testcase.ParseData(written.Data)
 	add := func(findings []Finding) {
 		for _, f := range findings {
@@ -63,11 +68,7 @@ func (r *review) step(number int, written testcase.Step, reading interpret.Readi
 	}
 	checks := reading.Checks
 	for _, a := range reading.Actions {
-		clause := Clause{Text: a.String(), Read: !slices.ContainsFunc(a.Checks, isUnread) && a.Do != action.Unread}
-		if !clause.Read {
-			clause.Text = a.Clause
-		}
-		step.Actions, checks = append(step.Actions, clause), slices.Concat(a.Checks, checks)
+		step.Actions, checks = append(step.Actions, known.action(a)), slices.Concat(a.Checks, checks)
 		add(r.missingFor(a, reading.Actions, written.Data, data))
 		add(actionWording(a))
 		if r.passwords.addAction(a, data) {
@@ -75,8 +76,9 @@ func (r *review) step(number int, written testcase.Step, reading interpret.Readi
 		}
 	}
 	for _, c := range reading.Checks {
-		step.Checks = append(step.Checks, Clause{c.String(), !isUnread(c)})
+		step.Checks = append(step.Checks, known.check(c))
 	}
+	step.NeedsModel = slices.ContainsFunc(step.Actions, Clause.needsModel) || slices.ContainsFunc(step.Checks, Clause.needsModel)
 	for _, c := range checks {
 		add(checkWording(c))
 		if r.passwords.addCheck(c) {
@@ -89,6 +91,3 @@ func (r *review) step(number int, written testcase.Step, reading interpret.Readi
 	r.checked = r.checked || len(checks) > 0
 	return step
 }
-
-// isUnread reports whether a check is left to a model.
-func isUnread(c action.Check) bool { return c.That == action.Unchecked || c.That == action.Opinion }

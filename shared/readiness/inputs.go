@@ -51,6 +51,10 @@ func (r *review) missingCredential(p testcase.Placeholder) (Finding, bool) {
 	err := r.config.Credential(p)
 	if err != nil {
 		f.Message = fmt.Sprintf("A credential is missing: %v.", err)
+		// A source that says what to set has the better fix.
+		if lack, variables, says := strings.Cut(err.Error(), ": set "); says {
+			f.Message, f.Fix = "A credential is missing: "+lack+".", "Set "+variables
+		}
 	}
 	return f, err != nil
 }

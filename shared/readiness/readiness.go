@@ -6,6 +6,7 @@ import (
 	"runtime"
 	"sync"
 
+	"testhand/shared/recipe"
 	"testhand/shared/testcase"
 )
 
@@ -17,6 +18,8 @@ type Config struct {
 	Credential func(testcase.Placeholder) error
 	// HasAttachment reports whether a file that the case lists is there. Nil means that none is.
 	HasAttachment func(c testcase.Case, name string) bool
+	// Recipes returns those of a case, by its ID. Nil means that there are none.
+	Recipes func(id string) []recipe.Recipe
 	// InEditor words the fixes for the web app, where there are no flags and no case files.
 	InEditor bool
 }
@@ -72,6 +75,9 @@ type Step struct {
 type Clause struct {
 	Text string `json:"text"`
 	Read bool   `json:"read"`
+	// Recipe says that it was not read, and that a recipe knows how. Otherwise Like is a sentence of its sort that would be read.
+	Recipe bool   `json:"recipe,omitempty"`
+	Like   string `json:"like,omitempty"`
 }
 
 // Finding is something for the tester to put right.

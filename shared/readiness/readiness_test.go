@@ -8,7 +8,9 @@ import (
 	"strings"
 	"testing"
 
+	"testhand/shared/action"
 	"testhand/shared/readiness"
+	"testhand/shared/recipe"
 	"testhand/shared/testcase"
 )
 
@@ -141,6 +143,31 @@ func TestFixesThatFreeTheMostComeFirst(t *testing.T) {
 	}
 	if got.Ready != 1 || got.NeedsFixes != 4 || !slices.Equal(got.Fixes, want) {
 		t.Errorf("got %+v", got)
+	}
+}
+
+func TestAStepNeedsNoModelWhileItHasARecipe(t *testing.T) {
+	step := testcase.Step{Action: "Make the customer happy somehow", Expected: "The customer beams with joy"}
+	key := recipe.Step{Action: step.Action, Expected: step.Expected}
+	known := []recipe.Recipe{
+		{Step: key, Clause: step.Action, Actions: []action.Action{{Do: action.Click}}},
+		{Step: key, Clause: step.Expected, Checks: []action.Check{{That: action.Shown}}},
+	}
+	read := func(recipes []recipe.Recipe, steps ...testcase.Step) readiness.Case {
+		with := config()
+		with.Recipes = func(string) []recipe.Recipe { return recipes }
+		return readiness.Check([]testcase.Case{{Steps: steps}}, with).Cases[0]
+	}
+	if c := read(known, step); c.Status != readiness.Ready || !c.Steps[0].Actions[0].Recipe || !c.Steps[0].Checks[0].Recipe {
+		t.Errorf("with both recipes: %+v", c)
+	}
+	if c := read(known[:1], step); c.Status != readiness.NeedsModel || c.Steps[0].Checks[0].Like == "" {
+		t.Errorf("with no recipe for the check: %+v", c)
+	}
+	edited := step
+	edited.Data = "Mood: low"
+	if c := read(known, step, step, edited); !c.Steps[1].NeedsModel || !c.Steps[2].NeedsModel {
+		t.Errorf("a repeated or edited step took another's recipe: %+v", c)
 	}
 }
 

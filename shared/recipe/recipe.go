@@ -12,9 +12,11 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
+	"strings"
 	"sync"
 
 	"testhand/shared/action"
+	"testhand/shared/testcase"
 )
 
 const (
@@ -30,6 +32,19 @@ type Step struct {
 	Data     string `json:"data,omitempty"`
 	// Repeat counts the earlier steps of the case that have the same text.
 	Repeat int `json:"repeat,omitempty"`
+}
+
+// Steps are the keys of a case's preconditions and steps so far, in order.
+type Steps []Step
+
+// Next adds the key of the case's next step, and returns it.
+func (s *Steps) Next(step testcase.Step, caseData string) Step {
+	key := Step{Action: step.Action, Expected: step.Expected, Data: strings.TrimSpace(step.Data + "\n" + caseData)}
+	for slices.Contains(*s, key) {
+		key.Repeat++
+	}
+	*s = append(*s, key)
+	return key
 }
 
 // Recipe is how to carry out, or to check, one clause of a step. It holds no verdict.
