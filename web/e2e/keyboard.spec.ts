@@ -42,7 +42,8 @@ test("signing in, writing a case, running it and reading its result take only th
 
   await press(page.getByRole("navigation", { name: "Main" }).getByRole("link", { name: "Cases" }));
   await press(page.getByRole("button", { name: "Run all", exact: true }));
-  await expect(page).toHaveURL(/executions/);
+  await expect(page).toHaveURL(/runs/);
+  await press(page.getByRole("link", { name: "Execution #1" }));
   await expect(page.getByRole("grid")).toContainText("Passed");
   await press(page.getByRole("grid"));
   await expect(page.getByRole("region", { name: "Step 1" })).toContainText("Welcome back");

@@ -1,3 +1,4 @@
+import { readFile } from "node:fs/promises";
 import { dataOf, expect, expectAccessible, test } from "./harness";
 import { addCase, execute, impatient, rowOf, runToEnd, signedIn, welcome } from "./runs";
 
@@ -151,6 +152,32 @@ test("a blocked step offers to be shown how, and the new run asks for it", async
   await expect(page.getByRole("alert")).toContainText("Please do this: Log in as the boss");
   await page.getByRole("button", { name: "Leave blocked" }).click();
   await expect(page.getByRole("button", { name: "Run again" })).toBeVisible();
+});
+
+test("a blocked step is reworded beside its picture, and the report of the new run can be sent on", async ({
+  page,
+  server,
+  project,
+}) => {
+  const { run } = await runToEnd(server, project, {
+    title: "Loosely put",
+    steps: [{ action: "Open the app", expected: "One feels at home" }],
+  });
+  await page.goto(`/p/${project}/runs/${run?.id}`);
+  await page.getByRole("button", { name: "Reword the step" }).click();
+  await expect(page.getByText("Needs a model. Or write it like")).toBeVisible();
+  await expectAccessible(page, "run-reword");
+  await page.getByLabel("Expected result").fill('"Welcome back" is shown');
+  await expect(page.getByText("Needs a model")).toBeHidden();
+  await page.getByRole("button", { name: "Save and run again" }).click();
+  await expect(page.getByRole("link", { name: "version 2" })).toBeVisible();
+  await expect(page.getByRole("region", { name: "Step 1" }).getByText("Passed")).toBeVisible();
+
+  await page.getByRole("link", { name: "Execution #2" }).click();
+  const download = page.waitForEvent("download");
+  await page.getByRole("button", { name: "Download report" }).click();
+  const zip = await readFile(await (await download).path(), "latin1");
+  for (const name of [/report\.html/, /junit\.xml/, /screenshots\/1-[\w-]+\.jpg/]) expect(zip).toMatch(name);
 });
 
 test("a manual run is marked by keyboard, with its values and components shown", async ({ page, server, project }) => {

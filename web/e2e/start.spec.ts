@@ -100,7 +100,6 @@ test("Enter starts a run, whose page follows it until it is cancelled", async ({
   await page.getByRole("button", { name: "Run all cases" }).press("Enter");
   await expect(page.getByRole("button", { name: "Run", exact: true })).toBeFocused();
   await page.keyboard.press("Enter");
-  await page.getByRole("link", { name: "Endless" }).click();
   await expect(page.getByRole("region", { name: "Step 1" })).toContainText("Passed");
   await expectAccessible(page, "run-running");
   await page.getByRole("button", { name: "Cancel run" }).click();

@@ -150,15 +150,15 @@ function LastResults({ row, project }: { row: Row; project: string }) {
     );
   return (
     <div className={classes.results}>
-      {row.results.toReversed().map(({ run_id, verdict, finished_at }) => (
+      {row.results.toReversed().map(({ run_id, verdict, flaky, finished_at }) => (
         <Link
           key={run_id}
           to="/p/$project/runs/$run"
           params={{ project, run: run_id }}
           tabIndex={-1}
-          title={`${lookOf(verdict).label}, ${formatMoment(finished_at)}`}
+          title={`${lookOf(flaky ? "flaky" : verdict).label}, ${formatMoment(finished_at)}`}
         >
-          <VerdictIcon verdict={verdict} />
+          <VerdictIcon verdict={flaky ? "flaky" : verdict} />
         </Link>
       ))}
     </div>

@@ -4,6 +4,7 @@ import { Download } from "lucide-react";
 import { api, dataOf, type Schemas } from "@/api/client";
 import { useProject } from "@/api/me";
 import { count } from "@/ui/format";
+import { saveFile } from "@/ui/saveFile";
 
 type Format = Schemas["CaseExport"]["format"];
 
@@ -33,9 +34,7 @@ export function ExportMenu({ selection, cases, size, withProject }: Props) {
           parseAs: "blob",
         }),
       );
-      const href = URL.createObjectURL(file);
-      Object.assign(document.createElement("a"), { href, download: `${name} cases.${format}` }).click();
-      URL.revokeObjectURL(href);
+      saveFile(file, `${name} cases.${format}`);
     },
   });
   return (

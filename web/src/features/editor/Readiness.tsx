@@ -7,8 +7,8 @@ import { Tag } from "@/ui/Verdict";
 import { wordsOf } from "./StepNote";
 
 const statuses = {
-  ready: { tone: "passed", icon: Check, label: "Every step was read" },
-  needs_model: { tone: "accent", icon: Sparkles, label: "Needs the model" },
+  ready: { tone: "passed", icon: Check, label: "Ready to run" },
+  needs_model: { tone: "accent", icon: Sparkles, label: "Needs a model" },
   needs_fixes: { tone: "blocked", icon: TriangleAlert, label: "Needs a look" },
 } as const;
 

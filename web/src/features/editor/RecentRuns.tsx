@@ -2,6 +2,7 @@ import { Text, Title } from "@mantine/core";
 import { Link } from "@tanstack/react-router";
 import { $api } from "@/api/client";
 import { useProject } from "@/api/me";
+import { outcomeOf } from "@/features/executions/outcomes";
 import { messageOf } from "@/ui/errors";
 import { Duration, RelativeTime } from "@/ui/Time";
 import { VerdictIcon } from "@/ui/Verdict";
@@ -33,7 +34,7 @@ export function RecentRuns({ id }: { id: string }) {
           className={classes.line}
           title={run.reason}
         >
-          <VerdictIcon verdict={run.override ?? run.verdict ?? run.state} size={15} />
+          <VerdictIcon verdict={run.state === "finished" ? outcomeOf(run) : run.state} size={15} />
           <Text span truncate flex={1}>
             <RelativeTime at={run.finished_at ?? run.created_at} />
             {run.data_row && `, ${run.data_row}`}

@@ -1,8 +1,9 @@
-// biome-ignore-all lint/suspicious/noArrayIndexKey: clauses have only their places
-import { CornerDownRight, Eye, Sparkles, TriangleAlert } from "lucide-react";
+// biome-ignore-all lint/suspicious/noArrayIndexKey: columns have only their places
+import { TriangleAlert } from "lucide-react";
 import { createContext, use } from "react";
 import type { Schemas } from "@/api/client";
 import { Assertions } from "./Assertions";
+import { Clauses } from "./Clauses";
 import { isBlank } from "./draft";
 import type { NoteProps } from "./Grid";
 import classes from "./grid.module.css";
@@ -42,15 +43,7 @@ export function StepNote({ note, cells, write }: NoteProps<Reading>) {
     <>
       {[note?.actions, note?.checks].map((clauses = [], column) => (
         <div key={column} className={classes.reading} style={{ gridColumn: column + 2 }} hidden={clauses.length === 0}>
-          {clauses.map(({ text, read }, i) => {
-            const Icon = !read ? Sparkles : column === 0 ? CornerDownRight : Eye;
-            return (
-              <p key={i} data-tone={read ? "neutral" : "accent"}>
-                <Icon size={12} role="img" aria-label={read ? "Read as" : "Not read"} />
-                <span>{read ? text : clauses.length > 1 ? `Needs the model: ${text}` : "Needs the model"}</span>
-              </p>
-            );
-          })}
+          <Clauses clauses={clauses} checks={column === 1} />
           {write && <Assertions text={cells[column] ?? ""} onChange={(text) => write(column, text)} />}
         </div>
       ))}

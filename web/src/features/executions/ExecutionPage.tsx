@@ -16,6 +16,7 @@ import { VerdictBadge } from "@/ui/Verdict";
 import classes from "./executions.module.css";
 import { byCase, type Counts, countRuns, countsOf, standingOf } from "./outcomes";
 import { ExecutionDuration, Facts, FilesRemoved, nameOf, Shares } from "./parts";
+import { ReportButton } from "./ReportButton";
 import { Results } from "./Results";
 import { formatSpending } from "./spending";
 import { useOpenExecution } from "./useOpenExecution";
@@ -42,6 +43,7 @@ export function ExecutionPage() {
               }
               beside={<VerdictBadge verdict={standingOf(e, counts)} />}
             >
+              {e.state === "finished" && <ReportButton execution={e} />}
               {canEdit && <Actions execution={e} counts={counts} />}
             </PageHeader>
             <div className={classes.summary}>

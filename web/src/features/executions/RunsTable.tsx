@@ -111,6 +111,8 @@ export function RunsTable({ runs }: { runs: Run[] }) {
       cell: (run) => <VideoCell run={run} onOpen={() => setWatched(run)} />,
     },
   ];
+  // What would be the same in every row leaves its room to the reasons.
+  const idle = [!runs.some(({ type }) => type === "manual") && "type", !runs.some(formatSpending) && "cost"];
   if (canEdit)
     columns.push({ key: "cancel", header: <VisuallyHidden>Cancel</VisuallyHidden>, width: "22px", cell: cancelButton });
   const open = (run: Run) => navigate({ to: "/p/$project/runs/$run", params: { project, run: run.id } });
@@ -118,7 +120,14 @@ export function RunsTable({ runs }: { runs: Run[] }) {
   const shown = watched && (runs.find(({ id }) => id === watched.id) ?? watched);
   return (
     <>
-      <VirtualTable label="Runs" columns={columns} rows={runs} rowHeight={48} keepsPlace onOpen={open} />
+      <VirtualTable
+        label="Runs"
+        columns={columns.filter(({ key }) => !idle.includes(key))}
+        rows={runs}
+        rowHeight={48}
+        keepsPlace
+        onOpen={open}
+      />
       {shown && <VideoDialog project={project} run={shown} onClose={() => setWatched(undefined)} />}
     </>
   );

@@ -1,8 +1,17 @@
 import { useNavigate } from "@tanstack/react-router";
-import type { Execution } from "@/api/results";
+import { queryClient } from "@/api/queries";
+import { type Execution, runsQuery } from "@/api/results";
 
+/** Goes to an execution or, if it has started with a single run, to that run. */
 export function useOpenExecution() {
   const navigate = useNavigate();
-  return ({ project_id: project, id: execution }: Execution) =>
-    navigate({ to: "/p/$project/executions/$execution", params: { project, execution } });
+  return async ({ project_id: project, id: execution, total, state }: Execution) => {
+    const [only] =
+      total === 1 && state !== "pending"
+        ? await queryClient.fetchQuery(runsQuery(project, execution)).catch(() => [])
+        : [];
+    await (only
+      ? navigate({ to: "/p/$project/runs/$run", params: { project, run: only.id } })
+      : navigate({ to: "/p/$project/executions/$execution", params: { project, execution } }));
+  };
 }

@@ -14,8 +14,7 @@ export function Filmstrip({
   onOpen: (step: Step) => void;
 }) {
   const frames = steps.filter((step) => step.after);
-  // Its room is kept for a run that has yet to end, so that the live picture does not jump.
-  if (frames.length === 0 && steps.every((step) => step.verdict)) return null;
+  if (frames.length === 0) return null;
   return (
     <nav className={classes.filmstrip} aria-label="Filmstrip">
       {frames.map((step) => (

@@ -3,7 +3,6 @@ import { Check } from "lucide-react";
 import { $api } from "@/api/client";
 import { useProject } from "@/api/me";
 import type { Trace } from "@/api/results";
-import { TextLink } from "@/ui/links";
 import { FormError } from "@/ui/states";
 import classes from "./account.module.css";
 import type { Step } from "./steps";
@@ -54,23 +53,18 @@ export function ProposedEdit({ trace: { run, case: frozen }, step }: { trace: Tr
         </Text>
       ) : (
         canEdit &&
-        id && (
-          <Group gap={12}>
-            {ownStep && run.state === "finished" && (
-              <Button
-                size="xs"
-                leftSection={<Check size={14} />}
-                loading={accept.isPending}
-                onClick={() =>
-                  accept.mutate({ params: { path: { project, run: run.id } }, body: { step: step.number } })
-                }
-              >
-                Accept the edit
-              </Button>
-            )}
-            <TextLink to="/p/$project/cases/$case" params={{ project, case: id }}>
-              Open the case
-            </TextLink>
+        id &&
+        ownStep &&
+        run.state === "finished" && (
+          <Group>
+            <Button
+              size="xs"
+              leftSection={<Check size={14} />}
+              loading={accept.isPending}
+              onClick={() => accept.mutate({ params: { path: { project, run: run.id } }, body: { step: step.number } })}
+            >
+              Accept the edit
+            </Button>
           </Group>
         )
       )}

@@ -60,7 +60,8 @@ export function StepAccount({ trace, step, passed }: { trace: Trace; step: Step;
           </Text>
         )
       )}
-      {step.proposed_edit ? <ProposedEdit trace={trace} step={step} /> : blocked && <Remedies run={trace.run} />}
+      {step.proposed_edit && <ProposedEdit trace={trace} step={step} />}
+      {(blocked || step.verdict === "failed") && <Remedies trace={trace} step={step} />}
       {step.evidence && (
         <Part heading="What was checked">
           {unmetFirst(step.evidence).map((evidence, place) => (

@@ -33,7 +33,8 @@ export function TraceView({ project, trace, steps }: { project: string; trace: T
   const passed = step && pass && counterpart(step, stepsOf(project, pass));
   return (
     <>
-      <Filmstrip steps={steps} open={step} onOpen={choose} />
+      {/* Until the end, the live picture needs the room. */}
+      {run.state === "finished" && <Filmstrip steps={steps} open={step} onOpen={choose} />}
       <div className={classes.panes}>
         <StepList
           steps={steps}

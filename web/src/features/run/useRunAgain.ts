@@ -1,16 +1,12 @@
-import { useNavigate } from "@tanstack/react-router";
 import { $api } from "@/api/client";
-import { queryClient } from "@/api/queries";
-import { type Run, runsQuery } from "@/api/results";
+import type { Run } from "@/api/results";
+import { useOpenExecution } from "@/features/executions/useOpenExecution";
 
 /** Runs a run's case again, and goes to the new run. */
 export function useRunAgain({ id: run }: Run, project: string) {
-  const navigate = useNavigate();
+  const open = useOpenExecution();
   const { mutate, isPending } = $api.useMutation("post", "/api/projects/{project}/runs/{run}/retry", {
-    async onSuccess({ id }) {
-      const [again] = await queryClient.fetchQuery(runsQuery(project, id));
-      if (again) await navigate({ to: "/p/$project/runs/$run", params: { project, run: again.id } });
-    },
+    onSuccess: open,
   });
   return {
     isPending,

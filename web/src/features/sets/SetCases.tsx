@@ -89,7 +89,7 @@ export function SetCases({ set, rows }: { set: CaseSet; rows: Rows<Case> }) {
       key: "last",
       header: "Last result",
       width: "100px",
-      cell: (c) => <VerdictBadge verdict={c.results[0]?.verdict} />,
+      cell: ({ results: [last] }) => <VerdictBadge verdict={last?.flaky ? "flaky" : last?.verdict} />,
     },
     { key: "manual", header: "By hand", width: "60px", cell: (c) => (canEdit ? byHand(c) : isManual(c) && "Yes") },
   ];

@@ -1,4 +1,5 @@
 import { Button, NativeSelect, Stack } from "@mantine/core";
+import { Fragment } from "react";
 import { $api, type Schemas } from "@/api/client";
 import { useProject } from "@/api/me";
 import { usualAskSeconds } from "@/features/settings/layers";
@@ -21,6 +22,8 @@ interface Props {
 }
 
 const credentialsShown = 4;
+/** As many as the server names. */
+const casesNamed = 10;
 
 /** What would keep runs from a verdict. None of it forbids starting. */
 export function Warnings({ start: { preview, settings, choices, choose }, pools, models, onAddCredential }: Props) {
@@ -96,8 +99,27 @@ export function Warnings({ start: { preview, settings, choices, choose }, pools,
           </Button>
         }
       >
-        Steps in {count(needs.need_model, "case")} are not plainly worded. Unless they have a recipe, they need a model
-        or a person. {models?.length ? "Choose a model below." : isAdministrator && link("models", "Allow a model")}
+        Steps in {count(needs.need_model, "case")} need plainer words, a model or a person:{" "}
+        {needs.unread?.map(({ id, key }, place) => (
+          <Fragment key={key}>
+            {place > 0 && ", "}
+            {id ? (
+              <TextLink
+                to="/p/$project/cases/$case"
+                params={{ project, case: id }}
+                target="_blank"
+                underline="always"
+                style={{ whiteSpace: "nowrap" }}
+              >
+                {key}
+              </TextLink>
+            ) : (
+              key
+            )}
+          </Fragment>
+        ))}
+        {needs.unread?.length === casesNamed && needs.need_model > casesNamed ? " and more. " : ". "}
+        {models?.length ? "Choose a model below." : isAdministrator && link("models", "Allow a model")}
       </Notice>
     ),
   ].filter(Boolean);
