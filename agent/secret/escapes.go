@@ -25,49 +25,64 @@ type reader func(text string, at int) reading
 // It goes through a reader because its own characters may be escaped again, as with JSON inside a URL.
 type escape func(read reader, text string, first reading) (reading, bool)
 
-// readers lists, by the byte at hand, the readers of text that was escaped once or twice.
-type readers [utf8.RuneSelf][]reader
+// maxLayers is enough for an address in an address in JSON in HTML.
+const maxLayers = 4
 
-func newReaders() *readers {
-	escapes := []struct {
-		starts string
-		rest   escape
-	}{{"%+", percentEscape}, {`\`, backslashEscape}, {"&", entityEscape}}
-	var all readers
-	add := func(starts string, read reader) {
-		for b := range all {
-			if strings.ContainsRune(starts, rune(b)) {
-				all[b] = append(all[b], read)
-			}
-		}
-	}
-	for _, outer := range escapes {
-		once := unescaping(outer.rest, readPlain)
-		add(outer.starts, once)
-		for _, inner := range escapes {
-			add(outer.starts+inner.starts, unescaping(inner.rest, once))
-		}
-	}
-	return &all
+// A layer reads text that has been escaped in some ways, one over the other. Inner adds one more to those.
+type layer struct {
+	read  reader
+	inner []layer
 }
 
-// escaping reports whether a byte may stand for something other than itself.
-func (all *readers) escaping(b byte) bool { return int(b) < len(all) && all[b] != nil }
+// layers are all the ways to read escaped text, by the outermost escape.
+var layers = layersOver(readPlain, maxLayers)
+
+func layersOver(read reader, depth int) (all []layer) {
+	if depth == 0 {
+		return nil
+	}
+	for _, rest := range []escape{percentEscape, backslashEscape, entityEscape} {
+		next := unescaping(rest, read)
+		all = append(all, layer{next, layersOver(next, depth-1)})
+	}
+	return all
+}
+
+// escaping reports whether a character may stand for something other than itself.
+func escaping(char rune) bool { return char == '%' || char == '+' || char == '\\' || char == '&' }
 
 // appendReadings adds every way to read the text at a place. None is preferred: a secret may itself hold "%41".
-func (all *readers) appendReadings(readings []reading, text string, at int) []reading {
+func appendReadings(readings []reading, text string, at int) []reading {
 	if at >= len(text) {
 		return readings
 	}
-	readings = append(readings, readPlain(text, at))
-	if all.escaping(text[at]) {
-		for _, read := range all[text[at]] {
-			if r := read(text, at); !slices.Contains(readings, r) {
-				readings = append(readings, r)
-			}
+	if readings = append(readings, readPlain(text, at)); !escaping(rune(text[at])) {
+		return readings
+	}
+	return appendUnescaped(readings, layers, text, at, mayNest(text, at))
+}
+
+func appendUnescaped(readings []reading, layers []layer, text string, at int, nested bool) []reading {
+	for _, l := range layers {
+		r := l.read(text, at)
+		if !slices.Contains(readings, r) {
+			readings = append(readings, r)
+		}
+		if escaping(r.char) && (nested || r.next > at+1) {
+			readings = appendUnescaped(readings, l.inner, text, at, nested)
 		}
 	}
 	return readings
+}
+
+// mayNest reports whether an escape may have another among its own characters.
+func mayNest(text string, at int) bool {
+	for _, char := range text[at+1 : min(at+longestEntity, len(text))] {
+		if !inEntity(char) {
+			return escaping(char)
+		}
+	}
+	return false
 }
 
 func readPlain(text string, at int) reading {
@@ -138,11 +153,12 @@ func backslashEscape(read reader, text string, first reading) (reading, bool) {
 	return first, false
 }
 
+const longestEntity = len("&CounterClockwiseContourIntegral;")
+
 func entityEscape(read reader, text string, first reading) (reading, bool) {
 	if first.char != '&' {
 		return first, false
 	}
-	const longestEntity = len("&CounterClockwiseContourIntegral;")
 	entity := append(make([]byte, 0, longestEntity), '&')
 	for r := read(text, first.next); len(entity) < longestEntity && inEntity(r.char); r = read(text, r.next) {
 		if entity = append(entity, byte(r.char)); r.char == ';' {

@@ -3,6 +3,7 @@ package secret
 import (
 	"cmp"
 	"slices"
+	"unicode"
 	"unicode/utf8"
 )
 
@@ -19,14 +20,11 @@ type needle struct {
 
 // finder finds spellings in text, however their characters are escaped.
 type finder struct {
-	readers *readers
 	// needles are listed by each byte that their first character may start with.
 	needles [256][]*needle
 	// opens says which two bytes may start a match. It keeps nearly all text off the slow path.
 	opens [256][256]bool
 }
-
-func newFinder() *finder { return &finder{readers: newReaders()} }
 
 func (f *finder) add(s spelling, placeholder string) {
 	if len(s) == 0 {
@@ -34,7 +32,7 @@ func (f *finder) add(s spelling, placeholder string) {
 	}
 	var seconds [256]bool
 	for b := range rune(len(seconds)) {
-		seconds[b] = len(s) == 1 || b >= utf8.RuneSelf || s[1].accepts(b) || f.readers.escaping(byte(b))
+		seconds[b] = len(s) == 1 || b >= utf8.RuneSelf || s[1].accepts(b) || escaping(b) || s[1].mayWrap && unicode.IsSpace(b)
 	}
 	firsts := s[0].wideChars()
 	for char := range rune(utf8.RuneSelf) {
@@ -54,7 +52,7 @@ func (f *finder) add(s spelling, placeholder string) {
 	}
 	for first := range f.opens {
 		// Any byte beyond ASCII may be invalid, and so read as the replacement character.
-		if f.readers.escaping(byte(first)) || first >= utf8.RuneSelf && s[0].accepts(utf8.RuneError) {
+		if escaping(rune(first)) || first >= utf8.RuneSelf && s[0].accepts(utf8.RuneError) {
 			for second := range f.opens[first] {
 				f.opens[first][second] = true
 			}
@@ -73,12 +71,12 @@ func (f *finder) find(text string) []span {
 	var spans []span
 	var buffer [4]reading
 	for at := f.nextOpening(text, 0); at < len(text); at = f.nextOpening(text, readPlain(text, at).next) {
-		for _, first := range f.readers.appendReadings(buffer[:0], text, at) {
+		for _, first := range appendReadings(buffer[:0], text, at) {
 			for _, n := range f.needles[firstByte(first.char)] {
 				if !n.spelling[0].accepts(first.char) {
 					continue
 				}
-				if end, ok := f.follow(n.spelling[1:], text, first.next); ok {
+				if end, ok := follow(n.spelling[1:], text, first.next); ok {
 					spans = append(spans, span{at, end, n.placeholder})
 				}
 			}
@@ -97,15 +95,21 @@ func (f *finder) nextOpening(text string, at int) int {
 	return at
 }
 
+// maxGap bounds the white space at a place where a spelling is wrapped.
+const maxGap = 80
+
 // follow returns the furthest end of a spelling that starts at a place.
 // It follows all readings side by side, so no text makes it backtrack.
-func (f *finder) follow(s spelling, text string, start int) (int, bool) {
+func follow(s spelling, text string, start int) (int, bool) {
 	var buffers [2][4]int
 	var readings [4]reading
 	places, reached := append(buffers[0][:0], start), buffers[1][:0]
 	for _, u := range s {
 		for i := 0; i < len(places); i++ {
-			for _, r := range f.readers.appendReadings(readings[:0], text, places[i]) {
+			for _, r := range appendReadings(readings[:0], text, places[i]) {
+				if u.mayWrap && unicode.IsSpace(r.char) && len(places) < maxGap && !slices.Contains(places, r.next) {
+					places = append(places, r.next)
+				}
 				if !u.accepts(r.char) {
 					continue
 				}

@@ -24,11 +24,11 @@ func (v Value) Fingerprints() []Fingerprint {
 	plain := v.Reveal()
 	query, quoted := url.QueryEscape(plain), strconv.Quote(plain)
 	var prints []Fingerprint
-	for _, spelling := range []string{
+	for _, spelling := range append([]string{
 		plain, query, strings.ReplaceAll(query, "+", "%20"), url.PathEscape(plain), quoted[1 : len(quoted)-1],
 		html.EscapeString(plain), strings.ReplaceAll(html.EscapeString(plain), "&#34;", "&quot;"),
 		base64.RawStdEncoding.EncodeToString([]byte(plain)),
-	} {
+	}, insideBase64(plain)...) {
 		var next Fingerprint
 		for _, unit := range utf16.Encode([]rune(strings.ToLower(strings.Join(strings.Fields(spelling), "")))) {
 			next = Fingerprint{next[0] + 1, next[1]*fingerprintBase + int32(unit)}
@@ -38,4 +38,13 @@ func (v Value) Fingerprints() []Fingerprint {
 		}
 	}
 	return prints
+}
+
+// insideBase64 returns the digits that come from the secret alone when it is encoded among other text, as after a user name.
+func insideBase64(plain string) (spellings []string) {
+	for before := 0; before < 3 && len(plain) >= shortestSplit; before++ {
+		digits := base64.RawStdEncoding.EncodeToString(append(make([]byte, before), plain...))
+		spellings = append(spellings, digits[(8*before+5)/6:8*(before+len(plain))/6])
+	}
+	return spellings
 }

@@ -10,8 +10,8 @@ import (
 
 // Redactor replaces secrets by their placeholders. It is safe for concurrent use.
 //
-// It finds a secret of any length in any letter case, with its white space collapsed, and inside base64,
-// each under up to two layers of URL, JSON or HTML escapes.
+// It finds a secret of any length in any letter case, with its white space collapsed, wrapped over lines, and inside base64,
+// each under up to four layers of URL, JSON or HTML escapes.
 type Redactor struct {
 	mu                    sync.RWMutex
 	values                []Value
@@ -20,7 +20,7 @@ type Redactor struct {
 
 // NewRedactor returns a Redactor that hides the values.
 func NewRedactor(values ...Value) *Redactor {
-	r := &Redactor{secrets: newFinder(), placeholders: newFinder()}
+	r := &Redactor{secrets: &finder{}, placeholders: &finder{}}
 	for _, v := range values {
 		r.Add(v)
 	}

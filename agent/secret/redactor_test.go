@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"html"
 	"net/url"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -35,6 +36,8 @@ func TestSpellings(t *testing.T) {
 		"a%41 &lt;+": {"a%41 &lt;+", "a%41%20&lt;+", "a%2541+%26lt%3B%2B", "a%41 &amp;lt;&#43;"},
 		" a \t b ":   {" a \t b ", "a b", `a \t b`},
 		"straße":     {"STRASSE", "Straße"},
+		"a&b c/d":    {"a%252526b%252Bc%25252Fd", `a\u0026amp;amp;b c%252Fd`, "a%25252526b c/d"},
+		"hunter-22":  {"hun ter-22", "hunter\n-22", "aHVudGVy\r\nLTIy", `aHVu\ndGVyLTIy`, "a\n  HVudGVyLTIy"},
 		"iki":        {"İKİ"},
 		"1234":       {"1234", "MTIzNA"},
 		"ÿÿÿ":        {"w7/Dv8O/", "w7_Dv8O_", "w7%2FDv8O%2F", "////"},
@@ -76,6 +79,17 @@ func TestSecretsThatMeet(t *testing.T) {
 	}
 }
 
+func TestASecretThatAPageSpreadsOverSeveralTexts(t *testing.T) {
+	r := secret.NewRedactor(secret.New(hidden, "hunter-22"), secret.New(second, "1234"))
+	page := []string{"Wrong: hun", "ter-", " ", "2", "2", "Room 2", "12", "34"}
+	redact := r.Across(slices.Values(page))
+	for i, want := range []string{"Wrong: " + hidden, hidden, " ", hidden, hidden, "Room 2", "12", "34"} {
+		if got := redact(page[i]); got != want {
+			t.Errorf("%q gives %q; want %q", page[i], got, want)
+		}
+	}
+}
+
 func TestAddWhileRedacting(t *testing.T) {
 	r := secret.NewRedactor()
 	var group sync.WaitGroup
@@ -107,9 +121,11 @@ func checkRedaction(t rapid.TB, password, before, after string) {
 	r := secret.NewRedactor(secret.New(hidden, password))
 	for _, outer := range encoders() {
 		for _, inner := range encoders() {
-			spelled := outer(inner(password))
-			if got := r.Redact(spelled); strings.ReplaceAll(got, hidden, "") != "" {
-				t.Fatalf("%q spelled %q gives %q", password, spelled, got)
+			twice := outer(inner(password))
+			for _, spelled := range []string{twice, url.QueryEscape(twice), inner(outer(twice))} {
+				if got := r.Redact(spelled); strings.ReplaceAll(got, hidden, "") != "" {
+					t.Fatalf("%q spelled %q gives %q", password, spelled, got)
+				}
 			}
 		}
 		text := before + outer(password) + after

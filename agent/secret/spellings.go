@@ -20,6 +20,8 @@ type unit struct {
 	char rune
 	// known are the bits of a base64 digit that come from the secret, and not from its neighbours.
 	known rune
+	// mayWrap lets white space come before it.
+	mayWrap bool
 }
 
 type unitKind int
@@ -70,10 +72,16 @@ func base64Value(char rune) rune {
 	return -1
 }
 
+// shortestSplit is the length from which a secret is found in pieces. A shorter one is often there by chance.
+const shortestSplit = 6
+
 // spellingsOf lists a secret's spellings, each once.
 func spellingsOf(secret string) []spelling {
 	var all []spelling
 	add := func(s spelling) {
+		for i := range s {
+			s[i].mayWrap = utf8.RuneCountInString(secret) >= shortestSplit && s[i].kind != whiteSpace || s[i].kind == base64Digit
+		}
 		if len(s) > 0 && !slices.ContainsFunc(all, func(other spelling) bool { return slices.Equal(s, other) }) {
 			all = append(all, s)
 		}
