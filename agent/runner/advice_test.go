@@ -21,13 +21,24 @@ func TestAStepThatStopsSaysHowToRewordIt(t *testing.T) {
 		{step: "Click old drafts", advice: "Name it as the page does.", edit: `Click "drafts"`},
 		{step: `Click "Lend"`, advice: `the "Lend" button in the "Ulysses" row`},
 		{step: "Open /gone and click Catalogue", advice: "HTTP 404"},
-		//CHECKS
+		{step: "=> One gathers that the shelf holds nothing yet", advice: `write: "shelf holds nothing yet" is shown.`},
+		{step: "=> One never gathers that the shelf holds nothing yet", advice: "Write it like:"},
 	} {
 		r := b.run(t, pages, c.step)
 		want(t, r, run.Blocked, 1)
 		if step := r.Steps[0]; !strings.Contains(step.Reason, c.advice) || step.ProposedEdit != c.edit || step.Screenshot == "" {
 			t.Errorf("%s: got %q, the edit %q and the picture %q; want %q and the edit %q", c.step, step.Reason, step.ProposedEdit, step.Screenshot, c.advice, c.edit)
 		}
+	}
+}
+
+func TestAFailedCheckAfterASignInGivesTheAppsRefusal(t *testing.T) {
+	b := newBench(t, withCredentials("CLERK_USERNAME=clerk", "CLERK_PASSWORD=Quiet-Shelf-81"))
+	r := b.run(t, site{"/": `<form onsubmit="$('p').textContent = 'Wrong password'; return false"><label>Username <input></label>
+		<label>Password <input type=password></label><button>Log in</button></form><p role=alert class=error></p>`},
+		`Log in as <<credential:clerk>> => "Hello" is shown`)
+	if want(t, r, run.Failed, 1); !strings.Contains(r.Reason, `The app refused the sign-in: "Wrong password"`) {
+		t.Error(r.Reason)
 	}
 }
 

@@ -311,7 +311,8 @@ func (s *stepRun) testify(t *trial) {
 			s.history.Known = append(s.history.Known, t.Subject.Name)
 		}
 	case run.Failed:
-		s.verdict = s.verdict.Worse(failed(t.Code, "Expected that %s, but %s.", evidence.Expected, strings.Replace(t.Observed, action.Quote(t.Subject.Name)+" is ", "it is ", 1)).Outcome)
+		observed := strings.Replace(t.Observed, action.Quote(t.Subject.Name)+" is ", "it is ", 1)
+		s.verdict = s.verdict.Worse(failed(t.Code, "Expected that %s, but %s.%s", evidence.Expected, observed, s.refusedSignIn()).Outcome)
 	default:
 		advice := "Say more exactly where to look, or what else should be shown."
 		switch {
@@ -320,9 +321,9 @@ func (s *stepRun) testify(t *trial) {
 		case t.helped:
 			advice = "Run the case again, and leave the page alone while a step waits for its result."
 		case t.That == action.Unchecked:
-			advice = `Write it like: "Saved" is shown, or: Total is 30.`
+			advice = s.plainerCheck(t.written.Clause)
 		case t.Code == run.NotUnderstood && !t.Subject.Quoted:
-			advice = "Use the page's own words, in quotes."
+			advice = "Use the page's own words, in quotes. " + s.plainerCheck(t.written.Clause)
 		}
 		if s.config.Model == nil && t.Code == run.NotUnderstood {
 			advice += NoModelAdvice
