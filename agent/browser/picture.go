@@ -36,6 +36,7 @@ func (s *Session) Veil(ctx context.Context) (lift func(), err error) {
 		for _, d := range documents {
 			s.evaluate(d, true, "veil", false).abandon()
 		}
+		s.dirty = true // The last snapshot may hold a part of the password.
 	}
 	if _, err = probeAll[struct{}](ctx, s, documents, nil, "veil", true); err != nil {
 		lift()

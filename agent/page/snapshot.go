@@ -178,6 +178,18 @@ func (s *Snapshot) Blank() bool { return !s.Root.hasText() }
 // Lines lists the visible text.
 func (s *Snapshot) Lines() []string { return s.Root.lines() }
 
+// Texts yields the visible text, node by node. A nil Snapshot has none.
+func (s *Snapshot) Texts(yield func(string) bool) {
+	if s == nil {
+		return
+	}
+	for _, piece := range s.pieces {
+		if !yield(piece.data) {
+			return
+		}
+	}
+}
+
 func (n *Node) lines() []string {
 	var lines []string
 	for line := range strings.Lines(n.snapshot.text[n.from:n.to]) {

@@ -31,10 +31,10 @@ func TestTheFirstKeysOfAPasswordAreNotFilmed(t *testing.T) {
 	const red, green, blue = 0, 1, 2
 	// The echoes are red. At the third key the page turns green, and says something in blue.
 	app := site{"/": inRows + `<style>p, #copy { font: bold 36px monospace; color: #f00 } h1 { color: #00f }</style>
-		<input type=password aria-label=Password oninput="$('p').textContent = copy.value = value
+		<input type=password aria-label=Password oninput="$('p').textContent = copy.value = value.slice(0, 2)
 			if (value.length == 3) { $('h1').textContent = 'Too short'; document.body.style.background = '#0f0' }"><p></p><input id=copy aria-label=Copy><h1></h1>`}
 	sessions := make(chan *browser.Session, 1)
-	p := attend(t, caseOf(app.serve(t), `Do the usual => "Too short" is shown`), setup{options: []func(*runner.Config){func(c *runner.Config) {
+	p := attend(t, caseOf(app.serve(t), `Do the usual => "Too short" is shown and the "Copy" field is not empty`), setup{options: []func(*runner.Config){func(c *runner.Config) {
 		c.Watch = func(s *browser.Session, _ *run.Run) func() {
 			sessions <- s
 			return func() {}
@@ -63,7 +63,7 @@ func TestTheFirstKeysOfAPasswordAreNotFilmed(t *testing.T) {
 			cancel()
 		}
 	})
-	if p.handBack(); !shownAgain {
+	if wantNoSecret(t, p.handBack(), "qz"); !shownAgain {
 		t.Error("the page's other words were not shown again")
 	}
 }

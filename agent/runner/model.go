@@ -77,7 +77,7 @@ func (s *stepRun) explain(ctx context.Context) {
 
 func (s *stepRun) situation() planner.Situation {
 	situation := planner.Situation{
-		View: s.view(), Guidance: s.config.Guidance, Earlier: s.earlier, Done: s.trace.Done, Redact: s.redactor.Redact,
+		View: s.view(), Guidance: s.config.Guidance, Earlier: s.earlier, Done: s.trace.Done, Redact: s.pageRedactor(),
 		Action: s.step.Action, Expected: s.step.Expected, Data: s.key.Data,
 		Values: s.usedValues(), Origins: s.inApp,
 	}

@@ -100,6 +100,18 @@ func TestAnEchoedPasswordIsInNoTrace(t *testing.T) {
 	wantNoSecret(t, r, "Zq7", "marker", base64.StdEncoding.EncodeToString([]byte(password))[:12])
 }
 
+func TestAPasswordThatIsSpreadOverElementsReachesNoTraceOrModel(t *testing.T) {
+	provider := scripted(func(asked) string { return checksThat(shows("Wrong")) })
+	b := newBench(t, withAnn(), withModel(provider))
+	app := site{"/": `<label>Password <input type="password" oninput="a.textContent = 'Wrong ' + value.slice(0, 7); b.textContent = value.slice(7)"></label><p id="a"><p id="b">`}
+	r := b.run(t, app, typePassword+` => "Wrong" is shown`, `=> It complains in some way`)
+	wantInTrace(t, r, "Wrong <<credential:ann.password>>")
+	wantNoSecret(t, r, "Zq7", "ker <pw")
+	if sent := provider.Requests()[0].Text; strings.Contains(sent, "Zq7") || strings.Contains(sent, "ker <pw") {
+		t.Errorf("the model was sent a part of the password: %s", sent)
+	}
+}
+
 func TestAPartOfASecretParameterIsNotReadBack(t *testing.T) {
 	b := newBench(t, patient, func(c *runner.Config) { c.Parameters = map[string]string{"password": "marker-of-some-length"} })
 	r := b.run(t, site{"/": `<label>Key <input maxlength="12"></label>`}, `Type <<password>> into "Key" => "Key" is shown`)
@@ -153,6 +165,8 @@ func TestScreenshotsDoNotDependOnThePassword(t *testing.T) {
 			"an echo by a style sheet":   `<style>[data-tip]::after { content: attr(data-tip) }</style>` + form(`out.dataset.tip = typed`),
 			"an echo by a later rule": `<style>.on::before { content: attr(title) }</style>` +
 				form(`out.innerHTML = '<p title=' + typed + '>Tip'; setTimeout(() => out.firstChild.className = 'on', 80)`),
+			"an echo on a canvas":     form(`out.appendChild(document.createElement('canvas')).getContext('2d').fillText('Wrong: ' + typed, 9, 20)`),
+			"an echo inside base64":   form(`out.textContent = btoa('ann:' + typed).slice(6)`),
 			"an echo by the server":   form(`location = '/echo?p=' + encodeURIComponent(typed)`),
 			"frames of other origins": inFrames,
 		} {

@@ -7,6 +7,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"testhand/agent/browser"
 	"testhand/agent/page"
@@ -120,8 +121,21 @@ func (m mark) in(snapshot *page.Snapshot) (run.Mark, bool) {
 }
 
 // clean is the exit for every text: secrets go first, and only then is it cut.
-func (c *caseRun) clean(text string) string {
-	text = c.redactor.Redact(text)
+func (c *caseRun) clean(text string) string { return shortened(c.redactor.Redact(text)) }
+
+// pageRedactor also hides the pieces of a secret that the present page has spread over several elements.
+func (c *caseRun) pageRedactor() func(string) string {
+	snapshot := c.snapshot
+	across := sync.OnceValue(func() func(string) string { return c.redactor.Across(snapshot.Texts) })
+	return func(text string) string {
+		if text == "" {
+			return ""
+		}
+		return across()(text)
+	}
+}
+
+func shortened(text string) string {
 	if len(text) > maxTraceText {
 		return strings.ToValidUTF8(text[:maxTraceText], "") + "…"
 	}
@@ -148,8 +162,9 @@ func (c *caseRun) redacted(step run.Step) run.Step {
 			}
 		}
 	}
+	redact := c.pageRedactor()
 	for _, text := range texts {
-		*text = c.clean(*text)
+		*text = shortened(redact(*text))
 	}
 	return step
 }

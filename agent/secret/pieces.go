@@ -19,8 +19,11 @@ func (r *Redactor) Across(texts iter.Seq[string]) func(string) string {
 	}
 	long := NewRedactor(slices.DeleteFunc(slices.Clone(pieces), func(v Value) bool { return len(v.Reveal()) < shortestPiece })...)
 	return func(text string) string {
-		if at := slices.IndexFunc(pieces, func(v Value) bool { return v.Reveal() == strings.TrimSpace(text) }); at >= 0 {
-			return pieces[at].placeholder
+		for _, piece := range pieces {
+			if piece.Reveal() == strings.TrimSpace(text) {
+				return piece.placeholder
+			}
+			text = strings.ReplaceAll(text, `"`+piece.Reveal()+`"`, `"`+piece.placeholder+`"`)
 		}
 		return long.Redact(r.Redact(text))
 	}

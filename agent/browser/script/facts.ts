@@ -1,5 +1,6 @@
 // What an element says about itself: its names, value and state.
 import { wasPassword } from "./mask";
+import { DOTS, withoutRemnant } from "./typed";
 
 /** The same bits as page.Flags. */
 export const Flag = {
@@ -118,7 +119,7 @@ function readField(field: Field, into: Description, facts: Facts, labels: Map<El
   const label = labels.get(field)?.map(wordsOf).join("\n");
   if (label?.trim()) facts.label = facts.label ? `${label}\n${facts.label}` : label;
   facts.type = field.type;
-  facts.value = field.value;
+  facts.value = withoutRemnant(field, field.value);
   if (field.required) into.flags |= Flag.required;
   if (field.matches(":user-invalid")) facts.complaint = field.validationMessage;
   if (field instanceof HTMLSelectElement) {
@@ -134,7 +135,7 @@ function readField(field: Field, into: Description, facts: Facts, labels: Map<El
   if (field.type === "file") facts.value = [...(field.files ?? [])].map((file) => file.name).join(", ");
   if (wasPassword(field)) {
     into.flags |= Flag.secret;
-    facts.value = field.value && "••••";
+    facts.value = field.value && DOTS;
   }
 }
 

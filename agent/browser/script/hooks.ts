@@ -1,4 +1,5 @@
 // Runs in the page's own world, before its scripts: the only place that can see timers and closed shadow roots.
+import "./canvas";
 import { ANSWER, ASK, channel, MARKER, MARKER_PLACED, type Patience, WORK_ENDED } from "./channel";
 
 const LONGEST_TIMER_MS = 1000;

@@ -1,7 +1,9 @@
 // Paints over secrets before the page is drawn, without changing its DOM.
 // Secrets come as fingerprints, so that no frame's process is handed a value.
 import { fields, observe, onChange } from "./changes";
+import { channel, DRAW_INSTEAD, DRAWING, SECRETS_KNOWN } from "./channel";
 import { onRoot, roots, shadowOf } from "./tree";
+import { beginTyping, DOTS, endTyping, isTyping, noteTyped, veiled } from "./typed";
 
 /** A length and the rolling hash of secret.Value.Fingerprints. */
 export type Fingerprint = [number, number];
@@ -21,10 +23,6 @@ const passwords = new WeakSet<Element>();
 let inspected = new WeakSet<Node>();
 const carriers = new Map<Element, Animation[]>();
 const covers = new Map<Element, Animation>();
-/** What each text and field said when a person began to type a password, for as long as they do. */
-let beforeTyping: WeakMap<Node, string> | undefined;
-
-const veiled = (node: Node, text: string) => beforeTyping !== undefined && (beforeTyping.get(node) ?? "") !== text;
 
 export function wasPassword(field: HTMLInputElement): boolean {
   if (field.type === "password") passwords.add(field);
@@ -118,6 +116,7 @@ function secretRanges(root: Node): Range[] {
 
 function showsSecret(field: HTMLInputElement): boolean {
   if (field.type === "hidden") return false;
+  if (wasPassword(field)) noteTyped(field);
   if (wasPassword(field) && (field.type === "password" || field.value)) return field.type !== "password";
   if (veiled(field, field.value)) return true;
   const choices = field instanceof HTMLSelectElement ? field.textContent : "";
@@ -150,7 +149,7 @@ function selectedSecrets(): Element[] {
 
 export function applyMasks(): void {
   scheduled = false;
-  if (fingerprints.length || beforeTyping || ranges.length) highlight();
+  if (fingerprints.length || isTyping() || ranges.length) highlight();
   hideGeneratedText();
   const exposed = new Set<Element>([...fields().filter(showsSecret), ...selectedSecrets()]);
   for (const [element, cover] of covers) {
@@ -174,7 +173,7 @@ onChange((records) => {
     revealed ||= attributeName === "type" && passwords.has(target as Element);
   }
   if (painting) return applyMasks();
-  if (guarded || scheduled || !(revealed || fingerprints.length || beforeTyping)) return;
+  if (guarded || scheduled || !(revealed || fingerprints.length || isTyping())) return;
   scheduled = true;
   requestAnimationFrame(applyMasks);
 });
@@ -190,13 +189,24 @@ export function hide(more: Fingerprint[]): void {
   fingerprints = [...fingerprints, ...more];
   inspected = new WeakSet();
   textChanged = true;
+  channel.dispatchEvent(new Event(SECRETS_KNOWN));
 }
+
+channel.addEventListener(DRAWING, (event) => {
+  const text = `${(event as CustomEvent<string>).detail}`;
+  const found = occurrences(fold(text));
+  if (!found.length) return;
+  const from = unfold(text, Math.min(...found.map(([start]) => start)));
+  const to = unfold(text, Math.max(...found.map(([, end]) => end)) - 1) + 1;
+  channel.dispatchEvent(new CustomEvent(DRAW_INSTEAD, { detail: text.slice(0, from) + DOTS + text.slice(to) }));
+});
 
 /** Covers every text that changes from now on, whatever it says: covering only a letter or two would tell what they are. */
 export function veil(on: boolean): void {
   const texts = () => roots().flatMap((root) => drawnTexts(root).map((text): [Node, string] => [text, text.data]));
   const values = () => fields().map((field): [Node, string] => [field, field.value]);
-  beforeTyping = on ? new WeakMap([...texts(), ...values()]) : undefined;
+  for (const field of fields().filter(wasPassword)) noteTyped(field);
+  (on ? beginTyping : endTyping)([...texts(), ...values()]);
   textChanged = true;
   applyMasks();
 }

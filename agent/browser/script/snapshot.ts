@@ -2,6 +2,7 @@
 import { type Description, describe, Flag } from "./facts";
 import { inked, look, pageSight, type Sight } from "./sight";
 import { focused, parentOf, reachable, refOf, roots, shadowOf } from "./tree";
+import { withoutRemnant } from "./typed";
 
 const MAX_ELEMENTS = 200_000;
 const MAX_DEPTH = 500;
@@ -93,7 +94,7 @@ class Walk {
       const before = decorated ? generated(element, "::before") : "";
       text(before);
       for (const child of childrenOf(element, tag)) {
-        if (child.nodeType === Node.TEXT_NODE) text((child as Text).data, child as Text);
+        if (child.nodeType === Node.TEXT_NODE) text(withoutRemnant(child, (child as Text).data), child as Text);
         else if (child.nodeType === Node.ELEMENT_NODE) this.element(child as Element, depth + 1, sight, whole, pointer);
       }
       const after = decorated ? generated(element, "::after") : "";
