@@ -98,7 +98,9 @@ func timeServer(s *sheet, cases int) {
 
 	s.command("backup", size, 0, append([]string{"backup", "backup.zip", "--data", c.dir + "/server"}, database...)...)
 	s.command("restore", size, 0, append([]string{"restore", "backup.zip", "--data", "restored"}, s.database()...)...)
-	order := func() any { return runs.Order{Set: set.ID, Settings: run.Settings{Pool: "nobody", Parameters: map[string]string{"start": "home"}}} }
+	order := func() any {
+		return runs.Order{Set: set.ID, Settings: run.Settings{Pool: "nobody", Parameters: map[string]string{"start": "home"}}}
+	}
 	post("see what an execution of all would lack", c.project+"/execution-preview", order)
 	var started []store.Execution
 	s.time("start an execution of all", size, func() {
