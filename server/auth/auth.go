@@ -1,6 +1,7 @@
 package auth
 
 import (
+	"cmp"
 	"context"
 	"net/http"
 	"slices"
@@ -79,6 +80,12 @@ func (s *Service) owner(ctx context.Context, kind store.TokenKind, hash string) 
 		return Caller{}, err
 	} else if user.Disabled {
 		return Caller{}, unknownCaller()
+	}
+	// The stand-in's time ends with the set-up. It is not disabled, so that the cases and schedules that it saved still run.
+	if user.Email == localAccount {
+		if done, err := s.store.AdministratorCanSignIn(ctx); done || err != nil {
+			return Caller{}, cmp.Or(err, unknownCaller())
+		}
 	}
 	return callerOf(user, token), nil
 }

@@ -18,6 +18,9 @@ const (
 	linkLife       = 24 * time.Hour
 )
 
+// localAccount is the word that "Local administrator" has for an email.
+const localAccount = "local"
+
 // Link says what a one-time link will do.
 type Link struct {
 	Purpose string `json:"purpose" enum:"set-up,invitation,reset,sign-in" doc:"set-up takes an email, a name and a password; invitation a password, and a name if wished; reset a password; sign-in nothing."`
@@ -54,7 +57,7 @@ func (s *Service) LocalAdministrator(ctx context.Context) (store.User, error) {
 	if done, err := s.store.AdministratorCanSignIn(ctx); done || err != nil {
 		return store.User{}, err
 	}
-	return s.ownAccount(ctx, "local", "Local administrator", true)
+	return s.ownAccount(ctx, localAccount, "Local administrator", true)
 }
 
 // DemoLink returns a link that signs in with no password: as a local administrator until the site has been set up,

@@ -90,6 +90,24 @@ func TestAProjectAdminGetsNoWayIntoAnotherAccount(t *testing.T) {
 	want(t, "projects", me.Projects, []store.ProjectRole{{ID: s.Project, Name: "My project", Role: store.Tester}})
 }
 
+func TestTheLocalAdministratorIsSignedOutByTheSetUp(t *testing.T) {
+	s := servertest.Start(t)
+	link, err := s.Auth.DemoLink(t.Context(), s.Project)
+	must(t, err)
+	browser := useLink(s, link, object{})
+	script := s.Client(servertest.Call[struct{ Secret string }](browser, "POST", "/api/tokens", object{"name": "CI"}).Secret)
+	person(s, "tester@example.com", false)
+	local := servertest.Call[api.Me](script, "GET", "/api/me", nil)
+	person(s, "a@example.com", true)
+	wantSignedOut(browser)
+	wantSignedOut(script)
+	project, err := s.Store.Project(t.Context(), s.Project)
+	must(t, err)
+	may, err := s.Auth.MayUseFolder(t.Context(), local.ID, s.Project, project.Settings.CredentialFolder)
+	must(t, err)
+	want(t, "the right of its cases to their credentials", may, true)
+}
+
 func TestTheDemoLinkIsAnAdministratorsOnlyUntilSetUp(t *testing.T) {
 	s := servertest.Start(t)
 	demo := s.NewProject("Demo")
