@@ -62,6 +62,9 @@ func (r *Robot) dial(ctx context.Context, known bool) (*serverConn, error) {
 	if _, untrusted := errors.AsType[*tls.CertificateVerificationError](err); untrusted && !known {
 		return nil, refusal{fmt.Errorf("%w. Give the robot the certificate of the server's authority", err)}
 	}
+	if _, plain := errors.AsType[tls.RecordHeaderError](err); plain && !known {
+		return nil, refusal{fmt.Errorf("%s answers without TLS. Check the port, and whether the server's address starts with http://", r.config.Server)}
+	}
 	if reply == nil {
 		return nil, err
 	}
@@ -87,7 +90,7 @@ func (r *Robot) objection(reply *http.Response, known bool) error {
 	case version != protocol.Version:
 		return refusal{fmt.Errorf("the server speaks protocol %.20q and this robot %q. Run the same release of Testhand on both", version, protocol.Version)}
 	case reply.StatusCode == http.StatusUnauthorized || reply.StatusCode == http.StatusForbidden:
-		return refusal{errors.New("the server does not know this robot's token, or has revoked it. Ask an administrator for a new one")}
+		return refusal{errors.New("the server does not know this robot's token, or has revoked it. An administrator makes one under Settings, Robots; an API token will not do")}
 	case reply.StatusCode == http.StatusBadRequest:
 		said, _ := io.ReadAll(io.LimitReader(reply.Body, 300))
 		return refusal{fmt.Errorf("the server refused the connection: %q. Check that any proxy passes WebSockets on", said)}

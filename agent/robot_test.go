@@ -179,6 +179,7 @@ func TestARefusalEndsTheRobot(t *testing.T) {
 		"not as a Testhand":   func(s *stage) { s.refuse.Store(answering(http.StatusNotFound, "")) },
 		"for another pool":    func(s *stage) { s.welcome.Refusal = "This token is for another pool." },
 		"server's authority":  func(s *stage) { s.server.StartTLS() },
+		"without TLS":         func(s *stage) { s.server.Start(); s.server.URL = "https" + s.server.URL[len("http"):] },
 	} {
 		if err := await(t, newStage(t, option).ended); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)

@@ -11,8 +11,11 @@ import (
 	"testhand/server"
 )
 
-const keysAdvice = "A backup holds no keys. Without the server's key (server.key, or TESTHAND_SERVER_KEY) and the robots' pool-*.key, " +
-	"secret parameters and sealed credentials have to be entered again."
+// keys lists what a backup leaves out, and what is lost without each.
+func (f dataFlags) keys() string {
+	return fmt.Sprintf("  %s, unless TESTHAND_SERVER_KEY is set, for secret parameters and webhooks\n  %s, and other robots' keys, for sealed credentials\n",
+		filepath.Join(f.Data, "server.key"), filepath.Join(f.Data, "robot", "pool-default.key"))
+}
 
 type backupCommand struct {
 	File string `arg:"" help:"The zip file to write."`
@@ -32,7 +35,7 @@ func (c backupCommand) Run(ctx context.Context) error {
 	if err := os.Rename(draft.Name(), c.File); err != nil {
 		return err
 	}
-	fmt.Printf("Wrote %s.\n%s\n", c.File, keysAdvice)
+	fmt.Printf("Wrote %s, from %s and the files in %s.\nIt holds no keys. Keep these apart from it:\n%s", c.File, c.database(), c.files(), c.keys())
 	return nil
 }
 
@@ -51,6 +54,6 @@ func (c restoreCommand) Run(ctx context.Context) error {
 	if err := server.Restore(ctx, c.data(), &archive.Reader); err != nil {
 		return fmt.Errorf("restoring %s: %w", c.File, err)
 	}
-	fmt.Printf("Restored %s. Executions that had runs to come are now pending.\n%s\n", c.File, keysAdvice)
+	fmt.Printf("Restored %s to %s. Executions that had runs to come are now pending.\nBefore you start the server, put its keys back:\n%s", c.File, c.database(), c.keys())
 	return nil
 }

@@ -7,10 +7,12 @@ import (
 	"fmt"
 	"net/http"
 	"os"
+	"strings"
 	"time"
 
 	"testhand/agent/browser"
 	"testhand/agent/model"
+	"testhand/server/blob"
 	"testhand/server/client"
 	"testhand/server/queue"
 	"testhand/server/store"
@@ -23,6 +25,7 @@ const examLimit = 90 * time.Second
 type doctorCommand struct {
 	Server string `placeholder:"URL" help:"A server to try, with the token in TESTHAND_TOKEN."`
 	Redis  string `placeholder:"URL" help:"A Redis to try."`
+	serviceFlags
 	programFlags
 	vaultFlags
 	modelFlags
@@ -37,7 +40,9 @@ func (c doctorCommand) Run(ctx context.Context) (verdict error) {
 		advice string
 	}{
 		{"browser", true, c.tryBrowser, "Install Chrome, Chromium or Edge, or name its program with --browser. A server with --robots 0 needs none."},
-		{"server", c.Server != "", c.tryServer, "Check the address, that TESTHAND_TOKEN holds an API token from Settings, and that a robot is running."},
+		{"server", c.Server != "", c.tryServer, "Check the address, and that TESTHAND_TOKEN holds an API token. Settings, Robots shows each robot's state."},
+		{"database", c.Database != "", c.tryDatabase, "Check the address and the password, and that the database has been created."},
+		{"s3", c.S3 != "", c.tryS3, "Check the address, that the bucket exists, and TESTHAND_S3_ACCESS_KEY and TESTHAND_S3_SECRET_KEY."},
 		{"redis", c.Redis != "", c.tryRedis, "Check the address and the password, and that it is Redis 7 or later. Runs go on without it, but live updates do not cross servers."},
 		{"vault", c.Vault != "", c.tryVault, "Check the address, that Vault is unsealed, and that the token or the role has a policy from configs/vault."},
 		{"model", c.Model != "" || c.ModelURL != "", c.tryModel, "Check the model's name, its key and --model-url. The key's account needs credit."},
@@ -50,7 +55,7 @@ func (c doctorCommand) Run(ctx context.Context) (verdict error) {
 		finding, err := exam.try(limited)
 		if cancel(); err != nil {
 			verdict = exitCode(1)
-			fmt.Printf("FAIL  %-8s %s\n%15s%s\n", exam.name, report.Line(err.Error()), "", exam.advice)
+			fmt.Printf("FAIL  %-8s %s\n%15s%s\n", exam.name, report.Line(strings.ReplaceAll(err.Error(), "\n", "; ")), "", exam.advice)
 		} else {
 			fmt.Printf("ok    %-8s %s\n", exam.name, report.Line(finding))
 		}
@@ -86,12 +91,28 @@ func (c doctorCommand) tryServer(ctx context.Context) (string, error) {
 	pools, err := client.Call[[]store.Pool](ctx, api, http.MethodGet, "/api/pools", nil)
 	robots := 0
 	for _, pool := range pools {
-		robots += pool.Robots
+		if robots += pool.Robots; pool.Obstacle != "" {
+			err = errors.Join(err, fmt.Errorf("a robot of the pool %s takes no runs, as %s", pool.Name, pool.Obstacle))
+		} else if pool.Robots == 0 && pool.Queued > 0 {
+			err = errors.Join(err, fmt.Errorf("the pool %s has %s waiting, and no robot", pool.Name, report.Plural(pool.Queued, "run")))
+		}
 	}
 	if err == nil && robots == 0 {
 		err = errors.New("it answers, but no robot is online")
 	}
 	return report.Plural(robots, "robot") + " online", err
+}
+
+func (c doctorCommand) tryDatabase(ctx context.Context) (string, error) {
+	return "PostgreSQL answers", store.Reach(ctx, c.Database)
+}
+
+func (c doctorCommand) tryS3(ctx context.Context) (string, error) {
+	bucket, err := blob.OpenS3(ctx, c.bucket())
+	if err != nil {
+		return "", err
+	}
+	return "the bucket is there", bucket.Close()
 }
 
 func (c doctorCommand) tryRedis(ctx context.Context) (string, error) {

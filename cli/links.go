@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"testhand/server"
+	"testhand/server/refusal"
 )
 
 func printSetUpLink(ctx context.Context, opened *server.Server, address string) error {
@@ -15,11 +16,13 @@ func printSetUpLink(ctx context.Context, opened *server.Server, address string) 
 	return err
 }
 
-func printRecoveryLink(ctx context.Context, config server.Config, address, email string) error {
-	link, err := server.RecoveryLink(ctx, config, email)
-	if err != nil {
-		return fmt.Errorf("--reset-password %s: %w", email, err)
+func (c serveCommand) printRecoveryLink(ctx context.Context, config server.Config) error {
+	link, err := server.RecoveryLink(ctx, config, c.ResetPassword)
+	if refusal.IsNotFound(err) {
+		return fmt.Errorf("no user has the email %s in %s. Check it, and give the server's own --data or --database", c.ResetPassword, c.database())
+	} else if err != nil {
+		return fmt.Errorf("--reset-password %s: %w", c.ResetPassword, err)
 	}
-	fmt.Printf("To choose a new password, open this link while the server runs. It works once:\n%s%s\n", address, link)
+	fmt.Printf("To choose a new password, open this link while the server runs. It works once:\n%s%s\n", c.address(c.Listen), link)
 	return nil
 }

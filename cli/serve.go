@@ -12,6 +12,7 @@ import (
 	"os"
 	"strconv"
 	"strings"
+	"syscall"
 	"time"
 
 	"testhand/server"
@@ -59,7 +60,7 @@ func (c serveCommand) Run(ctx context.Context) (err error) {
 	config.Key, config.AdminToken, config.RobotToken = os.Getenv("TESTHAND_SERVER_KEY"), os.Getenv("TESTHAND_ADMIN_TOKEN"), os.Getenv("TESTHAND_ROBOT_TOKEN")
 	config.Mailbox, config.MailboxDomain = c.Mailbox, c.MailboxDomain
 	if c.ResetPassword != "" {
-		return printRecoveryLink(ctx, config, c.address(c.Listen), c.ResetPassword)
+		return c.printRecoveryLink(ctx, config)
 	}
 	if config.PeerURL, err = c.peerURL(); err != nil {
 		return err
@@ -75,16 +76,18 @@ func (c serveCommand) Run(ctx context.Context) (err error) {
 	} else if config.Vault != nil {
 		defer config.Vault.Close()
 	}
-	opened, err := server.Open(ctx, config)
-	if err != nil {
-		return err
-	}
-	defer func() { err = errors.Join(err, opened.Close()) }()
+	// First, so that a second server by mistake does not migrate the data of the one that runs.
 	listener, err := c.listen()
 	if err != nil {
 		return err
 	}
 	defer listener.Close()
+	opened, err := server.Open(ctx, config)
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, opened.Close()) }()
+	log.Info("the server has opened its data", "database", c.database(), "files", c.files(), "redis", c.Redis != "", "vault", c.Vault != "")
 	demo, err := c.openDemo(ctx, opened, bugs)
 	if err != nil {
 		return err
@@ -106,8 +109,13 @@ func (c serveCommand) Run(ctx context.Context) (err error) {
 }
 
 func (c serveCommand) listen() (net.Listener, error) {
+	if _, _, err := net.SplitHostPort(c.Listen); err != nil {
+		return nil, fmt.Errorf("write --listen like %s, or like 0.0.0.0:8080 to let other machines in", usualListen)
+	}
 	listener, err := net.Listen("tcp", c.Listen)
-	if err != nil {
+	if errors.Is(err, syscall.EADDRINUSE) {
+		return nil, fmt.Errorf("%s is in use, perhaps by another Testhand. Stop that, or choose another port with --listen", c.Listen)
+	} else if err != nil {
 		return nil, fmt.Errorf("--listen: %w", err)
 	}
 	if c.TLSCert == "" {

@@ -40,7 +40,7 @@ func (c serveCommand) startRobots(ctx context.Context, opened *server.Server, at
 		config.Vault, err = c.open(ownRobotVault)
 	}
 	if err != nil {
-		return nil, fmt.Errorf("the server's own robot, which --robots 0 leaves out: %w", err)
+		return nil, fmt.Errorf("the server's own robot cannot start: %w\nTo serve with other robots only, add --robots 0", err)
 	}
 	config.Token, config.Pool, config.Slots, config.Data = rand.Text(), run.DefaultPool, c.Slots, filepath.Join(c.Data, "robot")
 	config.Environ = append(config.Environ, environ...)

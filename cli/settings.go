@@ -6,19 +6,40 @@ import (
 	"io"
 	"maps"
 	"os"
+	"reflect"
 	"slices"
+	"strings"
 
+	"github.com/agnivade/levenshtein"
 	"github.com/alecthomas/kong"
 	"go.yaml.in/yaml/v4"
+
+	"testhand/shared/testcase"
 )
 
 // settings is a YAML file whose keys are flags. A flag outranks its variable, and that outranks the file.
-type settings map[string]yaml.Node
+type settings map[string]setting
+
+// setting is a key's value, and the file that it is in.
+type setting struct {
+	yaml.Node
+	file string
+}
+
+func (s setting) place() string { return fmt.Sprintf("%s, line %d", s.file, s.Line) }
 
 // load reads a settings file. A later file's keys replace an earlier one's.
 func (s *settings) load(r io.Reader) (kong.Resolver, error) {
-	if err := yaml.NewDecoder(r).Decode(s); err != nil && !errors.Is(err, io.EOF) {
-		return nil, fmt.Errorf("the settings file: %w", err)
+	name := "the settings file"
+	if file, named := r.(*os.File); named {
+		name = file.Name()
+	}
+	var nodes map[string]yaml.Node
+	if err := yaml.NewDecoder(r).Decode(&nodes); err != nil && !errors.Is(err, io.EOF) {
+		return nil, fmt.Errorf("%s: %w", name, err)
+	}
+	for key, node := range nodes {
+		(*s)[key] = setting{node, name}
 	}
 	return s, nil
 }
@@ -34,10 +55,20 @@ func (s settings) Validate(app *kong.Application) error {
 	})
 	for _, key := range slices.Sorted(maps.Keys(s)) {
 		if !flags[key] {
-			return fmt.Errorf("the settings file, line %d: there is no setting %q", s[key].Line, key)
+			return fmt.Errorf("%s: there is no setting %q%s", s[key].place(), key, adviceOnKey(key, slices.Sorted(maps.Keys(flags))))
 		}
 	}
 	return nil
+}
+
+func adviceOnKey(key string, flags []string) string {
+	distance := func(flag string) int { return levenshtein.ComputeDistance(strings.ToLower(key), flag) }
+	if nearest := slices.MinFunc(flags, func(a, b string) int { return distance(a) - distance(b) }); distance(nearest) <= 2 {
+		return fmt.Sprintf(". Did you mean %q?", nearest)
+	} else if testcase.SecretName(key) {
+		return ". A secret goes in a variable, which --help names"
+	}
+	return ""
 }
 
 // Resolve gives a flag's value as text, so that "007" and "1.10" stay as they are written.
@@ -59,6 +90,11 @@ func (s settings) Resolve(_ *kong.Context, _ *kong.Path, flag *kong.Flag) (any, 
 			values = append(values, item.Value)
 		}
 		return values, nil
+	}
+	// Kong would blame the flag, which nobody has typed.
+	scan := kong.ScanFromTokens(kong.Token{Type: kong.FlagValueToken, Value: node.Value})
+	if err := flag.Mapper.Decode(&kong.DecodeContext{Value: flag.Value, Scan: scan}, reflect.New(flag.Target.Type()).Elem()); err != nil {
+		return nil, fmt.Errorf("%s: %w", node.place(), err)
 	}
 	return node.Value, nil
 }

@@ -20,12 +20,16 @@ func (f vaultFlags) open(prefix string) (*vault.Client, error) {
 	if f.Vault == "" {
 		return nil, nil
 	}
-	client, err := vault.New(vault.Config{
+	config := vault.Config{
 		Address: f.Vault, Mount: f.VaultMount, Namespace: f.VaultNamespace, CACert: f.VaultCACert,
 		Token: os.Getenv(prefix + "_TOKEN"), RoleID: os.Getenv(prefix + "_ROLE_ID"), SecretID: os.Getenv(prefix + "_SECRET_ID"),
-	})
+	}
+	if (config.Token == "") == (config.RoleID == "") {
+		return nil, fmt.Errorf("--vault needs either a token in %[1]s_TOKEN, or an AppRole in %[1]s_ROLE_ID and %[1]s_SECRET_ID", prefix)
+	}
+	client, err := vault.New(config)
 	if err != nil {
-		return nil, fmt.Errorf("--vault, with %[1]s_TOKEN or %[1]s_ROLE_ID and %[1]s_SECRET_ID: %w", prefix, err)
+		return nil, fmt.Errorf("--vault: %w", err)
 	}
 	return client, nil
 }

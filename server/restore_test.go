@@ -3,11 +3,16 @@ package server_test
 import (
 	"bytes"
 	"database/sql"
+	"errors"
+	"log/slog"
+	"net/http"
+	"regexp"
 	"testing"
 
 	"testhand/server"
 	"testhand/server/servertest"
 	"testhand/server/store"
+	"testhand/shared/run"
 	"testhand/shared/services"
 )
 
@@ -36,4 +41,27 @@ func TestARestoreNeedsNoOrderOfTablesAndSendsNothingAgain(t *testing.T) {
 	if deliveries, err := opened.Deliveries(t.Context(), "hook", 1); err != nil || len(deliveries) != 1 || deliveries[0].State != store.DeliveryFailed {
 		t.Errorf("the deliveries are %+v, %v", deliveries, err)
 	}
+}
+
+func TestARestoredServerHasNoRobotsAndSaysIfItLacksItsKey(t *testing.T) {
+	servertest.OnBoth(t, func(t *testing.T, s *servertest.Server) {
+		s.Robot(1)
+		s.Admin.Must(http.MethodPost, project+"/environments", map[string]any{"name": "Staging", "settings": run.Settings{Parameters: map[string]string{"pin": "4471"}}})
+		s.Admin.Must(http.MethodPut, "/api/webhook-hosts", store.WebhookHosts{Hosts: []string{s.URL}})
+		s.Admin.Must(http.MethodPost, project+"/destinations", map[string]any{"name": "Hook", "kind": "slack", "url": s.URL, "events": []string{}})
+		if count, err := s.Store.Unreadable(t.Context()); count != 0 || err != nil {
+			t.Errorf("with its own key, %d are unreadable: %v", count, err)
+		}
+		var backup, log bytes.Buffer
+		must(t, server.Backup(t.Context(), s.Config, &backup))
+		config := server.Config{Dir: t.TempDir(), Log: slog.New(slog.NewTextHandler(&log, nil))}
+		must(t, restore(t, config, backup.Bytes()))
+		restored, err := server.Open(t.Context(), config)
+		must(t, err)
+		pools, err := restored.Store.Pools(t.Context())
+		must(t, errors.Join(err, restored.Close()))
+		if pools[0].Robots != 0 || !regexp.MustCompile(`under another key.* count=2`).Match(log.Bytes()) {
+			t.Errorf("got %+v, and the log %s", pools, &log)
+		}
+	})
 }

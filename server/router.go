@@ -50,7 +50,7 @@ func (s *Server) newRouter(config Config) (*gin.Engine, error) {
 	router.GET("/healthz", func(c *gin.Context) { c.String(http.StatusOK, "ok\n") })
 	router.GET("/readyz", func(c *gin.Context) {
 		if err := s.ready(c.Request.Context()); err != nil {
-			c.String(http.StatusServiceUnavailable, "%v\n", err)
+			refuse(c.Writer, http.StatusServiceUnavailable, "The server is not ready: "+err.Error()+".")
 			return
 		}
 		c.String(http.StatusOK, "ready\n")

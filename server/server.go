@@ -100,6 +100,12 @@ func (s *Server) open(ctx context.Context, config Config) (err error) {
 	if err := s.openData(ctx, config); err != nil {
 		return err
 	}
+	if count, err := s.Store.Unreadable(ctx); err != nil {
+		return err
+	} else if count > 0 {
+		config.Log.Warn("webhooks or secret parameters were encrypted under another key, and do not work: "+
+			"put the earlier server.key or TESTHAND_SERVER_KEY back and start again, or enter them again", "count", count)
+	}
 	s.Auth = auth.New(s.Store)
 	if err := s.seed(ctx, config); err != nil {
 		return err

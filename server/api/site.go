@@ -11,13 +11,14 @@ import (
 type site struct {
 	SetUp bool   `json:"set_up" doc:"False until an administrator can sign in. The set-up link is in the server's output."`
 	Mail  bool   `json:"mail" doc:"The server can send mail."`
+	Vault bool   `json:"vault" doc:"The server keeps credentials in Vault."`
 	SSO   string `json:"sso,omitempty" doc:"The name of the provider of single sign-on, if there is one."`
 }
 
 func (a *API) siteRoutes() {
 	route(a, op(auth.Anyone, "GET /api/site", "Get the site"), func(ctx context.Context, _ *nothing) (site, error) {
 		setUp, err := a.Store.AdministratorCanSignIn(ctx)
-		about := site{SetUp: setUp, Mail: a.Notify.CanMail()}
+		about := site{SetUp: setUp, Mail: a.Notify.CanMail(), Vault: a.Vault != nil}
 		if a.SSO != nil {
 			about.SSO = a.SSO.Name
 		}

@@ -64,9 +64,39 @@ func Open(ctx context.Context, config Config) (*Store, error) {
 		err = p.migrate(ctx, config.format)
 	}
 	if err != nil {
-		return nil, errors.Join(fmt.Errorf("the database: %w", err), s.Close())
+		return nil, errors.Join(fmt.Errorf("the database: %w", brief(err)), s.Close())
 	}
 	return s, nil
+}
+
+// Reach reports whether a PostgreSQL database answers. It changes nothing.
+func Reach(ctx context.Context, address string) error {
+	p, err := openPostgres(Config{URL: address})
+	if err != nil {
+		return err
+	}
+	s := &Store{pools: p}
+	return errors.Join(brief(s.Ping(ctx)), s.Close())
+}
+
+// brief leaves one cause of a failure to connect. The driver lists each of its tries, with and without TLS.
+func brief(err error) error {
+	failed, connecting := errors.AsType[*pgconn.ConnectError](err)
+	if !connecting {
+		return err
+	}
+	cause := failed.Unwrap()
+	if refused, answered := errors.AsType[*pgconn.PgError](err); answered {
+		cause = refused
+	} else if tries, several := errors.AsType[joined](cause); several {
+		cause = tries.Unwrap()[len(tries.Unwrap())-1]
+	}
+	return fmt.Errorf("cannot connect to %q at %s as %q: %w", failed.Config.Database, failed.Config.Host, failed.Config.User, cause)
+}
+
+type joined interface {
+	error
+	Unwrap() []error
 }
 
 func connect(config Config) (*pools, error) {
