@@ -67,7 +67,15 @@ export function Credentials() {
           ) : (
             <List label="Credentials">
               {credentials.map((credential) => (
-                <CredentialItem key={idOf(credential)} credential={credential} folder={folder} />
+                <CredentialItem
+                  key={idOf(credential)}
+                  credential={credential}
+                  folder={folder}
+                  outranked={
+                    credential.source !== "vault" &&
+                    credentials.some(({ name, source }) => source === "vault" && name === credential.name)
+                  }
+                />
               ))}
             </List>
           )
@@ -80,7 +88,14 @@ export function Credentials() {
   );
 }
 
-function CredentialItem({ credential, folder }: { credential: Credential; folder: string }) {
+interface ItemProps {
+  credential: Credential;
+  folder: string;
+  /** Vault has one of the same name, which a robot takes first. */
+  outranked: boolean;
+}
+
+function CredentialItem({ credential, folder, outranked }: ItemProps) {
   const { project, isAdmin } = useProject();
   const { open } = useOpened();
   const remove = $api.useMutation("delete", "/api/projects/{project}/credentials/{name}");
@@ -89,6 +104,7 @@ function CredentialItem({ credential, folder }: { credential: Credential; folder
     <>
       <Tag>{{ vault: "In Vault", sealed: "Sealed", robot: "On a robot" }[source]}</Tag>
       {pool && pool !== "default" && <Tag>Pool {pool}</Tag>}
+      {outranked && <Tag>Only for robots without Vault</Tag>}
       {stale && <Tag tone="blocked">Cannot be opened</Tag>}
     </>
   );

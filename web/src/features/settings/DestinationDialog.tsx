@@ -82,7 +82,9 @@ export function DestinationDialog({ stored, onClose }: { stored: Destination | u
         />
       </div>
       {kind === "mail" && canMail === false && (
-        <Notice tone="blocked">This server sends no mail yet. An administrator can set that up.</Notice>
+        <Notice tone="blocked">
+          This server sends no mail yet. It needs to be started with --smtp and --smtp-from.
+        </Notice>
       )}
       {kind === "mail" ? (
         <TextInput

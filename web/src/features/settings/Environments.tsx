@@ -4,68 +4,35 @@ import { Globe } from "lucide-react";
 import { useState } from "react";
 import { $api, api, type Schemas } from "@/api/client";
 import { useProject } from "@/api/me";
-import { Dialog, FormDialog } from "@/ui/Dialog";
+import { FormDialog } from "@/ui/Dialog";
 import { fieldError } from "@/ui/errors";
 import { needed } from "@/ui/Form";
-import { EmptyState, Loaded } from "@/ui/states";
 import { addressOf } from "./layers";
-import { useOpened } from "./opened";
-import { AddButton, Item, ItemButton, List, RemoveButton, Section } from "./parts";
+import { type EditorProps, NamedSection } from "./NamedSection";
 import { useEnvironmentsQuery, useProjectQuery } from "./queries";
 import { RunSettingsForm } from "./RunSettingsForm";
 import { SettingsSummary } from "./SettingsSummary";
 
-type Environment = Schemas["Environment"];
-
 export function Environments() {
-  const { project, canEdit } = useProject();
-  const { opened, open, close } = useOpened();
-  const query = useEnvironmentsQuery();
+  const { project } = useProject();
   const remove = $api.useMutation("delete", "/api/projects/{project}/environments/{id}");
-  const shown = query.data?.find(({ id }) => id === opened);
   return (
-    <Section
+    <NamedSection
       title="Environments"
       text="An environment is a place to run cases: the app's address, and the values and browser that go with it."
-      action={canEdit && <AddButton onClick={() => open("new")}>New environment</AddButton>}
-    >
-      <Loaded query={query}>
-        {(environments) =>
-          environments.length === 0 ? (
-            <EmptyState
-              icon={Globe}
-              title="No environments yet"
-              text="Most teams start with one, for their test site."
-            />
-          ) : (
-            <List label="Environments">
-              {environments.map(({ id, name, settings }) => (
-                <Item key={id} title={name} text={addressOf(settings) ?? "No address of its own"}>
-                  <ItemButton verb={canEdit ? "Edit" : "View"} name={name} onClick={() => open(id)} />
-                  {canEdit && (
-                    <RemoveButton
-                      name={name}
-                      text="The results of runs in it stay."
-                      onConfirm={() => remove.mutate({ params: { path: { project, id } } })}
-                    />
-                  )}
-                </Item>
-              ))}
-            </List>
-          )
-        }
-      </Loaded>
-      {canEdit && (shown || opened === "new") && <Editor key={opened} stored={shown} onClose={close} />}
-      {!canEdit && shown && (
-        <Dialog title={shown.name} onClose={close} width={560}>
-          <SettingsSummary settings={shown.settings} />
-        </Dialog>
-      )}
-    </Section>
+      noun="environment"
+      query={useEnvironmentsQuery()}
+      empty={{ icon: Globe, title: "No environments yet", text: "Most teams start with one, for their test site." }}
+      summary={({ settings }) => addressOf(settings) ?? "No address of its own"}
+      view={({ settings }) => <SettingsSummary settings={settings} />}
+      Editor={Editor}
+      afterRemoval="The results of runs in it stay."
+      onRemove={(id) => remove.mutate({ params: { path: { project, id } } })}
+    />
   );
 }
 
-function Editor({ stored, onClose }: { stored: Environment | undefined; onClose: () => void }) {
+function Editor({ stored, onClose }: EditorProps<Schemas["Environment"]>) {
   const { project } = useProject();
   const [body, setBody] = useState(stored ?? { id: "", name: "", updated_at: 0 });
   const inherited = useProjectQuery().data?.settings;

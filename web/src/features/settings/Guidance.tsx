@@ -4,63 +4,37 @@ import { Signpost } from "lucide-react";
 import { useState } from "react";
 import { $api, api, type Schemas } from "@/api/client";
 import { useProject } from "@/api/me";
-import { Dialog, FormDialog } from "@/ui/Dialog";
+import { FormDialog } from "@/ui/Dialog";
 import { fieldError } from "@/ui/errors";
 import { needed } from "@/ui/Form";
-import { EmptyState, Loaded } from "@/ui/states";
-import { useOpened } from "./opened";
-import { AddButton, Item, ItemButton, List, RemoveButton, Section } from "./parts";
+import { type EditorProps, NamedSection } from "./NamedSection";
 import { useInProject } from "./queries";
 
 export function Guidance() {
-  const { project, canEdit } = useProject();
-  const { opened, open, close } = useOpened();
+  const { project } = useProject();
   const query = $api.useQuery("get", "/api/projects/{project}/guidance", useInProject());
   const remove = $api.useMutation("delete", "/api/projects/{project}/guidance/{id}");
-  const shown = query.data?.find(({ id }) => id === opened);
   return (
-    <Section
+    <NamedSection
       title="Guidance"
       text="Notes that tell the model about your app, as you would tell a new colleague. They are sent to the model, so keep secrets out."
-      action={canEdit && <AddButton onClick={() => open("new")}>New note</AddButton>}
-    >
-      <Loaded query={query}>
-        {(notes) =>
-          notes.length === 0 ? (
-            <EmptyState
-              icon={Signpost}
-              title="No guidance yet"
-              text="A note helps where the model loses its way, such as “Orders are under the Operations menu”."
-            />
-          ) : (
-            <List label="Notes">
-              {notes.map(({ id, name, text }) => (
-                <Item key={id} title={name} text={text}>
-                  <ItemButton verb={canEdit ? "Edit" : "View"} name={name} onClick={() => open(id)} />
-                  {canEdit && (
-                    <RemoveButton
-                      name={name}
-                      text="New runs go without it."
-                      onConfirm={() => remove.mutate({ params: { path: { project, id } } })}
-                    />
-                  )}
-                </Item>
-              ))}
-            </List>
-          )
-        }
-      </Loaded>
-      {canEdit && (shown || opened === "new") && <Editor key={opened} stored={shown} onClose={close} />}
-      {!canEdit && shown && (
-        <Dialog title={shown.name} onClose={close} width={560}>
-          <Text style={{ whiteSpace: "pre-wrap", overflowWrap: "anywhere" }}>{shown.text}</Text>
-        </Dialog>
-      )}
-    </Section>
+      noun="note"
+      query={query}
+      empty={{
+        icon: Signpost,
+        title: "No guidance yet",
+        text: "A note helps where the model loses its way, such as “Orders are under the Operations menu”.",
+      }}
+      summary={({ text }) => text}
+      view={({ text }) => <Text style={{ whiteSpace: "pre-wrap", overflowWrap: "anywhere" }}>{text}</Text>}
+      Editor={Editor}
+      afterRemoval="New runs go without it."
+      onRemove={(id) => remove.mutate({ params: { path: { project, id } } })}
+    />
   );
 }
 
-function Editor({ stored, onClose }: { stored: Schemas["Guidance"] | undefined; onClose: () => void }) {
+function Editor({ stored, onClose }: EditorProps<Schemas["Guidance"]>) {
   const { project } = useProject();
   const [note] = useState(stored ?? { id: "", name: "", text: "", updated_at: 0 });
   const save = useMutation({

@@ -15,6 +15,7 @@ const shells = {
 /** Makes a robot token, and shows the command that uses it. */
 export function JoinDialog({ onClose }: { onClose: () => void }) {
   const pools = $api.useQuery("get", "/api/pools").data?.map(({ name }) => name) ?? [];
+  const vault = $api.useQuery("get", "/api/site").data?.vault;
   const [shell, setShell] = useState<keyof typeof shells>("Linux or macOS");
   const create = $api.useMutation("post", "/api/robot-tokens", { meta: { inline: true } });
   if (create.data) {
@@ -27,6 +28,12 @@ export function JoinDialog({ onClose }: { onClose: () => void }) {
         secret={`${shells[shell](secret)} testhand robot --server ${location.origin} --pool=${pool}`}
         onClose={onClose}
       >
+        {vault && (
+          <Notice>
+            This server keeps credentials in Vault. For the robot to read them, add --vault with Vault's address, and
+            set TESTHAND_VAULT_TOKEN to a token with the robots' policy.
+          </Notice>
+        )}
         {pools.includes(pool) && (
           <Notice>
             To open sealed credentials, it needs the pool's key: copy pool-{pool}.key from the data folder of a robot in

@@ -1,9 +1,10 @@
 import { NativeSelect, Text, TextInput } from "@mantine/core";
 import { Sparkles } from "lucide-react";
+import { useState } from "react";
 import { $api, type Schemas } from "@/api/client";
 import { FormDialog } from "@/ui/Dialog";
 import type { Fields } from "@/ui/Form";
-import { EmptyState, Loaded } from "@/ui/states";
+import { EmptyState, Loaded, Notice } from "@/ui/states";
 import { useOpened } from "./opened";
 import { AddButton, Item, ItemButton, List, RemoveButton, Section } from "./parts";
 import classes from "./settings.module.css";
@@ -15,6 +16,12 @@ const providers = [
   { value: "anthropic", label: "Anthropic Claude" },
   { value: "openai", label: "OpenAI, or a server like it" },
 ];
+
+const keyVariables: Record<string, string> = {
+  gemini: "GEMINI_API_KEY",
+  anthropic: "ANTHROPIC_API_KEY",
+  openai: "OPENAI_API_KEY",
+};
 
 const prices = ({ input_price = 0, output_price = 0 }: Model) =>
   input_price || output_price
@@ -66,9 +73,10 @@ export function Models() {
 
 function Editor({ stored, all, onClose }: { stored: Model | undefined; all: Model[]; onClose: () => void }) {
   const save = $api.useMutation("put", "/api/model-policy", { meta: { inline: true }, onSuccess: onClose });
+  const [provider, setProvider] = useState(stored?.name.split(":")[0] ?? "gemini");
   function submit(field: Fields) {
     const model = {
-      name: stored?.name ?? [field("provider"), field("name").trim()].filter(Boolean).join(":"),
+      name: stored?.name ?? [provider, field("name").trim()].filter(Boolean).join(":"),
       input_price: Number(field("input")),
       output_price: Number(field("output")),
     };
@@ -86,7 +94,13 @@ function Editor({ stored, all, onClose }: { stored: Model | undefined; all: Mode
     >
       {!stored && (
         <div className={classes.fields}>
-          <NativeSelect name="provider" label="Provider" data={providers} data-autofocus />
+          <NativeSelect
+            label="Provider"
+            data={providers}
+            value={provider}
+            onChange={({ target }) => setProvider(target.value)}
+            data-autofocus
+          />
           <TextInput
             name="name"
             label="Model"
@@ -101,6 +115,10 @@ function Editor({ stored, all, onClose }: { stored: Model | undefined; all: Mode
         <TextInput {...price} name="output" label="A million output tokens" defaultValue={stored?.output_price} />
       </div>
       <Text c="dimmed">Prices may be left empty. They are only used to show what runs cost.</Text>
+      <Notice>
+        Each robot needs the key in {keyVariables[provider]}, or --model-server {provider}=URL for a server of your own.
+        For the built-in robot, give that to testhand serve.
+      </Notice>
     </FormDialog>
   );
 }

@@ -56,9 +56,17 @@ function PoolPart({ pool, robots }: { pool: Pool; robots: Robot[] }) {
   const room =
     pool.robots > 0
       ? `${count(pool.robots, "robot")} online, for ${count(pool.slots, "run")} at once`
-      : "No robot online";
+      : pool.obstacle
+        ? "No robot takes runs"
+        : "No robot online";
   return (
     <Part title={`Pool: ${pool.name}`} text={pool.queued > 0 ? `${room} · ${count(pool.queued, "run")} waiting` : room}>
+      {pool.obstacle && (
+        <Notice tone="blocked">
+          A robot is held up, as {pool.obstacle}. It takes runs again by itself when Vault is back. To give it a new
+          token, start it again.
+        </Notice>
+      )}
       {robots.some((robot) => robot.online && robot.public_key !== pool.public_key) && (
         <Notice tone="blocked">
           A robot with another key cannot open this pool's sealed credentials. Copy pool-{pool.name}.key into its data
@@ -95,6 +103,8 @@ function RobotItem({ robot, hasPoolKey }: { robot: Robot; hasPoolKey: boolean })
         <Tag>Offline</Tag>
       ) : robot.draining ? (
         <Tag tone="blocked">Stopping</Tag>
+      ) : robot.obstacle ? (
+        <Tag tone="blocked">Held up</Tag>
       ) : (
         <Tag tone="passed">Online</Tag>
       )}

@@ -1,10 +1,11 @@
 import { Button, Checkbox, Divider, Group, Text, TextInput } from "@mantine/core";
 import { $api, type Schemas } from "@/api/client";
+import { useMeQuery } from "@/api/me";
 import { FormDialog } from "@/ui/Dialog";
 import { fieldError } from "@/ui/errors";
 import { needed } from "@/ui/Form";
 import { PageHeader } from "@/ui/Page";
-import { Loaded } from "@/ui/states";
+import { Loaded, Notice } from "@/ui/states";
 import { RelativeTime } from "@/ui/Time";
 import { Tag } from "@/ui/Verdict";
 import { type Column, VirtualTable } from "@/ui/VirtualTable";
@@ -65,6 +66,7 @@ export function Users() {
 }
 
 function Invite({ onClose }: { onClose: () => void }) {
+  const standsIn = useMeQuery().data?.email === "local";
   const invite = $api.useMutation("post", "/api/users", { meta: { inline: true } });
   if (invite.data) return <Invitation email={invite.data.user.email} link={invite.data.link} onClose={onClose} />;
   return (
@@ -86,6 +88,12 @@ function Invite({ onClose }: { onClose: () => void }) {
         data-autofocus
       />
       <Checkbox {...administrator} />
+      {standsIn && (
+        <Notice>
+          Invite yourself first, as an administrator. “Local administrator” is signed out for good, with its API tokens,
+          once an administrator has chosen a password.
+        </Notice>
+      )}
     </FormDialog>
   );
 }
