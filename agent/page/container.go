@@ -120,7 +120,7 @@ func blockAround(n *Node) *Node {
 	if entry := entryOf(n); entry != nil {
 		return entry
 	}
-	if block.Parent != nil && len(block.Parent.lines()) <= 6 && !block.Parent.hasRole("main") && block.Parent.Tag != "body" {
+	if block.Parent != nil && block.Parent.lineCount() <= 6 && !block.Parent.hasRole("main") && block.Parent.Tag != "body" {
 		return block.Parent
 	}
 	return block
@@ -247,7 +247,7 @@ func (v View) mainLists() []*Node {
 	})
 	lists = filter(lists, func(list *Node) bool {
 		entries := list.entries()
-		inRow := len(entries) > 1 && entries[0].Box.sharesLine(entries[1].Box) && len(entries[0].lines()) == 1
+		inRow := len(entries) > 1 && entries[0].Box.sharesLine(entries[1].Box) && entries[0].lineCount() == 1
 		return !inRow && (list.Role != "" || len(entries) > 0)
 	})
 	if dialog := v.Dialog(); dialog != nil {

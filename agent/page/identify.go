@@ -197,7 +197,7 @@ func (v View) IdentifyValue(n *Node, about string) (action.Target, bool) {
 	if n.IsField() && !n.isListBox() {
 		return v.Identify(n, about)
 	}
-	if len(n.lines()) > 1 && !n.isCell() || n.isListBox() {
+	if n.lineCount() > 1 && !n.isCell() || n.isListBox() {
 		return action.Target{}, false
 	}
 	v = View{v.Snapshot, &History{}}
@@ -258,7 +258,7 @@ func (v View) IdentifyPlace(n *Node, about string) (action.Target, bool) {
 	}
 	places := v.placesAround(n)
 	// A name that the makers gave goes with the next restyle, so it serves only to keep a check out of the site's frame.
-	if len(places) == 0 || places[0].Name == "" && nounRoles[places[0].Noun] == nil && places[0].Kind == action.Region && !n.inChrome() && !n.isList() && len(n.lines()) <= 1 {
+	if len(places) == 0 || places[0].Name == "" && nounRoles[places[0].Noun] == nil && places[0].Kind == action.Region && !n.inChrome() && !n.isList() && n.lineCount() <= 1 {
 		return action.Target{}, false
 	}
 	return places[0], true
@@ -266,7 +266,7 @@ func (v View) IdentifyPlace(n *Node, about string) (action.Target, bool) {
 
 // IdentifyPart returns a target for about as much of the page as the node is, for a judge to look at.
 func (v View) IdentifyPart(n *Node, about string) (action.Target, bool) {
-	if t, found := v.Identify(n, about); found && (n.IsControl() || len(n.lines()) == 1 && !n.any((*Node).IsControl)) {
+	if t, found := v.Identify(n, about); found && (n.IsControl() || n.lineCount() == 1 && !n.any((*Node).IsControl)) {
 		return t, true
 	}
 	v = View{v.Snapshot, &History{}}
@@ -300,7 +300,7 @@ func (v View) Parts(t action.Target) ([]*Node, *Miss) {
 func (s *Snapshot) At(x, y int) *Node {
 	hits := s.Root.All(func(n *Node) bool {
 		return seen(n) && n.Box.Contains(x, y) &&
-			(n.IsControl() || len(n.lines()) == 1 && len(n.childElements()) == 0) && n.Tag != "canvas" && n.Box.Height < 100
+			(n.IsControl() || n.lineCount() == 1 && len(n.childElements()) == 0) && n.Tag != "canvas" && n.Box.Height < 100
 	})
 	if len(hits) == 0 {
 		return nil

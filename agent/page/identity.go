@@ -58,7 +58,7 @@ func (v View) pageNamed(name string, headings []*Node) (*Node, bool) {
 			return titled[0], true
 		}
 	}
-	if v.Blank() || v.showsFailure() || len(v.messages(action.Warning)) > 0 && len(v.Lines()) < 6 {
+	if v.Blank() || v.showsFailure() || len(v.messages(action.Warning)) > 0 && v.Root.lineCount() < 6 {
 		return nil, false
 	}
 	// A title or address alone may outlive the page, as when an app shows its sign-in form in place.
@@ -98,7 +98,7 @@ func (v View) Doubt(anchored bool) string {
 		return fmt.Sprintf("the page is an error page (HTTP %d)", v.Status)
 	case v.Acted && v.Before != nil && v.asksForPassword() && !v.before().asksForPassword():
 		return "the app went to a sign-in page"
-	case v.showsFailure(), v.Acted && v.Before != nil && len(v.Lines()) <= 3 && len(v.Before.Lines()) > 3 && Says(v.Root.Text(), "error"):
+	case v.showsFailure(), v.Acted && v.Before != nil && v.Root.lineCount() <= 3 && v.Before.Root.lineCount() > 3 && Says(v.Root.Text(), "error"):
 		return "the page shows only an error"
 	}
 	return ""

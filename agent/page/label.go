@@ -88,7 +88,7 @@ func (v View) valueAfter(label match) (r reading, tabular, found bool) {
 	case next < line.end:
 		r, found = v.restOfLine(label, span{next, line.end}, colon)
 		return r, false, found
-	case cell != nil && len(cell.lines()) == 1 && cell.Closest((*Node).isRow) != nil:
+	case cell != nil && cell.lineCount() == 1 && cell.Closest((*Node).isRow) != nil:
 		r, found = cellAfter(cell)
 		return r, found, found
 	case next == len(words):
@@ -137,10 +137,10 @@ func (v View) lineAfter(label match, next int, colon bool) (r reading, term, fou
 	holder := v.holderAt(v.allWords()[next].from)
 	pair := commonAncestor(label.node, holder)
 	term = label.node.Closest(func(n *Node) bool { return n.Tag == "dt" }) != nil
-	if !term && !colon && len(pair.lines()) != 2 && !holder.Box.sharesLine(label.node.Box) {
+	if !term && !colon && pair.lineCount() != 2 && !holder.Box.sharesLine(label.node.Box) {
 		return r, false, false
 	}
-	if value := pair.branch(holder); value != nil && value.Tag != "" && (term || len(value.lines()) == 1) {
+	if value := pair.branch(holder); value != nil && value.Tag != "" && (term || value.lineCount() == 1) {
 		return readingOf(value), term, true
 	}
 	return reading{node: holder, text: v.textOf(v.lineAround(span{next, next + 1}))}, term, true

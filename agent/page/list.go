@@ -77,7 +77,7 @@ func (v View) exactly(c action.Check) Finding {
 	wanted := map[*Node]bool{}
 	for _, value := range c.Values {
 		holders := v.labelled(value)
-		holding := filter(entries, func(entry *Node) bool { return slices.ContainsFunc(holders, entry.Holds) })
+		holding := filter(entries, func(entry *Node) bool { return len(stretch(holders, entry.index, entry.end)) > 0 })
 		if len(holding) == 0 {
 			f := decided(c.Not, list, action.Quote(value)+" is not an entry; "+describeEntries(entries))
 			if !c.Literal && !v.familiar(value) || slices.ContainsFunc(v.partlyNaming(value), list.Holds) {

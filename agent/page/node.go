@@ -4,6 +4,7 @@ package page
 import (
 	"iter"
 	"slices"
+	"sort"
 	"strings"
 )
 
@@ -193,6 +194,17 @@ func inOrder(nodes []*Node) []*Node {
 	slices.SortFunc(nodes, func(a, b *Node) int { return a.index - b.index })
 	return slices.Compact(nodes)
 }
+
+// stretch returns those of some nodes, in the document's order, that stand from one index up to another.
+func stretch(nodes []*Node, start, end int) []*Node {
+	at := func(index int) int {
+		return sort.Search(len(nodes), func(i int) bool { return nodes[i].index >= index })
+	}
+	return nodes[at(start):at(max(start, end))]
+}
+
+// shownFields lists the visible fields in the node.
+func (n *Node) shownFields() []*Node { return stretch(n.snapshot.shownFields, n.index, n.end) }
 
 func innermost(nodes []*Node) []*Node {
 	nodes = inOrder(nodes)

@@ -210,7 +210,7 @@ func (w *outliner) item(n *Node) string {
 	case n.Is(Unseen) && (!n.isPressable() || !n.Parent.hasText() || n.Box.Width <= 1 || n.Box.X < 0):
 		return ""
 	case n.isPressable() && !holdsControls(), n.Tag == "canvas", n.Role == "img" && !n.hasText() && n.Name() != "":
-	case n.Is(Pointer) && n.Tag != "label" && len(n.lines()) <= 1 && !holdsControls():
+	case n.Is(Pointer) && n.Tag != "label" && n.lineCount() <= 1 && !holdsControls():
 		kind = "clickable"
 	case n.Role == "heading" && n.hasText() && !holdsControls():
 		kind = fmt.Sprint("h", min(n.level(), 6))

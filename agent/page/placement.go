@@ -90,14 +90,11 @@ func (v View) anchors(t action.Target) ([]*Node, *Miss) {
 // Where the anchor's row has no such node, it never settles for that of another row.
 func beside(nodes, anchors []*Node) []*Node {
 	var kept []*Node
+	nodes = inOrder(nodes)
 	for _, anchor := range anchors {
 		var group []*Node
 		for holder := anchor; holder != nil && len(group) == 0; holder = holder.Parent {
-			for _, n := range nodes {
-				if holder.Holds(n) && n != anchor {
-					group = append(group, n)
-				}
-			}
+			group = filter(stretch(nodes, holder.index, holder.end), func(n *Node) bool { return n != anchor })
 			if holder.hasRole("row", "listitem", "article") {
 				break
 			}
@@ -127,7 +124,7 @@ func belongsWith(n, anchor *Node) bool {
 	if n.Box.sharesLine(anchor.Box) || common.isRepeated() || entryOf(anchor) == common {
 		return true
 	}
-	return len(common.lines()) <= 6 && !captioned && common.Tag != "body" && common.Role != "main"
+	return common.lineCount() <= 6 && !captioned && common.Tag != "body" && common.Role != "main"
 }
 
 // beyond keeps the nodes that are the next ones above or below an anchor.
@@ -145,15 +142,20 @@ func beyond(nodes, anchors []*Node, place action.Place) []*Node {
 			return anchor.Box.centreY() - n.Box.centreY()
 		}
 		side := filter(nodes, func(n *Node) bool {
-			return gap(n) > 0 && (!n.Box.sharesLine(anchor.Box) || anchor.Holds(n)) && !fieldBetween(anchor, n)
+			return gap(n) > 0 && (!n.Box.sharesLine(anchor.Box) || anchor.Holds(n))
 		})
 		if place == action.Below {
 			// What stands under an entry's name is in that entry.
-			if entry := entryOf(anchor); entry != nil && !anchor.IsField() && len(anchor.lines()) == 1 && len(entry.lines()) > 1 {
+			if entry := entryOf(anchor); entry != nil && !anchor.IsField() && anchor.lineCount() == 1 && entry.lineCount() > 1 {
 				side = filter(side, entry.Holds)
 			}
 		}
-		kept = append(kept, least(side, gap, 0)...)
+		// The nearest come first, since asking about each entry of a long list would be slow.
+		slices.SortFunc(side, func(a, b *Node) int { return gap(a) - gap(b) })
+		reached := func(n *Node) bool { return !fieldBetween(anchor, n) }
+		if first := slices.IndexFunc(side, reached); first >= 0 {
+			kept = append(kept, filter(least(side[first:], gap, 0), reached)...)
+		}
 	}
 	return inOrder(kept)
 }
@@ -166,12 +168,8 @@ func fieldBetween(anchor, n *Node) bool {
 	if wrappedWithAnotherField(anchor, n) || speaksOfAnotherField(anchor, n) {
 		return true
 	}
-	others := 0
-	for _, between := range n.snapshot.nodes[min(anchor.index, n.index)+1 : max(anchor.index, n.index)] {
-		if between.IsField() && seen(between) && !anchor.Holds(between) {
-			others++
-		}
-	}
+	between := stretch(n.snapshot.shownFields, min(anchor.index, n.index)+1, max(anchor.index, n.index))
+	others := len(between) - len(stretch(between, anchor.index, anchor.end))
 	if anchor.IsField() || len(anchor.All((*Node).IsField)) > 0 {
 		return others > 0
 	}
@@ -185,7 +183,7 @@ func speaksOfAnotherField(anchor, n *Node) bool {
 		return false
 	}
 	inColumn := func(field *Node) bool { return n.Box.X < field.Box.right() && field.Box.X < n.Box.right() }
-	fields := commonAncestor(anchor, n).All(func(m *Node) bool { return m.IsField() && seen(m) })
+	fields := commonAncestor(anchor, n).shownFields()
 	at := slices.Index(fields, anchor)
 	for _, other := range fields[max(at-1, 0):min(at+2, len(fields))] {
 		between := (anchor.index < n.index) == (n.index < other.index)
@@ -204,7 +202,7 @@ func speaksOfAnotherField(anchor, n *Node) bool {
 // A message above its own field is also under the field before, and says nothing of that one.
 func wrappedWithAnotherField(anchor, n *Node) bool {
 	for wrapper := n; wrapper != nil && !wrapper.Holds(anchor); wrapper = wrapper.Parent {
-		if fields := wrapper.All(func(in *Node) bool { return in.IsField() && seen(in) }); len(fields) > 0 {
+		if fields := wrapper.shownFields(); len(fields) > 0 {
 			// A label may stand apart from the wrapper of its own field.
 			return len(fields) == 1 && (anchor.IsField() || len(anchor.All((*Node).IsField)) > 0)
 		}

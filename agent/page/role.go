@@ -78,7 +78,7 @@ func (n *Node) isHeading() bool {
 
 // looksLikeHeading also takes the large or so-named text of pages that have no heading elements.
 func (n *Node) looksLikeHeading() bool {
-	return n.isHeading() || !n.IsControl() && n.hasText() && len(n.lines()) == 1 &&
+	return n.isHeading() || !n.IsControl() && n.hasText() && n.lineCount() == 1 &&
 		(n.Is(Large) || n.hinted("title", "heading", "titlebar", "header"))
 }
 

@@ -23,11 +23,12 @@ type Snapshot struct {
 	Popup bool
 	Root  *Node
 
-	nodes  []*Node
-	text   string
-	pieces []*Node // the visible text nodes
-	words  []word
-	refs   map[Ref]*Node
+	nodes       []*Node
+	text        string
+	pieces      []*Node // the visible text nodes
+	shownFields []*Node
+	words       []word
+	refs        map[Ref]*Node
 }
 
 // Parse reads the lines that the page script writes for one document, and returns its root.
@@ -111,6 +112,9 @@ func New(root *Node, frames map[Ref]*Node) *Snapshot {
 			n.Box = n.Parent.Box
 			text = append(text, n.data...)
 			s.pieces = append(s.pieces, n)
+		}
+		if n.Tag != "" && n.IsField() && seen(n) {
+			s.shownFields = append(s.shownFields, n)
 		}
 		if inner := frames[n.Ref]; inner != nil && n.Tag != "" && inner.Parent == nil && inner != root {
 			inner.Parent, n.Children = n, []*Node{inner}
@@ -198,6 +202,21 @@ func (n *Node) lines() []string {
 		}
 	}
 	return lines
+}
+
+// manyLines is more than any message, entry or label has.
+const manyLines = 20
+
+// lineCount counts the node's lines up to manyLines, so that it is as quick for a whole page.
+func (n *Node) lineCount() (count int) {
+	for line := range strings.Lines(n.snapshot.text[n.from:n.to]) {
+		if strings.TrimSpace(line) != "" {
+			if count++; count == manyLines {
+				break
+			}
+		}
+	}
+	return count
 }
 
 // LoadingIndicator returns something that says that the page is still at work, or nil.

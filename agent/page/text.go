@@ -3,7 +3,9 @@ package page
 import (
 	"fmt"
 	"slices"
+	"sort"
 	"strings"
+	"sync"
 
 	"testhand/shared/action"
 	"testhand/shared/run"
@@ -76,7 +78,7 @@ func (v View) sighted(c action.Check, m *match) Finding {
 // announces reports whether a toast's words are a message of their own.
 // A dialog or live region that was there before may hold anything, and that may yet be taken back.
 func (v View) announces(toast *Node) bool {
-	if len(toast.lines()) > 8 {
+	if toast.lineCount() > 8 {
 		return false
 	}
 	wasEmpty := v.Before == nil || v.Before.Node(toast.Ref) == nil || !v.Before.Node(toast.Ref).hasText()
@@ -131,7 +133,7 @@ func (v View) textMissing(c action.Check, scopes []*Node) Finding {
 	if len(scopes) == 1 && scopes[0] != v.Root {
 		f.Node = scopes[0]
 	}
-	if f.Node != nil && len(f.Node.lines()) <= 12 && f.Node.hasText() {
+	if f.Node != nil && f.Node.lineCount() <= 12 && f.Node.hasText() {
 		f.Observed += "; it shows " + quoteAll(f.Node.lines())
 	} else if line := closestLine(scopes, t.Name); line != "" {
 		f.Observed += "; the nearest text is " + action.Quote(line)
@@ -173,28 +175,41 @@ func (v View) sight(c action.Check) sighting {
 	if rows := v.scopesOf(t); v.inRow(t) && len(rows) > 1 && !rows[0].isCell() {
 		return v.sightInEach(c, rows)
 	}
-	return v.sightAmong(c, placed, entry, len(t.Where) > 0)
+	return v.sightAmong(c, v.matchesOf(t), v.Root, placed, entry, len(t.Where) > 0)
 }
 
 // sightInEach looks in each of the rows that a name could mean. They must agree.
 func (v View) sightInEach(c action.Check, rows []*Node) sighting {
-	first := v.sightAmong(c, within(rows[:1]), true, true)
-	for i := range rows[1:] {
-		if (v.sightAmong(c, within(rows[i+1:i+2]), true, true).sure == nil) != (first.sure == nil) {
+	matches := v.matchesOf(c.Subject)
+	from := func(offset int) int {
+		return sort.Search(len(matches), func(i int) bool { return v.words[matches[i].start].from >= offset })
+	}
+	in := func(row *Node) sighting {
+		return v.sightAmong(c, matches[from(row.from):from(row.to)], row, within([]*Node{row}), true, true)
+	}
+	first := in(rows[0])
+	for _, row := range rows[1:] {
+		if (in(row).sure == nil) != (first.sure == nil) {
 			return sighting{miss: ambiguous(c.Subject.Where[0].Of, len(rows))}
 		}
 	}
 	return first
 }
 
-func (v View) sightAmong(c action.Check, placed func([]*Node) []*Node, entry, scoped bool) sighting {
-	t := c.Subject
-	matches := v.search(t.Name)
+// matchesOf finds a subject's whole phrase, or else its name.
+func (v View) matchesOf(t action.Target) []match {
 	if t.Phrase != "" && t.Phrase != t.Name {
 		if whole := v.search(t.Phrase); len(whole) > 0 {
-			matches = whole
+			return whole
 		}
 	}
+	return v.search(t.Name)
+}
+
+// sightAmong judges the matches in a part of the page, and then looks at that part's fields.
+func (v View) sightAmong(c action.Check, matches []match, part *Node, placed func([]*Node) []*Node, entry, scoped bool) sighting {
+	t := c.Subject
+	noList := sync.OnceValue(func() bool { return len(v.mainLists()) == 0 })
 	var holders []*Node
 	for _, m := range matches {
 		holders = append(holders, m.node)
@@ -218,7 +233,7 @@ func (v View) sightAmong(c action.Check, placed func([]*Node) []*Node, entry, sc
 			aside := m.node.inChrome() || m.node.Closest((*Node).isMessageBox) != nil
 			// But a whole entry of a menu or sidebar may be of the very list that is meant.
 			inMenu := c.Not && m.whole && m.node.inEntry(true)
-			if inMenu || !aside && (m.whole || c.Not && len(v.mainLists()) == 0) {
+			if inMenu || !aside && (m.whole || c.Not && noList()) {
 				result.doubtful = &m
 			}
 		case v.convinces(c, m, entry, scoped):
@@ -228,20 +243,20 @@ func (v View) sightAmong(c action.Check, placed func([]*Node) []*Node, entry, sc
 		}
 	}
 	if result.doubtful == nil && (t.Quoted || entry) {
-		result.sure = v.inControl(c, placed, entry && scoped)
+		result.sure = shownByControl(c, part, placed, entry && scoped)
 	}
 	if result.doubtful == nil && result.sure == nil && c.That == action.Shown {
-		result.doubtful = v.prefilled(t.Name, placed)
+		result.doubtful = v.prefilled(t.Name, part, placed)
 	}
 	return result
 }
 
 // prefilled finds words that the app itself has put into a field. They are on the screen, but may not be what a check means.
-func (v View) prefilled(text string, placed func([]*Node) []*Node) *match {
+func (v View) prefilled(text string, part *Node, placed func([]*Node) []*Node) *match {
 	if slices.ContainsFunc(v.Typed, func(typed string) bool { return Says(typed, text) }) {
 		return nil
 	}
-	fields := placed(v.Root.All(func(n *Node) bool {
+	fields := placed(part.All(func(n *Node) bool {
 		return seen(n) && (n.TakesText() || n.Tag == "select") && !n.Is(Secret) && Says(n.Value, text)
 	}))
 	if len(fields) == 0 {
@@ -308,9 +323,9 @@ func (v View) setApart(m match) bool {
 	return parted(m.start-1) && parted(m.end)
 }
 
-// inControl finds words that a button shows by its value, or that a field shows in a row.
-func (v View) inControl(c action.Check, placed func([]*Node) []*Node, values bool) *match {
-	for _, n := range placed(v.Root.All(func(n *Node) bool { return seen(n) && (n.Tag == "input" || n.Tag == "select") && !n.IsTick() })) {
+// shownByControl finds words that a button shows by its value, or that a field shows in a row.
+func shownByControl(c action.Check, part *Node, placed func([]*Node) []*Node, values bool) *match {
+	for _, n := range placed(part.All(func(n *Node) bool { return seen(n) && (n.Tag == "input" || n.Tag == "select") && !n.IsTick() })) {
 		caption := n.Role == "button" && c.That == action.Shown && !values
 		text := n.Value
 		if text == "" && !values && c.That == action.Shown && !c.Not {

@@ -198,7 +198,7 @@ func (v View) readings(t action.Target) ([]reading, *Miss) {
 		if t.Kind == action.Anything || t.Kind == action.Column {
 			t.Kind = action.Line
 			nodes := placed(v.byHint(action.Target{Kind: action.Line, Noun: strings.ToLower(t.Name)}))
-			if len(nodes) == 1 && !t.Quoted && len(nodes[0].lines()) == 1 && Key(nodes[0].Text()) != Key(t.Name) {
+			if len(nodes) == 1 && !t.Quoted && nodes[0].lineCount() == 1 && Key(nodes[0].Text()) != Key(t.Name) {
 				return []reading{readingOf(nodes[0])}, nil
 			}
 			if readings := v.cellsOf(t); len(readings) > 0 {
