@@ -55,6 +55,7 @@ type Browser struct {
 	mu       sync.Mutex
 	contexts map[cdp.BrowserContextID]*Session
 	targets  map[target.SessionID]*tab
+	workers  map[target.SessionID]*Session
 	// polls are the endpoints that have left a request unanswered for a whole case.
 	polls map[string]bool
 }
@@ -88,7 +89,8 @@ func Launch(ctx context.Context, config Config) (*Browser, error) {
 	b := &Browser{
 		config: config, screen: screen, process: process,
 		conn:     &conn{pipe: process.pipe, closed: make(chan struct{}), waiting: map[int64]func(*cdproto.Message){}},
-		contexts: map[cdp.BrowserContextID]*Session{}, targets: map[target.SessionID]*tab{}, polls: map[string]bool{},
+		contexts: map[cdp.BrowserContextID]*Session{}, targets: map[target.SessionID]*tab{},
+		workers: map[target.SessionID]*Session{}, polls: map[string]bool{},
 	}
 	go b.conn.read(b.handle)
 	ctx, cancel := context.WithTimeout(ctx, startLimit)

@@ -40,6 +40,9 @@ func (b *Browser) handle(m *cdproto.Message) {
 	case cdproto.EventBrowserDownloadProgress:
 		on(m, b.downloadProgressed)
 	default:
+		if s := b.workers[m.SessionID]; s != nil {
+			on(m, s.workerHeard)
+		}
 		t := b.targets[m.SessionID]
 		if t == nil {
 			return

@@ -10,7 +10,6 @@ import (
 	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/fetch"
 	"github.com/chromedp/cdproto/network"
-	"github.com/chromedp/cdproto/target"
 )
 
 // Guard decides on each request of the whole browser before it leaves: those of frames, popups and workers too,
@@ -58,14 +57,6 @@ func (b *Browser) postGuard(ctx context.Context) error {
 	}
 	_, err := send(b.conn, "", fetch.Enable, fetch.EnableParams{}).wait(ctx, nil)
 	return err
-}
-
-// guardWorker makes a worker's WebSockets known.
-func (b *Browser) guardWorker(id target.SessionID) {
-	if b.config.Guard != nil {
-		post(b.conn, id, network.Enable, network.EnableParams{})
-		attachTo(b.conn, id, "worker")
-	}
 }
 
 func (b *Browser) guardEvent(m *cdproto.Message) {

@@ -26,6 +26,7 @@ func arguments(profile string, extra []string) []string {
 		"--headless", "--remote-debugging-pipe", "--user-data-dir=" + profile, "--no-startup-window", "--no-first-run",
 		"--no-default-browser-check", "--enable-automation", "--disable-gpu", "--in-process-gpu", "--mute-audio", "--hide-scrollbars",
 		"--force-color-profile=srgb", "--password-store=basic", "--use-mock-keychain", "--disable-dev-shm-usage",
+		"--no-unsandboxed-zygote", // It would only serve the helpers that run inside the browser here.
 		// Nothing but the app under test is contacted.
 		"--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic",
 		"--disable-breakpad", "--disable-extensions", "--disable-default-apps", "--disable-field-trial-config",

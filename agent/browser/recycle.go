@@ -106,6 +106,12 @@ func (s *Session) successor() (next *Session) {
 	return next
 }
 
+// workerHeard notes what a worker's requests may leave in the cache.
+func (s *Session) workerHeard(e *requestEvent) {
+	r := request{method: http.MethodGet, kind: e.Type}
+	s.tainted = s.tainted || r.carriesOver(&e.Response) || r.carriesOver(&e.Redirect)
+}
+
 // carriesOver reports whether the cache could hand this answer to another case without asking the server,
 // although it is a document, data, or meant for one user.
 func (r *request) carriesOver(answer *response) bool {
@@ -126,6 +132,6 @@ func (r *request) carriesOver(answer *response) bool {
 	expires, _ := http.ParseTime(headers["expires"])
 	fresh := sets("max-age") || sets("stale-while-revalidate") || expires.After(time.Now()) || headers["expires"] == "" && (permanent || headers["last-modified"] != "")
 	static := slices.Contains([]string{"Script", "Stylesheet", "Image", "Font"}, r.kind) || strings.HasPrefix(answer.MimeType, "image/")
-	personal := has("private") || sets("private") || strings.Contains(headers["vary"], "cookie")
+	personal := has("private") || sets("private") || !has("public") && strings.Contains(headers["vary"], "cookie")
 	return fresh && (!static || personal)
 }

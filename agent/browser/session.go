@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
 	"time"
@@ -132,6 +133,7 @@ func (s *Session) Close() {
 			delete(s.targets, id)
 		}
 	}
+	maps.DeleteFunc(s.workers, func(_ target.SessionID, owner *Session) bool { return owner.id == s.id })
 	s.mu.Unlock()
 	post(s.conn, "", target.DisposeBrowserContext, target.DisposeBrowserContextParams{BrowserContextID: s.id})
 	_ = os.RemoveAll(s.downloadDir()) // It goes with the profile otherwise.

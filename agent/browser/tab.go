@@ -28,6 +28,9 @@ var (
 	probeScript string
 )
 
+// unbuffered keeps no bodies: nobody asks for them.
+var unbuffered = network.EnableParams{MaxTotalBufferSize: new(int64(1)), MaxResourceBufferSize: new(int64(1)), MaxPostDataSize: new(int64(1))}
+
 // tab is a top-level page. Its frames in other processes have protocol sessions of their own.
 type tab struct {
 	session           *Session
@@ -47,15 +50,11 @@ func (b *Browser) attached(parent target.SessionID, e *target.EventAttachedToTar
 	if t != nil {
 		s = t.session
 	}
-	worker := strings.HasSuffix(e.TargetInfo.Type, "worker")
-	if worker {
-		b.guardWorker(e.SessionID)
-	}
-	if s == nil {
+	if strings.HasSuffix(e.TargetInfo.Type, "worker") {
+		b.watchWorker(s, e)
 		return
 	}
-	if worker {
-		s.tainted = true // Its requests are not seen, so nobody knows what it leaves in the cache.
+	if s == nil {
 		return
 	}
 	top := t == nil
@@ -78,7 +77,7 @@ func (b *Browser) attached(parent target.SessionID, e *target.EventAttachedToTar
 	post(c, id, cdppage.Enable, cdppage.EnableParams{})
 	post(c, id, runtime.Enable, cdp.Empty{})
 	post(c, id, runtime.SetMaxCallStackSizeToCapture, runtime.SetMaxCallStackSizeToCaptureParams{})
-	post(c, id, network.Enable, network.EnableParams{MaxTotalBufferSize: new(int64(1)), MaxResourceBufferSize: new(int64(1)), MaxPostDataSize: new(int64(1))})
+	post(c, id, network.Enable, unbuffered)
 	post(c, id, runtime.AddBinding, runtime.AddBindingParams{Name: appearedBinding, ExecutionContextName: world})
 	install(c, id, "", hooksScript)
 	install(c, id, world, probeScript+s.masks)
@@ -103,6 +102,16 @@ func (b *Browser) attached(parent target.SessionID, e *target.EventAttachedToTar
 	s.wake()
 }
 
+// watchWorker makes a worker's WebSockets known to the guard, and its answers to its session.
+func (b *Browser) watchWorker(s *Session, e *target.EventAttachedToTarget) {
+	post(b.conn, e.SessionID, network.Enable, unbuffered)
+	attachTo(b.conn, e.SessionID, "worker")
+	if s != nil {
+		b.workers[e.SessionID] = s
+		s.tainted = s.tainted || e.TargetInfo.Type != "worker" // Shared and service workers outlive their pages.
+	}
+}
+
 func install(c *conn, session target.SessionID, world, source string) {
 	post(c, session, cdppage.AddScriptToEvaluateOnNewDocument, cdppage.AddScriptToEvaluateOnNewDocumentParams{
 		Source: source, WorldName: world, RunImmediately: new(true),
@@ -110,6 +119,7 @@ func install(c *conn, session target.SessionID, world, source string) {
 }
 
 func (b *Browser) detached(id target.SessionID) {
+	delete(b.workers, id)
 	t := b.targets[id]
 	if t == nil {
 		return

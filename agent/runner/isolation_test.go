@@ -95,6 +95,7 @@ func TestNothingCarriesOverToTheNextCase(t *testing.T) {
 		"a guessed lifetime": {cached("/dated"), false},
 		"a partial no-cache": {cached("/partial"), false},
 		"a worker's reply":   {[2]string{`await inWorker('/fresh')`, `await inWorker('/fresh') == 'case 1'`}, false},
+		"a harmless worker":  {[2]string{`await inWorker('/cookie')`, `await inWorker('/cookies')`}, true},
 		"a cached document":  {[2]string{`await new Promise(onload => document.body.append(Object.assign(document.createElement('iframe'), {src: '/fresh', onload})))`, `await text('/fresh') == 'case 1'`}, false},
 		"a user's script":    {[2]string{`await import('/user.js')`, `(await import('/user.js')).default == 'case 1'`}, false},
 	} {
