@@ -3,6 +3,7 @@ package browser
 import (
 	"cmp"
 	"fmt"
+	"regexp"
 	"strings"
 	"time"
 
@@ -40,9 +41,12 @@ type request struct {
 	heard time.Time
 }
 
+var queryValues = regexp.MustCompile(`=[^&]*|&?\b[\d.]+(&|$)`)
+
+// endpoint is what the requests of one long poll have in common: all but the values in their query.
 func (r *request) endpoint() string {
-	endpoint, _, _ := strings.Cut(r.url, "?")
-	return r.method + " " + endpoint
+	path, query, _ := strings.Cut(r.url, "?")
+	return r.method + " " + path + "?" + queryValues.ReplaceAllString(query, "")
 }
 
 func (r *request) isData() bool { return r.kind == "XHR" || r.kind == "Fetch" }
@@ -141,7 +145,7 @@ func (s *Session) answerBegan(r *request, e *requestEvent) {
 		r.cause = byPolling
 	}
 	if e.Response.Status >= 500 && r.isData() && r.cause != byPolling && r.started.After(s.lastInput) {
-		s.serverError = r.endpoint()
+		s.serverError, _, _ = strings.Cut(r.endpoint(), "?")
 	}
 	if e.Response.Status >= 400 && !strings.HasSuffix(r.url, "/favicon.ico") {
 		note(&s.events.Network, fmt.Sprintf("%s %s: HTTP %d", r.method, r.url, e.Response.Status))

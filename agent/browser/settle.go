@@ -32,8 +32,12 @@ const (
 	probeSlice      = 500 * time.Millisecond
 )
 
-// Loading is what a page is busy with while its top document is on the way.
-const Loading = "loading"
+const (
+	// Loading is what a page is busy with while its top document is on the way.
+	Loading = "loading"
+	// Message says that an eager wait was cut short by a toast or a download.
+	Message = "a message"
+)
 
 // Settle waits until the page is at rest, and returns "". At the deadline it returns what the page is busy with.
 // With eager set it also returns as soon as a toast or a download has come.
@@ -62,7 +66,7 @@ func (s *Session) Settle(ctx context.Context, patience Patience, deadline time.T
 		case work.err != nil || paused:
 			return "", work.err
 		case stopped && work.what != Loading:
-			return "a message", nil
+			return Message, nil
 		case work.what != "" && left <= 0:
 			return work.what, nil
 		case work.what != "":

@@ -132,12 +132,20 @@ func (v View) InNewView(n *Node) bool {
 		return m != nil && (v.Before == nil || v.Before.Root.Ref != v.Root.Ref || v.Before.Node(m.Ref) == nil)
 	}
 	for v.Acted && isNew(n) {
-		if n.end-n.index >= viewSize {
+		if n.end-n.index >= viewSize || v.isNewPanel(n) {
 			return true
 		}
 		n = n.Parent
 	}
 	return false
+}
+
+// isNewPanel reports whether a new node fills a quarter of the screen, and is not something drawn again in its place.
+func (v View) isNewPanel(n *Node) bool {
+	if v.Before == nil || 4*n.Box.Width*n.Box.Height < v.Viewport.Width*v.Viewport.Height {
+		return false
+	}
+	return v.Before.Root.All(func(old *Node) bool { return old.Box.X == n.Box.X && old.Box.Width == n.Box.Width }) == nil
 }
 
 // SaysNothing reports whether a check expects what pages also show while their data is on its way: none, zero or empty.

@@ -114,6 +114,9 @@ func TestChecksWaitForThePageToSettle(t *testing.T) {
 			steps: steps{`Click "Like" => "Liked" is shown`}, verdict: run.Failed, says: "HTTP 409"},
 		{name: "an update that a timer takes back", html: `<h1>Post</h1><button onclick="out.textContent = 'Liked'; setTimeout(() => out.textContent = 'Gone', 500)">Like</button><p id="out">`,
 			steps: steps{`Click "Like" => "Liked" is shown`}, verdict: run.Blocked},
+		{name: "a large list is drawn again, and then taken back", html: `<button onclick="draw('Tea'); fetch('/add').then(() => setTimeout(draw, 400, 'Empty'))">Add</button><div id="out"></div>
+			<script>const draw = (text) => out.innerHTML = '<ul style="height: 500px"><li>' + text + '</ul>'; draw('Empty')</script>`,
+			site: site{"/add": after(0, 200, "")}, steps: steps{`Click "Add" => "Tea" is shown`}, verdict: run.Blocked},
 		{name: "an update that is never confirmed", html: like, site: site{"/like": never}, steps: steps{`Click "Like" => "Liked" is shown`}, verdict: run.Blocked, says: "/like"},
 		{name: "late hydration", html: `<button>Save</button><p id="out"></p><script async src="/app.js"></script>`,
 			site: site{"/app.js": after(400*time.Millisecond, 200, `setTimeout(() => $('button').onclick = () => out.textContent = 'Stored', 300)`)}, steps: saved},

@@ -126,6 +126,8 @@ func (s *stepRun) round(ctx context.Context, h *hearing) (done bool, err error) 
 		return true, nil
 	case s.snapshot.Native && h.some(func(t *trial) bool { return t.Verdict != run.Passed || t.Absence }):
 		return s.behindDialog(ctx, h)
+	case busy == browser.Message && !late:
+		return false, nil
 	case busy != "" && !late:
 		return false, s.awaitChange(ctx, h.deadline)
 	case busy != "":
