@@ -70,6 +70,7 @@ func timePages(s *sheet, elements int) {
 			{"click far down", `Click "Choose" next to "Part #" => "Chose part #" is shown`},
 			{"check an entry", "=> " + p.row},
 			{"check an absence", `=> "Sold out" is not shown`},
+			{"rule out a heading", `=> The "In stock" heading is not shown`},
 			{"press a key", `Press Escape`},
 		}
 		var texts []string

@@ -77,12 +77,6 @@ func timeServer(s *sheet, cases int) {
 		}
 		s.time("GET "+list, size, func() { c.fetch(http.MethodGet, address, nil) })
 	}
-	draft := store.CaseContent{Case: caseOf(`Click "Save" => "Saved" is shown`)}
-	draft.Case.ID = ""
-	s.time("add a case, and list", size, func() {
-		c.fetch(http.MethodPost, c.project+"/cases", draft)
-		c.fetch(http.MethodGet, c.project+"/cases", nil)
-	})
 	v := c.viewer()
 	s.once("a first screen, with nothing cached", size, func() { v.do("openScreen", "/p/"+path.Base(c.project)+"/cases") })
 	for _, screen := range strings.Fields(screens) {
@@ -108,6 +102,12 @@ func timeServer(s *sheet, cases int) {
 	})
 	s.once("cancel it", size, func() {
 		c.fetch(http.MethodPost, c.project+"/executions/"+started[0].ID+"/cancel", nil)
+	})
+	draft := store.CaseContent{Case: caseOf(`Click "Save" => "Saved" is shown`)}
+	draft.Case.ID = ""
+	s.time("add a case, and list", size, func() {
+		c.fetch(http.MethodPost, c.project+"/cases", draft)
+		c.fetch(http.MethodGet, c.project+"/cases", nil)
 	})
 }
 
