@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"testhand/agent/author"
-	"testhand/shared/run"
 	"testhand/shared/task"
 )
 
@@ -22,8 +21,6 @@ func build(ctx context.Context, s *stretch, request task.BuildRequest) (any, err
 		if err := json.Unmarshal(s.Task.Checkpoint, &request.Checkpoint); err != nil {
 			return nil, fmt.Errorf("this robot cannot read the task's checkpoint: %w", err)
 		}
-		// A person starts each stretch, and so grants it a budget of its own.
-		request.Checkpoint.Usage = run.Usage{}
 	}
 	if question := request.Checkpoint.Question; question != nil {
 		asked := s.orders().Questions

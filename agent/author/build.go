@@ -46,6 +46,8 @@ type build struct {
 	// shown holds the addresses that the app has shown.
 	shown   map[string]bool
 	picture []byte
+	// destroying says that the last control was a destructive one that was permitted, and byPerson that a person wrote the step under way.
+	destroying, byPerson bool
 }
 
 // Build writes a case and proves it. Whatever goes wrong is in the result.
@@ -53,10 +55,11 @@ func (a *Author) Build(ctx context.Context, r task.BuildRequest) task.Result {
 	ctx, cancel := context.WithTimeoutCause(ctx, a.config.MaxTime, fmt.Errorf("the case was not finished in %s", a.config.MaxTime))
 	defer cancel()
 	b := &build{Author: a, BuildRequest: r, at: copied(r.Checkpoint), warned: map[string]bool{}, shown: map[string]bool{}}
-	b.meter = &meter{model: a.config.Runner.Model, maxCalls: a.config.MaxCalls, maxTokens: a.config.MaxTokens}
+	b.meter = &meter{model: a.config.Runner.Model, maxCalls: a.config.MaxCalls, maxTokens: a.config.MaxTokens, earlier: r.Checkpoint.Spent}
 	config := a.config.Runner
 	config.Model, config.Memory, config.DefaultCredential, config.Adapt = b.meter, b, r.Info.Credential, false
 	config.Ask, config.OnStep, config.Secrets = 0, nil, slices.Concat(config.Secrets, writtenSecrets(r.Project.Components))
+	config.Permit = b.permit
 	config.SavePicture = func(_ string, jpeg []byte) error {
 		b.picture = jpeg
 		return nil
@@ -260,6 +263,7 @@ func (b *build) checkpoint() task.Checkpoint {
 	if b.failure.contradicted() && b.failure.partial {
 		at.Contradicted = b.failure.step.Expected
 	}
+	at.Spent = b.meter.owed()
 	if at.Usage.Add(b.meter.spent); b.result.Ending == task.Built {
 		at.Goal = len(b.Outline.Goals)
 	} else if len(at.Steps) > 0 {

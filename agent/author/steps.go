@@ -207,7 +207,9 @@ func (b *build) replay(ctx context.Context) (err error) {
 		return err
 	}
 	for i, step := range b.at.Steps {
+		b.byPerson = step.ByPerson
 		stepped := b.stepper.Do(ctx, plain(step))
+		b.byPerson = false
 		if err := broke(stepped.Outcome); err != nil {
 			return err
 		}

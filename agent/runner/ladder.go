@@ -139,6 +139,8 @@ func (s *stepRun) performPlanned(ctx context.Context, a action.Action) (err erro
 		return s.onPage(ctx, func(ctx context.Context) error {
 			if n, _ := s.session.Under(ctx, s.snapshot, float64(a.At.X), float64(a.At.Y)); n != nil && n.InCaptcha() {
 				return stoppedByCaptcha()
+			} else if err := s.permitted(n.Closest((*page.Node).IsControl)); err != nil {
+				return err
 			}
 			s.did("%sed at %d,%d", a.Do, a.At.X, a.At.Y)
 			return s.session.ClickPoint(ctx, float64(a.At.X), float64(a.At.Y), browser.PressFor(a.Do))

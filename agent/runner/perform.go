@@ -284,6 +284,9 @@ func (s *stepRun) drag(ctx context.Context, t action.Target, to *action.Relation
 
 func (s *stepRun) press(ctx context.Context, a action.Action) error {
 	send := func(ctx context.Context, n *page.Node) error {
+		if err := s.permitted(s.pressedBy(a, n)); err != nil {
+			return err
+		}
 		s.acting()
 		if a.Target != nil {
 			if err := s.session.Focus(ctx, n); err != nil {
@@ -307,6 +310,19 @@ func (s *stepRun) press(ctx context.Context, a action.Action) error {
 		return blocked(run.NotUnderstood, "%v.", err)
 	}
 	return err
+}
+
+// pressedBy returns the control that a key would press, if Config.Permit has to know.
+func (s *stepRun) pressedBy(a action.Action, target *page.Node) *page.Node {
+	switch {
+	case s.config.Permit == nil || a.Value != "Enter" && a.Value != "Space":
+		return nil
+	case s.snapshot.Native:
+		return s.snapshot.Root.Button("ok")
+	case a.Target != nil:
+		return target
+	}
+	return s.snapshot.Focused()
 }
 
 func (s *stepRun) scroll(ctx context.Context, a action.Action) error {

@@ -201,6 +201,9 @@ func (s *stepRun) use(ctx context.Context, find finder, operate func(context.Con
 		if n.InCaptcha() && (s.following || !n.TakesText()) {
 			return stoppedByCaptcha()
 		}
+		if err := s.permitted(n); err != nil {
+			return err
+		}
 		s.acting()
 		if err := operate(ctx, n); err != nil {
 			return err
@@ -209,4 +212,15 @@ func (s *stepRun) use(ctx context.Context, find finder, operate func(context.Con
 		s.history.LastUsed = n.Ref
 		return nil
 	})
+}
+
+// permitted asks Config.Permit about a control, if there is one.
+func (s *stepRun) permitted(control *page.Node) error {
+	if s.config.Permit == nil || control == nil {
+		return nil
+	}
+	if err := s.config.Permit(control, s.view()); err != nil {
+		return blocked(run.NotAllowed, "%v.", err)
+	}
+	return nil
 }

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"testhand/agent/browser"
+	"testhand/agent/page"
 	"testhand/agent/planner"
 	"testhand/agent/secret"
 	"testhand/shared/action"
@@ -56,6 +57,8 @@ type Config struct {
 	// Ask is how long the run waits for one of them where it would be blocked.
 	Remote *Remote
 	Ask    time.Duration
+	// Permit, if set, is asked before a control is used. Its error blocks the step.
+	Permit func(control *page.Node, view page.View) error
 	// Pace is a wait before each action.
 	Pace time.Duration
 	// Runs is how many runs are to come, if known. A browser tab is kept ready for each next one.

@@ -40,6 +40,8 @@ type Checkpoint struct {
 	// Question is the one that waits for an Answer.
 	Question *Question `json:"question,omitempty"`
 	Usage    run.Usage `json:"usage,omitzero"`
+	// Spent is the part of Usage that counts against the build's budget.
+	Spent run.Usage `json:"spent,omitzero" hidden:"true"`
 }
 
 // Step is a step of the case that is being built.
