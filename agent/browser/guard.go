@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/base64"
 	"net/http"
+	"strings"
 	"time"
 
 	"github.com/chromedp/cdproto"
@@ -33,6 +34,8 @@ type Request struct {
 	Partial bool
 	// Page says that it would load a tab's whole page, and Asset that it is for a script, style, font or picture.
 	Page, Asset bool
+	// Ornament says that it is for a font, a picture or a sound, on which nothing that the page does depends.
+	Ornament bool
 }
 
 type pausedRequest struct {
@@ -84,8 +87,11 @@ func (b *Browser) decide(e *pausedRequest) {
 	case "Document":
 		// The page then stays as it is, with no error page in its place.
 		r.Page, failure = !b.isInnerFrame(e.FrameID), network.ErrorReasonAborted
-	case "Script", "Stylesheet", "Font", "Image", "Media":
-		r.Asset = true
+	case "Script", "Stylesheet":
+		// Fonts are mostly named by a style sheet of their own.
+		r.Asset, r.Ornament = true, e.Type == "Stylesheet" && strings.Contains(strings.ToLower(r.URL), "font")
+	case "Font", "Image", "Media":
+		r.Asset, r.Ornament = true, true
 	}
 	wait, allowed := b.config.Guard.Allow(r)
 	if !allowed {

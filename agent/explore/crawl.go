@@ -202,8 +202,11 @@ func (w *walk) avoids(lead exploration.Lead) string {
 	if why := w.guard.shuns(lead.Label, intent{mapping: true}); why != "" || !w.guard.origins.Allows(lead.URL) {
 		return why
 	}
-	if stop := w.guard.judge(browser.Request{Method: http.MethodGet, URL: lead.URL, Page: true}, intent{mapping: true}, false); stop != nil {
-		return "may change something"
+	switch stop := w.guard.judge(browser.Request{Method: http.MethodGet, URL: lead.URL, Page: true}, intent{mapping: true, browsing: true}, false); {
+	case stop == nil:
+		return ""
+	case stop.question != "":
+		return "may change something. If it only reads, allow " + action.Quote(w.runner.Redact(stop.question))
 	}
-	return ""
+	return "may change something"
 }

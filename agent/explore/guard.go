@@ -41,7 +41,7 @@ func (g *guard) allow(r browser.Request) (time.Duration, bool) {
 	carriesSecret := g.redact(r.Body) != r.Body || strings.Contains(r.Body, wrongPassword)
 	if stop := g.judge(r, g.doing, carriesSecret); stop != nil {
 		stop.reason, stop.question = g.redact(stop.reason), g.redact(stop.question)
-		if len(g.refusals) < maxRefusals {
+		if !stop.harmless && len(g.refusals) < maxRefusals {
 			g.refusals = append(g.refusals, stop)
 		}
 		return 0, false

@@ -33,6 +33,8 @@ type refusal struct {
 	reason string
 	// question is the ID of the question that could allow it, if one could.
 	question string
+	// harmless says that a case may be published all the same.
+	harmless bool
 }
 
 func (r *refusal) Error() string { return r.reason }
@@ -58,6 +60,7 @@ func (l limits) judge(sent browser.Request, doing intent, carriesSecret bool) *r
 		return &refusal{reason: fmt.Sprintf("%s is not among the app's origins", at)}
 	case !l.origins.Allows(at):
 		if stop := l.ask(originQuestion+at, fmt.Sprintf("the page loads something from %s, which is not among the app's origins", at)); stop != nil {
+			stop.harmless = sent.Ornament && r.effect() == 0
 			return stop
 		}
 	case sent.Method == browser.WebSocket:
@@ -159,7 +162,7 @@ func (l limits) ask(id, reason string) *refusal {
 	case exploration.Refuse:
 		return &refusal{reason: reason + ", and it was refused"}
 	}
-	return &refusal{reason, id}
+	return &refusal{reason: reason, question: id}
 }
 
 // shuns is the second layer: it says why a control is left alone for its name, or is empty.

@@ -80,7 +80,7 @@ func TestAPurchaseWaitsForItsAnswer(t *testing.T) {
 func TestWhatAPageSendsByItselfKeepsItsCasesBack(t *testing.T) {
 	cdn := serve(t, http.NotFoundHandler())
 	a := serve(t, site(map[string]string{
-		"/{$}": `Home <img alt="" src="` + cdn.url + `/a.png"><script>navigator.sendBeacon("/seen"); new WebSocket("ws://" + location.host + "/live")</script>`,
+		"/{$}": `Home <script src="` + cdn.url + `/a.js"></script><script>navigator.sendBeacon("/seen"); new WebSocket("ws://" + location.host + "/live")</script>`,
 	}))
 	config := configFor(t, a, exploration.Positive)
 	config.Checkpoint = explored(t, config, exploration.NeedsInput)
@@ -93,6 +93,15 @@ func TestWhatAPageSendsByItselfKeepsItsCasesBack(t *testing.T) {
 	expect(t, explored(t, config, exploration.Finished), "The app opens", exploration.Published)
 	if sent := append(a.got("/seen", "/live"), cdn.got("")...); len(sent) != 3 {
 		t.Errorf("only %v arrived once all were allowed", sent)
+	}
+}
+
+func TestOutsideFontsAndPicturesAreStoppedAndKeepNoCaseBack(t *testing.T) {
+	cdn := serve(t, http.NotFoundHandler())
+	a := serve(t, site(map[string]string{"/{$}": `Home <link rel="stylesheet" href="` + cdn.url + `/fonts.css"><img alt="" src="` + cdn.url + `/a.png">`}))
+	expect(t, explored(t, configFor(t, a, exploration.Positive), exploration.Finished), "The app opens", exploration.Published)
+	if sent := cdn.got(""); len(sent) > 0 {
+		t.Errorf("%v arrived", sent)
 	}
 }
 

@@ -186,7 +186,9 @@ func (r request) readEffect(operations effect) effect {
 		}
 	}
 	for _, operation := range r.operations {
-		e |= linkEffect(operation, namesRecord)
+		if e |= linkEffect(operation, namesRecord); e == 0 && !r.Asset && mayWrite(operation) {
+			e = unclear
+		}
 	}
 	for key := range r.fields {
 		if e |= command(key) & (deletes | signsOut); hasWord(key, "add") || hasWord(key, switches...) {
@@ -205,12 +207,36 @@ func linkEffect(name string, aimed bool) effect {
 	switch does := command(name); {
 	case aimed && hasWord(name, "add", "buy", "send"):
 		return does
+	case strings.EqualFold(name, "save") || aimed && hasWord(name, "save"):
+		return edits
 	case hasWord(name, switches...):
 		return does & (deletes | signsOut | edits | secures | messages)
 	default:
 		return does & (deletes | signsOut)
 	}
 }
+
+// mayWrite reports whether a GET's operation, such as do=frob, gives an order that is not known to only show something.
+func mayWrite(operation string) bool {
+	key, value, _ := strings.Cut(operation, "=")
+	words := wordsOf(value)
+	switch {
+	case len(words) == 0 || key == overrideKey || isVariable(value):
+		return false
+	case hasWord(value, "save", "submit", "store", "commit", "apply", "confirm", "write"):
+		return true
+	}
+	plural := len(words) == 1 && strings.HasSuffix(words[0], "s") && !strings.HasSuffix(words[0], "ss")
+	return !hasWord(key, nounKeys...) && !plural && !hasWord(value, showing...) && meaning(value)&(signsIn|signsUp) == 0
+}
+
+// nounKeys are operation keys that as often name a record or a way to show a page.
+var nounKeys = strings.Fields("mode event task call intent")
+
+// showing are the operations that only show something, or a form.
+var showing = strings.Fields(`view show display list index browse get read fetch load open find search query filter sort page detail info
+	history diff recent compare preview print export download raw feed rss help about home main overview dashboard profile
+	admin media backlink report calendar form add new`)
 
 // switches are changes that take no form, so that a link may well make them.
 var switches = strings.Fields("toggle approve reject publish unpublish enable disable deactivate unarchive revert restore revoke resend restart")
