@@ -52,6 +52,8 @@ type Feed struct {
 	drawn           time.Time
 	filmed, encoded int
 	keyframeDue     bool
+	// lastPage outlasts its browser.
+	lastPage []byte
 }
 
 // NewFeed returns a feed, which must be closed.

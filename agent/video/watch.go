@@ -54,7 +54,14 @@ func (f *Feed) film(ctx context.Context, session *browser.Session) error {
 	defer f.change(func() { f.picture = nil })
 	pace := rate.NewLimiter(framesPerSecond, frameBurst)
 	return session.Film(ctx, func(jpeg []byte, drawn time.Time) {
-		f.change(func() { f.picture, f.drawn, f.filmed, f.pictureDue = jpeg, drawn, f.filmed+1, true })
+		url := session.Place().URL
+		f.change(func() {
+			// Each browser of a series starts blank, which would flash between their pages.
+			if blank := url == "" || url == "about:blank"; !f.config.Serial || !blank || f.lastPage == nil {
+				f.lastPage = jpeg
+			}
+			f.picture, f.drawn, f.filmed, f.pictureDue = f.lastPage, drawn, f.filmed+1, true
+		})
 		_ = pace.Wait(ctx) // Film sees for itself that ctx has ended.
 	})
 }
