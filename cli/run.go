@@ -56,16 +56,25 @@ func (c runCommand) Run(ctx context.Context, file *settings) error {
 		return err
 	}
 	printProblems(read)
+	err = c.start(ctx, read.Cases, file)
+	if allPassed := err == nil || errors.Is(err, exitCode(0)); allPassed && read.Unreadable > 0 && len(c.Only) == 0 {
+		fmt.Fprintf(os.Stderr, "testhand: %d of the cases could not be read, and did not run. Their rows are named above.\n", read.Unreadable)
+		return exitCode(3)
+	}
+	return err
+}
+
+func (c runCommand) start(ctx context.Context, cases []testcase.Case, file *settings) error {
 	if c.Server != "" && c.Mailbox != "" {
 		return errors.New("--mailbox is for local runs: with --server, the server receives the mail")
 	}
 	if c.Server != "" {
-		return c.executeRemotely(ctx, read.Cases, c.parameters(*file))
+		return c.executeRemotely(ctx, cases, c.parameters(*file))
 	}
 	if c.Environment != "" {
 		return errors.New("--environment needs --server")
 	}
-	return c.execute(ctx, read.Cases, c.parameters(*file), os.Environ())
+	return c.execute(ctx, cases, c.parameters(*file), os.Environ())
 }
 
 // execute runs cases and writes their reports. Credentials come from environ.

@@ -140,6 +140,14 @@ func TestExitCodesFollowTheChosenCases(t *testing.T) {
 	w.wantVerdicts("PASS passed, BLOCK blocked")
 }
 
+func TestACaseThatCannotBeReadKeepsARunFromSucceeding(t *testing.T) {
+	w := newWorkplace(t, "A,Opens,Open /,Ready is shown,\nB,Broken,Open /,Ready is shown,,one,too many\n")
+	if output := w.run(3, "run", "cases.csv"); !strings.Contains(output, "1 of the cases could not be read") {
+		t.Errorf("the lost case is not named:\n%s", output)
+	}
+	w.wantVerdicts("A passed")
+}
+
 func TestAFailureInTheMiddleFailsEverywhere(t *testing.T) {
 	w := newWorkplace(t, threeCases)
 	w.run(1, "run", "cases.csv", "--only", "FAIL,BLOCK", "--continue-on-failure", "--step-timeout", "2s")

@@ -25,12 +25,12 @@ func (r *reader) build(d draft, byID map[string]*draft) error {
 	}
 	b := &builder{reader: r, draft: &d, c: testcase.Case{Source: d.source}}
 	if err := b.readValues(); err != nil {
-		r.problem(d.source, "%v. The case is left out", err)
+		r.unreadable(d.source, "%v. The case is left out", err)
 		return nil
 	}
 	d.steps = b.expandCalls(d.steps, byID, 0)
 	if err := b.readScript(); err != nil {
-		r.problem(d.source, "cannot read the steps: %v. The case is left out", err)
+		r.unreadable(d.source, "cannot read the steps: %v. The case is left out", err)
 		return nil
 	}
 	if len(d.steps) > MaxStepsInCase {

@@ -100,7 +100,7 @@ func (r *reader) buildCases() error {
 		kind := nameKey(d.cells[roleKind])
 		switch {
 		case d.broken != nil:
-			r.problem(d.broken.Source, "%s. The case that starts in row %d is left out", d.broken.Message, d.source.Row)
+			r.unreadable(d.broken.Source, "%s. The case that starts in row %d is left out", d.broken.Message, d.source.Row)
 		case !notACase.MatchString(kind):
 			if err := r.build(*d, byID); err != nil {
 				return err

@@ -36,6 +36,8 @@ type Options struct {
 type File struct {
 	Cases    []testcase.Case
 	Problems []Problem
+	// Unreadable counts the cases that Problems name as left out.
+	Unreadable int
 	// Columns are those that Options.Columns can give a role. Parse returns them with an error too.
 	Columns []Column
 }
@@ -83,6 +85,7 @@ func Join(files ...File) File {
 		all.Cases = append(all.Cases, file.Cases...)
 		all.Problems = append(all.Problems, file.Problems...)
 		all.Columns = append(all.Columns, file.Columns...)
+		all.Unreadable += file.Unreadable
 	}
 	first := make(map[string]int, len(all.Cases))
 	for i, c := range slices.Backward(all.Cases) {
@@ -148,6 +151,12 @@ func (r *reader) read(content []byte) error {
 
 func (r *reader) problem(at testcase.Source, format string, args ...any) {
 	r.file.Problems = append(r.file.Problems, Problem{at, fmt.Sprintf(format, args...)})
+}
+
+// unreadable is a problem that costs a case.
+func (r *reader) unreadable(at testcase.Source, format string, args ...any) {
+	r.file.Unreadable++
+	r.problem(at, format, args...)
 }
 
 // noCases explains an empty result by what was left out.
