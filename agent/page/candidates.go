@@ -133,8 +133,8 @@ func (v View) headings(name string) []*Node {
 		return marked
 	}
 	return filter(text, func(n *Node) bool {
-		return n.Closest(func(above *Node) bool { return above.looksLikeHeading() || above.isColumnHeading() }) != nil &&
-			n.Closest(func(above *Node) bool { return above.isPressable() && above.inChrome() }) == nil
+		return n.Closest(func(above *Node) bool { return above.looksLikeHeading() || above.IsColumnHeading() }) != nil &&
+			n.Closest(func(above *Node) bool { return above.isPressable() && above.InChrome() }) == nil
 	})
 }
 
@@ -151,7 +151,7 @@ func (n *Node) unnumbered() string {
 // pageHeadings lists the headings that say what page this is: the highest ones outside the site's frame.
 func (v View) pageHeadings() []*Node {
 	headings := v.Root.All(func(n *Node) bool { return n.Role == "heading" && n.hasText() })
-	if own := filter(headings, func(n *Node) bool { return !n.inChrome() }); len(own) > 0 {
+	if own := filter(headings, func(n *Node) bool { return !n.InChrome() }); len(own) > 0 {
 		return least(own, (*Node).level, 0)
 	}
 	if len(headings) > 0 {

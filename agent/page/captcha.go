@@ -3,16 +3,18 @@ package page
 import (
 	"regexp"
 	"slices"
+	"strings"
 )
 
 var (
-	captchaWords = regexp.MustCompile(`(?i)captcha|\bnot a robot\b|\b(i am|i['’]m|you are|you['’]re) (a )?human\b`)
 	humanWords   = regexp.MustCompile(`(?i)\bnot a robot\b|\b(i am|i['’]m|you are|you['’]re) (a )?human\b`)
 	captchaFrame = regexp.MustCompile(`(?i)captcha|turnstile|security challenge`)
 )
 
 // MentionsCaptcha reports whether a text speaks of a CAPTCHA.
-func MentionsCaptcha(text string) bool { return captchaWords.MatchString(text) }
+func MentionsCaptcha(text string) bool {
+	return strings.Contains(strings.ToLower(text), "captcha") || humanWords.MatchString(text)
+}
 
 // isCaptcha goes by what the element is as well as by its name, since a page of settings may speak of CAPTCHAs too.
 func (n *Node) isCaptcha() bool {

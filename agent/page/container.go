@@ -34,9 +34,9 @@ func (v View) containerTiers(t action.Target) []tier {
 		}
 		return v.rowTiers(t)
 	case action.Column:
-		headings := all((*Node).isColumnHeading)
+		headings := all((*Node).IsColumnHeading)
 		return []tier{func() []*Node { return named(headings(), t.Name) }, func() []*Node {
-			return each(v.labelled(t.Name), func(n *Node) *Node { return n.Closest((*Node).isColumnHeading) })
+			return each(v.labelled(t.Name), func(n *Node) *Node { return n.Closest((*Node).IsColumnHeading) })
 		}}
 	case action.Calendar:
 		return []tier{v.calendars}
@@ -212,7 +212,7 @@ func (v View) rowTiers(t action.Target) []tier {
 	var tiers []tier
 	for _, holders := range []func(string) []*Node{v.labelled, v.partlyNaming} {
 		rows := each(holders(t.Name), entryOf)
-		rows = prefer(rows, func(n *Node) bool { return !n.inChrome() })
+		rows = prefer(rows, func(n *Node) bool { return !n.InChrome() })
 		rows = filter(rows, func(n *Node) bool { return !n.isRow() || !n.isHeaderRow() })
 		tiers = append(tiers, func() []*Node { return filter(rows, (*Node).isRow) }, func() []*Node { return rows })
 		if len(rows) > 0 {
@@ -243,7 +243,7 @@ func (v View) partOfOther(m match, name string) bool {
 // mainLists lists the lists and tables that are the page's content.
 func (v View) mainLists() []*Node {
 	lists := v.Root.All(func(n *Node) bool {
-		return n.isList() && (n.present() || n.Role != "") && !n.inChrome() && !n.isSuccess() && !n.mentions("message", "messagelist")
+		return n.isList() && (n.present() || n.Role != "") && !n.InChrome() && !n.isSuccess() && !n.mentions("message", "messagelist")
 	})
 	lists = filter(lists, func(list *Node) bool {
 		entries := list.entries()

@@ -71,7 +71,7 @@ func (v View) narrow(nodes []*Node) []*Node {
 		return ""
 	}
 	if first := place(nodes[0]); first != "" && !slices.ContainsFunc(nodes, func(n *Node) bool { return place(n) != first }) {
-		return prefer(nodes, func(n *Node) bool { return !n.inChrome() })[:1]
+		return prefer(nodes, func(n *Node) bool { return !n.InChrome() })[:1]
 	}
 	return nodes
 }
@@ -129,7 +129,7 @@ func sameFamily(k action.Kind, n *Node) bool {
 	case k.IsField():
 		return n.IsField()
 	case k == action.Column:
-		return n.isColumnHeading()
+		return n.IsColumnHeading()
 	case k == action.Heading || k.Container():
 		return n.isHeading()
 	}

@@ -96,7 +96,7 @@ func namesFor(n *Node) []action.Target {
 
 // identifyRow names the row or card around a node by one of its texts, other than the given one.
 func (v View) identifyRow(n *Node, about, other string) (action.Target, bool) {
-	for entry := entryOf(n); entry != nil && !entry.inChrome() && !entry.isFormGroup(); entry = entryOf(entry.Parent) {
+	for entry := entryOf(n); entry != nil && !entry.InChrome() && !entry.isFormGroup(); entry = entryOf(entry.Parent) {
 		var texts []string
 		for _, piece := range entry.snapshot.nodes[entry.index:entry.end] {
 			control := piece.Closest((*Node).isPressable)
@@ -204,7 +204,7 @@ func (v View) IdentifyValue(n *Node, about string) (action.Target, bool) {
 	var tries []action.Target
 	row, inRow := v.identifyRow(n, about, n.Text())
 	if cell := n.Closest((*Node).isCell); cell != nil && inRow {
-		for _, heading := range v.Root.All((*Node).isColumnHeading) {
+		for _, heading := range v.Root.All((*Node).IsColumnHeading) {
 			if heading.hasText() && cell.Closest((*Node).isRow).cellUnder(heading) == cell {
 				tries = append(tries, inside(action.Target{Kind: action.Column, Noun: "column", Name: heading.Text()}, action.In, row))
 			}
@@ -236,7 +236,7 @@ func (v View) IdentifyValue(n *Node, about string) (action.Target, bool) {
 // It reports false if that is the whole page.
 func (v View) IdentifyPlace(n *Node, about string) (action.Target, bool) {
 	v = View{v.Snapshot, &History{}}
-	if entry := entryOf(n); entry != nil && !entry.isMessageBox() && !entry.isFormGroup() && !n.isList() && !entry.inChrome() && (entry.Role != "" || entry.end-entry.index < 60) {
+	if entry := entryOf(n); entry != nil && !entry.isMessageBox() && !entry.isFormGroup() && !n.isList() && !entry.InChrome() && (entry.Role != "" || entry.end-entry.index < 60) {
 		row, named := v.identifyRow(n, about, "")
 		if named && Says(about, row.Name) {
 			row.Quoted = true
@@ -258,7 +258,7 @@ func (v View) IdentifyPlace(n *Node, about string) (action.Target, bool) {
 	}
 	places := v.placesAround(n)
 	// A name that the makers gave goes with the next restyle, so it serves only to keep a check out of the site's frame.
-	if len(places) == 0 || places[0].Name == "" && nounRoles[places[0].Noun] == nil && places[0].Kind == action.Region && !n.inChrome() && !n.isList() && n.lineCount() <= 1 {
+	if len(places) == 0 || places[0].Name == "" && nounRoles[places[0].Noun] == nil && places[0].Kind == action.Region && !n.InChrome() && !n.isList() && n.lineCount() <= 1 {
 		return action.Target{}, false
 	}
 	return places[0], true
@@ -336,7 +336,7 @@ func (v View) IdentifyList(n *Node) action.Target {
 func (v View) IdentifySorted(n *Node) (action.Target, bool) {
 	v = View{v.Snapshot, &History{}}
 	var names []string
-	for _, heading := range v.Root.All((*Node).isColumnHeading) {
+	for _, heading := range v.Root.All((*Node).IsColumnHeading) {
 		if heading.Holds(n) || anyHolds(columnOf(heading), n) {
 			names = append(names, heading.Text())
 		}

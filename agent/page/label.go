@@ -75,7 +75,7 @@ func (v View) narrowAll(nodes []*Node) []*Node {
 func (v View) valueAfter(label match) (r reading, tabular, found bool) {
 	words, line := v.allWords(), v.lineAround(label.span)
 	opens := label.start == line.start || v.wordsIn(label.node)[0].from == words[label.start].from && !label.node.isEmphasis()
-	if !opens || label.node.Closest(func(n *Node) bool { return n.isPressable() || n.isColumnHeading() }) != nil {
+	if !opens || label.node.Closest(func(n *Node) bool { return n.isPressable() || n.IsColumnHeading() }) != nil {
 		return r, false, false
 	}
 	next := label.end

@@ -29,7 +29,7 @@ func (v View) order(c action.Check) Finding {
 	var nodes []*Node
 	for _, value := range c.Values {
 		found := within(scopes)(v.labelled(value))
-		found = prefer(prefer(found, func(n *Node) bool { return !n.inChrome() }), func(n *Node) bool { return entryOf(n) != nil })
+		found = prefer(prefer(found, func(n *Node) bool { return !n.InChrome() }), func(n *Node) bool { return entryOf(n) != nil })
 		named := action.Target{Name: value}
 		if len(found) == 0 {
 			return (&Miss{Target: named, Literal: (c.Literal || v.familiar(value)) && len(v.search(value)) == 0}).finding()

@@ -77,7 +77,7 @@ func phraseAsHeading(t action.Target) string {
 func (v View) anchors(t action.Target) ([]*Node, *Miss) {
 	if t = v.recall(t); t.Name != "" && t.Kind == action.Anything && len(t.Where) == 0 {
 		if nodes := v.labelled(t.Name); len(nodes) > 0 {
-			return prefer(nodes, func(n *Node) bool { return !n.inChrome() }), nil
+			return prefer(nodes, func(n *Node) bool { return !n.InChrome() }), nil
 		}
 		if nodes := v.partlyNaming(t.Name); len(nodes) > 0 {
 			return nodes, nil

@@ -98,7 +98,8 @@ func (n *Node) isChrome() bool {
 // isWide reports whether the node is too wide to stand at a side. Layouts are often named after their sidebars.
 func (n *Node) isWide() bool { return n.Box.Width > max(480, n.snapshot.Viewport.Width/2) }
 
-func (n *Node) inChrome() bool { return n.Closest((*Node).isChrome) != nil }
+// InChrome reports whether the node is in the frame around a site's pages: its header, menus or footer.
+func (n *Node) InChrome() bool { return n.Closest((*Node).isChrome) != nil }
 
 func (n *Node) inFooter() bool {
 	return n.Closest(func(above *Node) bool { return above.Role == "contentinfo" && above.isChrome() }) != nil

@@ -6,17 +6,11 @@ import (
 	"testhand/shared/action"
 )
 
-// InChrome reports whether the node is in the frame around a site's pages: its header, menus or footer.
-func (n *Node) InChrome() bool { return n.inChrome() }
-
-// IsColumnHeading reports whether the node heads a column of a table.
-func (n *Node) IsColumnHeading() bool { return n.isColumnHeading() }
-
 // Heading returns the page's own main heading, or nil. A heading that is a link is taken for the site's logo.
 func (v View) Heading() *Node {
 	own := v.Root.All(func(n *Node) bool {
 		logo := n.Closest((*Node).isPressable) != nil || n.any(func(m *Node) bool { return m.Role == "link" && m.Text() == n.Text() })
-		return n.Role == "heading" && seen(n) && n.hasText() && !n.inChrome() && !logo
+		return n.Role == "heading" && seen(n) && n.hasText() && !n.InChrome() && !logo
 	})
 	if own = least(own, (*Node).level, 0); len(own) == 0 {
 		return nil

@@ -36,8 +36,8 @@ func (n *Node) rows() []*Node {
 	})
 }
 
-// isColumnHeading tells the heading of a column from that of a row, which HTML writes alike.
-func (n *Node) isColumnHeading() bool {
+// IsColumnHeading tells the heading of a column from that of a row, which HTML writes alike.
+func (n *Node) IsColumnHeading() bool {
 	if !n.isCell() {
 		return false
 	}

@@ -230,7 +230,7 @@ func (v View) sightAmong(c action.Check, matches []match, part *Node, placed fun
 		case c.That == action.Listed && !m.node.inEntry(scoped):
 			// Absence from a list is not undone by a message or a menu that has the words.
 			// A page that has them and no list at all may be asking "Delete Bob?".
-			aside := m.node.inChrome() || m.node.Closest((*Node).isMessageBox) != nil
+			aside := m.node.InChrome() || m.node.Closest((*Node).isMessageBox) != nil
 			// But a whole entry of a menu or sidebar may be of the very list that is meant.
 			inMenu := c.Not && m.whole && m.node.inEntry(true)
 			if inMenu || !aside && (m.whole || c.Not && noList()) {
@@ -271,7 +271,7 @@ func (n *Node) inEntry(scoped bool) bool {
 	if entry == nil || entry.isRow() && entry.isHeaderRow() || n.Closest((*Node).isMessageBox) != nil {
 		return false
 	}
-	return scoped || !n.inChrome()
+	return scoped || !n.InChrome()
 }
 
 func (n *Node) isMessageBox() bool {
@@ -296,7 +296,7 @@ func (v View) convinces(c action.Check, m match, entry, scoped bool) bool {
 		return true
 	}
 	// "Dashboard is displayed" means more than a link to it that was there all along.
-	stale := control != nil && !scoped && t.Noun == "" && (control.inChrome() && !v.Acted || v.Before != nil && len(v.Before.labelled(t.Name)) > 0)
+	stale := control != nil && !scoped && t.Noun == "" && (control.InChrome() && !v.Acted || v.Before != nil && len(v.Before.labelled(t.Name)) > 0)
 	return (m.whole || len(strings.Fields(t.Name)) >= 3) && !stale
 }
 
@@ -309,9 +309,9 @@ func (v View) mayMeanOtherwise(t action.Target, m match) bool {
 	if t.Kind.IsMessage() && (answeredNo(v.allWords(), m.span) || m.node.markedAgainst(t.Kind)) {
 		return true
 	}
-	caption := m.node.Closest(func(n *Node) bool { return n.isPressable() || n.isColumnHeading() })
-	inMessage := m.node.Closest(func(n *Node) bool { return n.isMessageBox() || n.isToast() && !n.isDialog() && !n.inChrome() }) != nil
-	return t.Kind.IsMessage() && caption != nil && !inMessage && (!v.Acted || !v.isNew(caption) || caption.inChrome())
+	caption := m.node.Closest(func(n *Node) bool { return n.isPressable() || n.IsColumnHeading() })
+	inMessage := m.node.Closest(func(n *Node) bool { return n.isMessageBox() || n.isToast() && !n.isDialog() && !n.InChrome() }) != nil
+	return t.Kind.IsMessage() && caption != nil && !inMessage && (!v.Acted || !v.isNew(caption) || caption.InChrome())
 }
 
 // setApart reports whether signs or numbers part a match from the other words of its line: "Ann" in "#5, Ann (new)".
