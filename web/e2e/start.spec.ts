@@ -33,7 +33,8 @@ test("a newcomer is asked for the address and the credential, and sees the run p
   await expect(dialog.getByLabel("Environment", { exact: true })).toContainText("Staging");
   await expect(dialog).not.toContainText("is missing");
   await dialog.getByRole("button", { name: "Run", exact: true }).click();
-  await expect(rowOf(page, "Search")).toContainText("Passed");
+  await expect(page.getByRole("button", { name: "Run again" })).toBeVisible();
+  await expect(page.getByRole("region", { name: /^Step \d/ })).toContainText("Passed");
   const [kept] = await dataOf(
     server.api.GET("/api/projects/{project}/environments", { params: { path: { project } } }),
   );

@@ -119,7 +119,7 @@ export function Warnings({ start: { preview, settings, choices, choose }, pools,
           </Fragment>
         ))}
         {needs.unread?.length === casesNamed && needs.need_model > casesNamed ? " and more. " : ". "}
-        {models?.length ? "Choose a model below." : isAdministrator && link("models", "Allow a model")}
+        {models?.length ? "Choose a model below." : isAdministrator && <>You can {link("models", "allow a model")}.</>}
       </Notice>
     ),
   ].filter(Boolean);
