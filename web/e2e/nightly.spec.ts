@@ -80,4 +80,7 @@ test("a set is scheduled, and a case that passes its second try is flaky, on the
   await page.getByRole("link", { name: "Executions" }).click();
   await expect(rowOf(page, "Regression")).toContainText(/Flaky.*0 of 1/);
   await expect.poll(() => titles).toEqual(["A test of Build monitor", "#1 Regression: 1 flaky"]);
+  await page.getByRole("link", { name: "Cases", exact: true }).click();
+  await expect(rowOf(page, "The shop is open").getByRole("img", { name: "Flaky" })).toBeVisible();
+  await expectAccessible(page, "flaky-case");
 });

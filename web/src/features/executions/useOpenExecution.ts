@@ -2,12 +2,12 @@ import { useNavigate } from "@tanstack/react-router";
 import { queryClient } from "@/api/queries";
 import { type Execution, runsQuery } from "@/api/results";
 
-/** Goes to an execution or, if it has started with a single run, to that run. */
+/** Goes to an execution or, if it has started with a single run that gets no second try, to that run. */
 export function useOpenExecution() {
   const navigate = useNavigate();
-  return async ({ project_id: project, id: execution, total, state }: Execution) => {
+  return async ({ project_id: project, id: execution, total, state, retry_failures }: Execution) => {
     const [only] =
-      total === 1 && state !== "pending"
+      total === 1 && state !== "pending" && !retry_failures
         ? await queryClient.fetchQuery(runsQuery(project, execution)).catch(() => [])
         : [];
     await (only
