@@ -13,6 +13,18 @@ const EMPHASIS = new Set(["mark", "em", "b", "strong", "u"]);
 
 const oneLine = (text: string) => text.replace(/\s+/g, " ");
 
+/** A computed style is live, and making one costs as much as reading four of its values. */
+const styles = new WeakMap<Element, CSSStyleDeclaration>();
+
+function styleOf(element: Element): CSSStyleDeclaration {
+  let style = styles.get(element);
+  if (!style) {
+    style = getComputedStyle(element);
+    styles.set(element, style);
+  }
+  return style;
+}
+
 class Walk {
   readonly lines: string[] = [];
   complete = true;
@@ -50,14 +62,15 @@ class Walk {
     }
     const whole = taken || (this.only?.has(element) ?? true);
     if (!whole && !this.way?.has(element)) return;
-    const style = getComputedStyle(element);
+    const style = styleOf(element);
     const display = style.display;
     if (display === "none" && !this.operableWhileHidden(element)) return;
 
     const boxless = display === "contents";
     const box = (boxless ? (parentOf(element) ?? element) : element).getBoundingClientRect();
     const [inView, sight] = look(element, style, box, outer);
-    const seen = inView && style.visibility === "visible";
+    const visible = style.visibility === "visible";
+    const seen = inView && visible;
     const description = describe(element, tag, this.labels);
     const pointer = style.cursor === "pointer";
     if (pointer && !outerPointer) description.flags |= Flag.pointer;
@@ -67,7 +80,7 @@ class Walk {
     if (this.only?.get(element)) description.flags |= Flag.fresh;
     if (this.spinning.has(element) && /spin|load|busy/i.test(description.hint)) description.flags |= Flag.busy;
     if (sight !== outer) this.notePlacement(element, style, description);
-    if (element === document.documentElement) this.noteScroll(document.scrollingElement ?? element, description);
+    if (depth === 0) this.noteScroll(document.scrollingElement ?? element, description);
     description.flags |= flow(tag, display, style);
 
     const ref = refOf(element);
@@ -80,7 +93,7 @@ class Walk {
       const text = (data: string, node?: Text) => {
         if (!whole || !data) return;
         if (!/\S/.test(data)) return void this.lines.push(`${depth + 1}\t `);
-        if (style.visibility !== "visible") return;
+        if (!visible) return;
         if (readable === undefined) {
           const fontSize = Number.parseFloat(style.fontSize);
           readable = (seen || (spills && !!node && drawn(node, element, style, outer))) && inked(style, fontSize);
