@@ -1,4 +1,5 @@
 # From the repository's root: docker build -f configs/docker/Dockerfile -t testhand .
+# Chromium cannot make its sandbox in a container: give a robot, or a server with its own, --browser-arg=--no-sandbox.
 FROM golang:1.26-bookworm AS build
 WORKDIR /src
 COPY go.mod go.sum ./
