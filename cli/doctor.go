@@ -39,7 +39,7 @@ func (c doctorCommand) Run(ctx context.Context) (verdict error) {
 		try    func(context.Context) (string, error)
 		advice string
 	}{
-		{"browser", true, c.tryBrowser, "Install Chrome, Chromium or Edge, or name its program with --browser. A server with --robots 0 needs none."},
+		{"browser", true, c.tryBrowser, "Install Chrome, Chromium or Edge, or name its program with --browser. If it has no sandbox, install chromium-sandbox or, in a container, add --browser-arg=--no-sandbox. A server with --robots 0 needs none."},
 		{"server", c.Server != "", c.tryServer, "Check the address, and that TESTHAND_TOKEN holds an API token. Settings, Robots shows each robot's state."},
 		{"database", c.Database != "", c.tryDatabase, "Check the address and the password, and that the database has been created."},
 		{"s3", c.S3 != "", c.tryS3, "Check the address, that the bucket exists, and TESTHAND_S3_ACCESS_KEY and TESTHAND_S3_SECRET_KEY."},

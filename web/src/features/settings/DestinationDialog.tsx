@@ -7,6 +7,7 @@ import { FormDialog } from "@/ui/Dialog";
 import { fieldError } from "@/ui/errors";
 import { type Fields, needed } from "@/ui/Form";
 import { Notice } from "@/ui/states";
+import { Flag } from "./parts";
 import classes from "./settings.module.css";
 
 type Destination = Schemas["Destination"];
@@ -83,7 +84,7 @@ export function DestinationDialog({ stored, onClose }: { stored: Destination | u
       </div>
       {kind === "mail" && canMail === false && (
         <Notice tone="blocked">
-          This server sends no mail yet. It needs to be started with --smtp and --smtp-from.
+          This server sends no mail yet. It needs to be started with <Flag>--smtp</Flag> and <Flag>--smtp-from</Flag>.
         </Notice>
       )}
       {kind === "mail" ? (

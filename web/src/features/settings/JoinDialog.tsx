@@ -5,7 +5,7 @@ import { FormDialog } from "@/ui/Dialog";
 import { fieldError } from "@/ui/errors";
 import { needed } from "@/ui/Form";
 import { Notice } from "@/ui/states";
-import { ShownOnce } from "./parts";
+import { Flag, ShownOnce } from "./parts";
 
 const shells = {
   "Linux or macOS": (token: string) => `TESTHAND_ROBOT_TOKEN=${token}`,
@@ -30,8 +30,8 @@ export function JoinDialog({ onClose }: { onClose: () => void }) {
       >
         {vault && (
           <Notice>
-            This server keeps credentials in Vault. For the robot to read them, add --vault with Vault's address, and
-            set TESTHAND_VAULT_TOKEN to a token with the robots' policy.
+            This server keeps credentials in Vault. For the robot to read them, add <Flag>--vault</Flag> with Vault's
+            address, and set TESTHAND_VAULT_TOKEN to a token with the robots' policy.
           </Notice>
         )}
         {pools.includes(pool) && (

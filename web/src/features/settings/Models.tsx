@@ -6,7 +6,7 @@ import { FormDialog } from "@/ui/Dialog";
 import type { Fields } from "@/ui/Form";
 import { EmptyState, Loaded, Notice } from "@/ui/states";
 import { useOpened } from "./opened";
-import { AddButton, Item, ItemButton, List, RemoveButton, Section } from "./parts";
+import { AddButton, Flag, Item, ItemButton, List, RemoveButton, Section } from "./parts";
 import classes from "./settings.module.css";
 
 type Model = Schemas["AllowedModel"];
@@ -116,8 +116,8 @@ function Editor({ stored, all, onClose }: { stored: Model | undefined; all: Mode
       </div>
       <Text c="dimmed">Prices may be left empty. They are only used to show what runs cost.</Text>
       <Notice>
-        Each robot needs the key in {keyVariables[provider]}, or --model-server {provider}=URL for a server of your own.
-        For the built-in robot, give that to testhand serve.
+        Each robot needs the key in {keyVariables[provider]}, or <Flag>{`--model-server ${provider}=URL`}</Flag> for a
+        server of your own. For the built-in robot, give that to testhand serve.
       </Notice>
     </FormDialog>
   );

@@ -127,6 +127,11 @@ export function RemoveButton({ verb = "Delete", name, text, onConfirm }: RemoveP
   );
 }
 
+/** A flag of the command line in a sentence, which must not break after its dashes. */
+export function Flag({ children }: { children: string }) {
+  return <code style={{ whiteSpace: "nowrap" }}>{children}</code>;
+}
+
 /** Text to copy. A line breaks only between words, so that "--server" stays whole. */
 export function Command({ children }: { children: string }) {
   return (
