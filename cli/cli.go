@@ -30,7 +30,7 @@ type commands struct {
 	Credential credentialCommand `cmd:"" help:"Set, list and delete a server's credentials."`
 	MCP        mcpCommand        `cmd:"" name:"mcp" help:"Offer a server's project to a coding agent, over the Model Context Protocol."`
 	Backup     backupCommand     `cmd:"" help:"Copy a server's database and files into one archive. The server may be running."`
-	Doctor     doctorCommand     `cmd:"" help:"Try the browser, and the server, Redis, Vault and model that are set, and say how to mend each."`
+	Doctor     doctorCommand     `cmd:"" help:"Try the browser, and the server, services and model that are set, and say how to mend each."`
 	Restore    restoreCommand    `cmd:"" help:"Fill a new database and data folder from a backup."`
 }
 

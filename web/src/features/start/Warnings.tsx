@@ -64,10 +64,12 @@ export function Warnings({ start: { preview, settings, choices, choose }, pools,
       onChange={({ target }) => choose({ settings: { ...choices.settings, credential: target.value } })}
     />
   );
+  const heldUp = pools?.some(({ name, obstacle }) => name === pool && obstacle);
   const warnings = [
     pools && !pools.some(({ name, robots }) => name === pool && robots > 0) && (
       <Notice key="pool" tone="blocked">
-        No robot of the pool “{pool}” is online, so the runs will wait for one. {link("robots", "See the robots")}
+        No robot of the pool “{pool}” {heldUp ? "takes runs" : "is online"}, so the runs will wait for one.{" "}
+        {link("robots", "See the robots")}
       </Notice>
     ),
     ...lacking.slice(0, credentialsShown).map((name) => (
