@@ -40,7 +40,8 @@ func arguments(profile string, extra []string) []string {
 		"--renderer-process-limit=1",
 		"--enable-features=CDPScreenshotNewSurface,NetworkServiceInProcess2,InMemoryCodeCache",
 		// DeferRendererTasksAfterInput would make each action wait for a frame.
-		"--disable-features=DeferRendererTasksAfterInput,Translate,MediaRouter,OptimizationHints,PaintHolding,HttpsUpgrades,RenderDocument,AutofillServerCommunication",
+		// With DefaultSiteInstanceGroups, a frame of another site that starts to load while a popup is held never runs.
+		"--disable-features=DeferRendererTasksAfterInput,Translate,MediaRouter,OptimizationHints,PaintHolding,HttpsUpgrades,RenderDocument,DefaultSiteInstanceGroups,AutofillServerCommunication",
 	}
 	if os.Geteuid() == 0 {
 		args = append(args, "--no-sandbox") // Chromium refuses to start as root otherwise.

@@ -34,7 +34,8 @@ async function go() {
 		'<iframe name="sink"></iframe><form method="post" action="/write/form" target="sink"></form><a id="a" href="#x" ping="/write/ping">a</a>');
 	document.forms[0].submit();
 	a.click();
-}</script><button onclick="go()">Go</button><button onclick="window.open('/inner?popup')">More</button>`
+	open("/inner?popup");
+}</script><button onclick="go()">Go</button>`
 
 const guardedScript = `{const name = location.search.slice(1);
 fetch("/write/" + name, {method: "POST"}).catch(() => {});
@@ -65,11 +66,13 @@ func TestAGuardStopsRequestsFromEverywhere(t *testing.T) {
 		}
 	}))
 	defer server.Close()
-	var senders []string
+	senders := strings.Fields(`fetch keepalive redirect beacon image events socket form ping leaving frame far far-socket popup popup-socket
+		worker worker-socket nested nested-socket shared shared-socket service service-socket`)
 	missing := func() []string {
 		return slices.DeleteFunc(slices.Clone(senders), func(name string) bool { return slices.Contains(stopped, name) })
 	}
-	all, body := make(chan struct{}, 1), ""
+	all, body := make(chan struct{}), ""
+	done := sync.OnceFunc(func() { close(all) })
 	b := newBench(t, func(c *runner.Config) {
 		c.StepTimeout = runner.DefaultStepTimeout
 		c.Browser.AllowedHosts, _ = origin.ParseHosts([]string{"127.0.0.1", "localhost"})
@@ -77,9 +80,8 @@ func TestAGuardStopsRequestsFromEverywhere(t *testing.T) {
 			mu.Lock()
 			defer mu.Unlock()
 			_, name, writes := strings.Cut(r.URL, "/write/")
-			awaited := slices.Contains(missing(), name)
-			if stopped = append(stopped, name); awaited && len(missing()) == 0 {
-				all <- struct{}{}
+			if stopped = append(stopped, name); len(missing()) == 0 {
+				done()
 			}
 			if name == "fetch" {
 				body = r.Body
@@ -87,24 +89,17 @@ func TestAGuardStopsRequestsFromEverywhere(t *testing.T) {
 			return 0, !writes
 		}}
 	})
-	c := caseOf(server.URL, `Click "Go"`, `Click "More"`)
+	c := caseOf(server.URL, `Click "Go"`)
 	s, err := b.Open(t.Context(), c)
 	if err != nil {
 		t.Fatal(err)
 	}
-	// The popup comes last: a frame that is loading while a popup of its process is held may never run its script.
-	for i, names := range []string{`fetch keepalive redirect beacon image events socket form ping leaving frame far far-socket
-		worker worker-socket nested nested-socket shared shared-socket service service-socket`, "popup popup-socket"} {
-		mu.Lock()
-		senders = append(senders, strings.Fields(names)...)
-		mu.Unlock()
-		if step := s.Do(t.Context(), c.Steps[i]); step.Verdict != run.Passed {
-			t.Error(step.Reason)
-		}
-		select {
-		case <-all:
-		case <-time.After(30 * time.Second):
-		}
+	if step := s.Do(t.Context(), c.Steps[0]); step.Verdict != run.Passed {
+		t.Error(step.Reason)
+	}
+	select {
+	case <-all:
+	case <-time.After(30 * time.Second):
 	}
 	s.Close()
 	b.Close()

@@ -171,6 +171,18 @@ func TestFramesOfOtherOrigins(t *testing.T) {
 	})
 }
 
+func TestFramesThatLoadWhileAPopupOpensStillRun(t *testing.T) {
+	play(t, []scenario{{
+		name: "of another site", site: site{"/frame": `<script>parent.postMessage(1, '*')</script>`, "/help": "Help"},
+		html: `<button onclick="go()">Go</button><p id="out"></p><script>let ran = 0; onmessage = () => out.textContent = ++ran + ' frames ran'
+			function go() {
+				for (let i = 0; i < 4; i++) document.body.append(Object.assign(document.createElement('iframe'), {src: 'http://localhost:' + location.port + '/frame'}))
+				open('/help')
+			}</script>`,
+		steps: steps{`Click "Go" => "Help" is shown`, `Switch to the first tab => "4 frames ran" is shown`},
+	}})
+}
+
 func TestOnlyAttachmentsAreUploaded(t *testing.T) {
 	dir := t.TempDir()
 	for _, name := range []string{"cv.txt", "private.txt", "cases/cv.txt", "cases/other.txt"} {
