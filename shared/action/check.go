@@ -2,6 +2,7 @@ package action
 
 import (
 	"fmt"
+	"strconv"
 	"strings"
 )
 
@@ -45,6 +46,7 @@ const (
 	HasState   Predicate = "has state"
 	HasCount   Predicate = "has count"
 	InOrder    Predicate = "has in order"
+	HasPlace   Predicate = "has place" // among the entries of its list; Value is 1 for the first, and -1 for the last
 	Exactly    Predicate = "has exactly"
 	Sorted     Predicate = "is sorted"
 	SignedIn   Predicate = "is signed in"
@@ -160,6 +162,9 @@ func (c Check) String() string {
 		text = is + " sorted " + c.Value
 	case HasCount:
 		text = has + " " + c.Value + " entries"
+	case HasPlace:
+		place, _ := strconv.Atoi(c.Value)
+		text = is + " " + Target{Nth: place, Noun: "entry"}.String()
 	case InOrder, Exactly:
 		text = verb + " " + strings.Join(mapTexts(c.Values, Quote), ", ")
 	case AnyOf:

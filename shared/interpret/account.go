@@ -11,7 +11,9 @@ import (
 // signIn reads who signs in: a credential, a name and password, or the default account.
 func signIn(m *match) (actions, bool) {
 	who := m.slot("who")
-	if len(who) == 0 {
+	if len(who) == 1 && who[0].kind == bracketed {
+		who = bracketedWords(who[0])
+	} else if len(who) == 0 {
 		return actions{{Do: action.SignIn}}, true
 	}
 	return apply(m.parser, m.accounts, who)
@@ -28,7 +30,11 @@ func accountRules() []rule[actions] {
 			}
 			return actions{{Do: action.SignIn, Value: names[0].String()}}, true
 		}),
-		newRule("[valid] [credentials] [username|user|email] [:] {name} @and:and|/|,|with [the] [@label:password] [:] {password}", func(m *match) (actions, bool) {
+		newRule("[the] password [:] {password}", func(m *match) (actions, bool) {
+			password := m.slot("password")
+			return actions{{Do: action.SignIn, Password: password[0].text}}, len(password) == 1 && password[0].literal()
+		}),
+		newRule("[valid|the_following] [credentials|details] [username|user|email|account] [:] {name} @and:and|/|,|with [the] [@label:password] [:] {password}", func(m *match) (actions, bool) {
 			name, isName := value(m.slot("name"))
 			password, isPassword := value(m.slot("password"))
 			// "With Google and Facebook" names ways to sign in.

@@ -1,6 +1,7 @@
 package interpret
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -36,15 +37,47 @@ func onEach(verb action.Verb) func(*match) (actions, bool) {
 		}
 		var all actions
 		for i, t := range targets {
-			if t.Kind == action.Page && strings.EqualFold(t.Phrase, "homepage") {
-				t = action.Target{Name: t.Phrase} // What is clicked is a link of that name.
-			}
+			t = clickable(t)
 			// In `Click "Next" and proceed`, the last word is a verb.
 			ok = ok && (i == 0 || isNamed(t))
 			all = append(all, action.Action{Do: verb, Target: &t})
 		}
 		return all, ok
 	}
+}
+
+// clickable reads a target as something to click: "Main page" is then a link of that name, and a header no part of the page.
+func clickable(t action.Target) action.Target {
+	switch {
+	case t.Kind == action.Page && t.Name != "" && !t.Quoted:
+		t.Kind, t.Noun, t.Name, t.Aliases = action.Anything, "", t.Name+" page", []string{t.Name}
+		if !strings.Contains(t.Phrase, " ") {
+			t.Name, t.Aliases = cmp.Or(t.Phrase, t.Aliases[0]), nil
+		}
+	case t.Noun == "header" && t.Name != "":
+		t.Kind = action.Anything
+	}
+	return t
+}
+
+// byMeans reads "Confirm with Yes" and "Close the dialog by pressing Escape", where the means says it all.
+func byMeans(m *match) (actions, bool) {
+	means, object := m.slot("means"), m.slot("object")
+	if len(object) > 2 || object.has(func(t token) bool { return !t.lowerCase() }) || m.word("verb") == "answer" && len(object) == 1 {
+		return nil, false
+	}
+	all, ok := apply(m.parser, m.actions, slices.Concat(words("press"), means))
+	if !ok || len(all) != 1 || all[0].Do != action.Click {
+		return all, ok && all[0].Do == action.Press
+	}
+	t := all[0].Target
+	caption := isProperName(means.trimArticle()) && !means.last().is(fieldWords...) || means.hasWord("yes", "no", "x", "×") && len(means) <= 2
+	if dialog, isPart := m.target(object); isPart && dialog.Kind == action.Dialog {
+		t.Where = within(t.Where, action.In, dialog)
+	}
+	// "Save with "draft"" may give a value.
+	control := m.word("how") == "by" || t.Kind == action.Button || t.Kind == action.Icon || t.Kind == action.Link
+	return all, control || (caption || t.Quoted) && m.word("verb") != "save" && m.word("verb") != "submit"
 }
 
 func pointerRules() []rule[actions] {
@@ -74,17 +107,16 @@ func pointerRules() []rule[actions] {
 		newRule("press|hit [the] {key} [@sure:key|keys] in|on {target}", press),
 		newRule("double-click|double_click|doubleclick|double-tap [on] {target}", on(action.DoubleClick)),
 		newRule("right-click|right_click [on] {target}", on(action.RightClick)),
-		newRule("$click [on|in|inside|into] {target} twice", func(m *match) (actions, bool) {
-			once, ok := on(action.Click)(m)
-			return slices.Concat(once, once), ok
-		}),
+		newRule("@verb:confirm|answer|accept|close|dismiss|cancel|submit|save [{object}] @how:with|using|via|by_clicking|by_clicking_on|by_pressing {means}", byMeans),
+		newRule("@verb:answer {means}", byMeans),
+		newRule("{target} -|–|:|, click|tap|press [it|on_it]", on(action.Click)),
 		newRule("@verb:$click [on|in|inside|into] {target}", func(m *match) (actions, bool) {
 			if m.word("verb") == "press" && m.slot("target").hasLower("key", "keys") {
 				return nil, false
 			}
 			return onEach(action.Click)(m)
 		}),
-		newRule("@caption:save|submit|apply [the_form|form|the_changes|changes]", func(m *match) (actions, bool) {
+		newRule("@caption:save|submit|apply [the_form|form|the_changes|changes|your_changes|it]", func(m *match) (actions, bool) {
 			return actions{{Do: action.Click, Target: &action.Target{Kind: action.Button, Noun: "button", Name: m.slot("caption").String()}}}, true
 		}),
 		newRule("follow {target}", func(m *match) (actions, bool) {
@@ -108,6 +140,10 @@ func pointerRules() []rule[actions] {
 		newRule("scroll [the_page] @to:down|up [the_page|on_the_page]", scroll),
 		newRule("scroll [the_page] [down|up|back] to [the] @to:top|bottom|end [of] [{target}]", scroll),
 		newRule("scroll [the_page] [down|up|back] to {target}", on(action.Scroll)),
+		newRule("scroll [the_page] [down|up] until {target} <is> visible|shown|in_view", func(m *match) (actions, bool) {
+			all, ok := on(action.Scroll)(m)
+			return all, ok && !m.not
+		}),
 		newRule("scroll [down|up] [in|through] {scope} to {target}", func(m *match) (actions, bool) {
 			scope, ok := m.target(m.slot("scope"))
 			all, found := on(action.Scroll)(m)
@@ -128,7 +164,7 @@ func otherRules() []rule[actions] {
 		return func(m *match) (actions, bool) {
 			checks := m.checking().sentenceChecks(m.slot("result"))
 			understood := slices.ContainsFunc(checks, func(c action.Check) bool { return c.That != action.Unchecked })
-			claim := m.slot("result").has(token.isVerbOfChecks) || m.has("that")
+			claim := m.slot("result").has(token.isVerbOfChecks) || m.slot("result").hasWord("=") || m.has("that")
 			return actions{{Do: verb, Checks: checks}}, claim && (understood || verb == action.Verify)
 		}
 	}
@@ -151,7 +187,7 @@ func otherRules() []rule[actions] {
 		newRule("$signIn [in|into|to] [the] [$app] [as|with|using] [{who}]", signIn),
 		newRule("log_out|logout|sign_out|signout|log_off [of|from] [the] [$app]", just(action.SignOut, "")),
 		newRule("accept|confirm|ok [{target}]", answer(action.Accept)),
-		newRule("dismiss|cancel|close|decline [{target}]", answer(action.Dismiss)),
+		newRule("dismiss|cancel|cancel_out_of|close|decline [{target}]", answer(action.Dismiss)),
 		newRule("note|remember|save|store|capture|record|copy|note_down|write_down {target} as|into {name}", func(m *match) (actions, bool) {
 			t, ok := m.subject(m.slot("target"))
 			names := testcase.Placeholders(m.slot("name").String())
@@ -170,15 +206,26 @@ func otherRules() []rule[actions] {
 			return expect(action.Wait)(m)
 		}),
 		newRule("wait until|till {result}", expect(action.Wait)),
+		newRule("wait for {things}", func(m *match) (actions, bool) {
+			m.set("result", slices.Concat(m.slot("things"), words("is", "shown")))
+			all, ok := expect(action.Wait)(m)
+			return all, ok && len(all[0].Checks) == 1 && (all[0].Checks[0].Subject.Quoted || all[0].Checks[0].Subject.Noun != "")
+		}),
 		newRule("see|sees {things}", func(m *match) (actions, bool) {
 			things := m.slot("things")
 			m.set("result", slices.Concat(words("user", "should", "see"), things))
 			all, ok := expect(action.Verify)(m)
 			return all, ok && !things.has(token.isVerbOfChecks)
 		}),
-		newRule("$verify [@that:that|if|whether] {result}", expect(action.Verify)),
+		newRule("$verify [@that:that|if|whether|:] {result}", expect(action.Verify)),
 		newRule("check {target}", look(action.LookOrTick)),
+		newRule("$look|verify {target} from_the_top|from_top_to_bottom|from_left_to_right", look(action.Look)),
 		newRule("$look|verify {target}", look(action.Look)),
+		newRule("find {target}", func(m *match) (actions, bool) {
+			// Anything but a row may have to be searched for.
+			all, ok := look(action.Look)(m)
+			return all, ok && all[0].Target.Kind == action.Row
+		}),
 		newRule("observe|look", just(action.Pause, "0s")),
 	}
 }

@@ -16,7 +16,7 @@ var verbs = strings.Fields(`click tap press hit enter type input put fill select
 var submitting = strings.Fields("save submit apply")
 
 // leadIns say who acts or when, which changes nothing.
-var leadIns = phrases("then|and|now|next|first|finally|please|when|given|after_that|again|,|the_user|user|i|you|should|will|must")
+var leadIns = phrases("then|and|now|next|first|finally|please|when|given|after_that|again|,|the_user|user|i|you|should|will|must|just|simply|go_ahead_and")
 
 // scopeWords open a phrase such as "In the dialog,".
 var scopeWords = strings.Fields("in on under from within inside for next")
@@ -32,15 +32,19 @@ func (p *parser) sentenceActions(ts tokens, earlier actions) actions {
 	if len(earlier) > 0 {
 		previous = earlier[len(earlier)-1]
 	}
-	for _, clause := range clauses(ts) {
+	for i, clause := range clauses(ts) {
 		// Whoever works out "Edit the note and save" needs all of it, or the note is saved twice.
 		if len(all) > 0 && previous.Do == action.Unread && len(clause) == 1 && (clause[0].is(submitting...) || clause[0].is("login", "confirm")) {
 			all[len(all)-1].Clause += " and " + clause.String()
 			continue
 		}
 		read, ok := p.action(clause, &scope)
+		if !ok && i == 0 && len(clause) < len(ts) && clause[0].is("when", "once", "after") {
+			// "Once the dialog appears, click OK" waits for it.
+			read, ok = apply(p, p.actions, slices.Concat(words("wait", "until"), clause[1:]))
+		}
 		if !ok && previous.Do != "" {
-			read, ok = p.elliptical(clause, previous)
+			read, ok = p.elliptical(clause, previous, i > 0)
 		}
 		if !ok {
 			read = actions{{Do: action.Unread}}
@@ -48,6 +52,10 @@ func (p *parser) sentenceActions(ts tokens, earlier actions) actions {
 		// After typing, "log in" sends what was typed. Signing in afresh would replace a wrong password with the right one.
 		if previous.Do == action.Fill && read[0].Do == action.SignIn && read[0].Value == "" {
 			read = actions{{Do: action.Click, Target: &action.Target{Kind: action.Button, Noun: "button", Name: "Log in"}}}
+		}
+		// Enter in the address bar is a part of opening the address.
+		if previous.Do == action.Open && strings.HasSuffix(previous.Clause, " bar") && clause.last().text == "Enter" {
+			read = actions{{Do: action.Pause, Value: "0s"}}
 		}
 		all = append(all, withActionClause(read, clause)...)
 		previous = all[len(all)-1]
@@ -74,7 +82,12 @@ func clauses(ts tokens) []tokens {
 		switch {
 		case ts[i].is("+") && isKey(ts[i+1:]) && modifierKeys[ts[i-1].word] == "":
 			next = i + 1
+		case ts[i:].startsWith([]string{"followed", "by"}) && i+2 < len(ts) && ts[start].is("click", "press", "tap"):
+			all, start = append(all, ts[start:i]), i+2
+			continue
 		case next == i || next == len(ts):
+			continue
+		case ts[start:i].startsWith([]string{"go", "ahead"}) && i == start+2:
 			continue
 		case ts[start].is("if", "unless", "while", "until", "without") || isOpeningScope(ts[start:i]):
 			continue
@@ -149,9 +162,6 @@ func (p *parser) action(ts tokens, scope *tokens) ([]action.Action, bool) {
 		*scope, ts = ts[:at].trim(","), ts[at:]
 	}
 	ts = slices.Concat(tokens{stem(ts[0])}, ts[1:])
-	if len(ts) > 2 && ts.last().isLower("again") && !ts[len(ts)-2].is("once", "try") {
-		ts = ts[:len(ts)-1]
-	}
 	all, ok := apply(p, p.actions, ts)
 	for i := 0; ok && *scope != nil && i < len(all); i++ {
 		ok = p.confine(&all[i], *scope)
@@ -162,7 +172,7 @@ func (p *parser) action(ts tokens, scope *tokens) ([]action.Action, bool) {
 // confine puts an action inside a scope, and refuses where the scope would be lost.
 func (p *parser) confine(a *action.Action, scope tokens) bool {
 	for i := range a.Checks {
-		if c := &a.Checks[i]; c.Subject.Name == "" || c.Subject.Kind.IsPlace() || !p.place(&c.Subject, scope, true) {
+		if !p.confineCheck(&a.Checks[i], scope) {
 			return false
 		}
 	}
@@ -185,11 +195,17 @@ func (p *parser) confine(a *action.Action, scope tokens) bool {
 }
 
 // elliptical reads the second half of "Click Admin, then Users" and of "type mugs + Enter".
-func (p *parser) elliptical(ts tokens, previous action.Action) ([]action.Action, bool) {
+// Within a sentence, a capital marks a name.
+func (p *parser) elliptical(ts tokens, previous action.Action, within bool) ([]action.Action, bool) {
 	if key, ok := chord(ts, false); ok {
 		return []action.Action{{Do: action.Press, Value: key}}, true
 	}
+	if len(ts) > 1 && ts[0].isLower("on") {
+		ts = ts[1:]
+	}
 	t, ok := p.target(ts)
-	named := ts[0].kind == quoted || ts[0].capitalised() && !ts.has(func(t token) bool { return t.kind == plain && !t.capitalised() }) || ts[0].isLower("the")
-	return []action.Action{{Do: action.Click, Target: &t}}, ok && named && previous.Do == action.Click && !ts[0].is(verbs...)
+	capitals := !ts.has(func(t token) bool { return t.kind == plain && !t.capitalised() })
+	named := ts[0].kind == quoted || ts[0].isLower("the") || ts[0].capitalised() && (capitals || within && !ts.hasLower("the", "a", "an"))
+	follows := previous.Do == action.Click || previous.Do == action.GoTo && within
+	return []action.Action{{Do: action.Click, Target: new(clickable(t))}}, ok && named && follows && !ts[0].is(verbs...)
 }

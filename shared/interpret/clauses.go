@@ -12,7 +12,7 @@ func (p *parser) checking() *parser { return &parser{tables: p.tables, fuel: p.f
 
 func (t token) isVerbOfChecks() bool {
 	return t.isLower("is", "are", "should", "must", "shows", "displays", "contains", "appears", "has", "have",
-		"says", "reads", "opens", "disappears", "equals", "isn't", "does", "gets", "lists")
+		"says", "reads", "opens", "disappears", "equals", "isn't", "does", "gets", "lists", "includes", "holds", "offers", "asks", "aren't")
 }
 
 func withClause(all checks, clause tokens) checks {
@@ -27,12 +27,19 @@ func unread(ts tokens) checks { return withClause(checks{{That: action.Unchecked
 // sentenceChecks reads as many of a sentence's clauses as it can, and leaves the others unread.
 func (p *parser) sentenceChecks(sentence tokens) checks {
 	ts := sentence.withoutStop()
-	for len(ts) > 1 && ts[0].is("then", "and", "verify", "that", "expect", "expected", ":") && ts[0].raw != "That" {
+	for len(ts) > 1 && ts[0].is("then", "and", "verify", "that", "expect", "expected", ":", ",", "eventually") && ts[0].raw != "That" {
 		ts = ts[1:]
+	}
+	// Every result is waited for.
+	if len(ts) > 4 && ts.startsWith([]string{"after", "a"}) && ts[2].is("moment", "while", "second") {
+		ts = ts[3:].trim(",")
 	}
 	// Under a condition or a choice, no clause can be judged alone.
 	if len(ts) > maxTokens || ts.hasLower("if", "unless", "either", "otherwise", "may", "might") || ts[0].is("if", "unless", "either", "when") || ts.hasWord(";") {
 		return unread(ts)
+	}
+	if all, ok := p.scoped(ts); ok {
+		return all
 	}
 	if all, ok := p.conjunction(ts, nil, map[int]bool{}); ok {
 		return all
@@ -59,6 +66,18 @@ func (p *parser) sentenceChecks(sentence tokens) checks {
 	return unread(ts)
 }
 
+// withoutRepeats drops the second sighting of the page in "The Orders page opens and shows Tea", where its clause has another check.
+func withoutRepeats(all checks) checks {
+	var kept checks
+	for i, c := range all {
+		repeated := c.Subject.Kind == action.Page && slices.ContainsFunc(kept, func(k action.Check) bool { return k.String() == c.String() && k.Subject.Quoted == c.Subject.Quoted })
+		if !repeated || all[i-1].Clause != c.Clause {
+			kept = append(kept, c)
+		}
+	}
+	return kept
+}
+
 func afterConjunction(ts tokens, i int) int {
 	next := ts.afterSeparator(i)
 	if next < len(ts) && (ts[next].isLower("but", "while") || next == i && ts[next].is(":")) {
@@ -74,7 +93,7 @@ func (p *parser) conjunction(ts tokens, previous tokens, failed map[int]bool) (c
 	}
 	for i := 1; i < len(ts)-1; i++ {
 		next := afterConjunction(ts, i)
-		if next == i || next == len(ts) {
+		if next == i && !ts[i:].startsWith([]string{"instead", "of"}) || next == len(ts) {
 			continue
 		}
 		if first, full, ok := p.clause(ts[:i], previous); ok {
@@ -108,7 +127,9 @@ func (p *parser) modifiers(ts tokens) (tokens, action.Check) {
 	for len(ts) > 2 {
 		n := len(ts)
 		switch last := ts.last(); {
-		case last.isLower("again", "now", "anymore", "too", "successfully"):
+		case ts.hasLower("says", "reads") && !ts.hasQuote():
+			return ts, c // The words may be the page's own.
+		case last.isLower("again", "now", "anymore", "yet", "too", "successfully"):
 			ts = ts[:n-1]
 		case last.is("more", "longer") && ts[n-2].is("any"), last.is("well") && ts[n-2].is("as"), last.isLower("default") && ts[n-2].is("by"):
 			ts = ts[:n-2]
@@ -127,41 +148,6 @@ func (p *parser) modifiers(ts tokens) (tokens, action.Check) {
 		}
 	}
 	return ts, c
-}
-
-// completions lists the full clauses that an elliptical one may stand for, after the clause itself.
-func completions(ts, previous tokens) []tokens {
-	all := []tokens{ts}
-	verb := slices.IndexFunc(previous, func(t token) bool { return t.isVerbOfChecks() || t.isLower("see", "sees", "still", "no", "now") })
-	if previous == nil && len(ts) > 1 && ts[0].is("should", "show", "shows", "display", "displays", "redirect", "redirects", "redirected") {
-		// A note such as "Redirect to the Home page" is about the app.
-		return append(all, slices.Concat(words("the", "app", ts[0].word), ts[1:]))
-	}
-	if verb <= 0 {
-		return all
-	}
-	subject, predicate := previous[:verb], previous[verb:]
-	aux := auxiliaries(predicate)
-	positive := !predicate[:aux].hasWord(negations...)
-	copula := predicate[:aux].hasWord(copulas...)
-	switch n := len(ts); {
-	case n > 2 && ts.last().is("not") && ts[n-2].is("is", "are") && positive && copula:
-		// "A" is shown and "B" is not.
-		return []tokens{slices.Concat(ts, predicate[aux:])}
-	case n > 1 && ts[0].isLower("not") && positive && aux < len(predicate) && !copula:
-		// The list shows A, but not B.
-		return []tokens{slices.Concat(subject, words("does", "not"), predicate[aux:aux+1], ts[1:])}
-	case ts[0].isVerbOfChecks() || ts.startsWith([]string{"no", "longer"}):
-		// The canvas shows A and no longer shows B.
-		return []tokens{slices.Concat(subject, ts)}
-	case n == 1 && ts[0].isLower("enabled", "disabled", "empty", "checked", "selected", "clickable", "editable") && positive && aux > 0:
-		// The button is visible and enabled.
-		return []tokens{slices.Concat(subject, predicate[:aux], ts)}
-	case ts[0].isLower("taken", "redirected", "navigated") && positive && aux > 0:
-		// The user is signed out and taken to the Home page.
-		return []tokens{slices.Concat(subject, words("is"), ts)}
-	}
-	return all
 }
 
 func one(c action.Check, ok bool) (checks, bool) { return checks{c}, ok }

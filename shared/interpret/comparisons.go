@@ -13,7 +13,8 @@ var states = map[string]string{
 	"checked": action.Checked, "ticked": action.Checked, "on": action.Checked, "unchecked": "!" + action.Checked, "unticked": "!" + action.Checked,
 	"off": "!" + action.Checked, "selected": action.Selected, "unselected": "!" + action.Selected, "deselected": "!" + action.Selected,
 	"focused": action.Focused, "expanded": action.Expanded, "collapsed": "!" + action.Expanded, "empty": action.Empty, "blank": action.Empty,
-	"cleared": action.Empty, "masked": action.Masked, "read-only": action.ReadOnly, "readonly": action.ReadOnly, "editable": "!" + action.ReadOnly,
+	"cleared": action.Empty, "emptied": action.Empty,
+	"masked": action.Masked, "read-only": action.ReadOnly, "readonly": action.ReadOnly, "editable": "!" + action.ReadOnly,
 }
 
 // valueRules are about a thing's state or value.
@@ -31,9 +32,9 @@ func valueRules() []rule[checks] {
 		var all checks
 		for _, t := range targets {
 			all = append(all, action.Check{That: action.HasState, Subject: t, Value: name, Not: m.not != denied})
-			ok = ok && isPicked(t) && !t.Kind.IsPlace()
+			ok = ok && isPicked(t) && !t.Kind.IsPlace() && !t.Kind.IsMessage()
 		}
-		ok = ok && !m.slot("things")[0].is("no", "all", "both", "nothing", "only", "every", "each")
+		ok = ok && !m.slot("things")[0].is("no", "all", "nothing", "only", "every", "each", "neither") && (len(targets) > 1 || !m.slot("things")[0].is("both"))
 		// In "Status is Enabled", the capital makes it a value.
 		isValue := word.capitalised() && ok && !isControl(targets[0])
 		return all, ok && !isValue && (!m.plural || len(targets) > 1)
@@ -42,10 +43,29 @@ func valueRules() []rule[checks] {
 		return func(m *match) (checks, bool) { return m.comparison(that) }
 	}
 	return []rule[checks]{
-		newRule("{things} <is> [turned|switched] {state} [out]", func(m *match) (checks, bool) {
+		newRule("{things} <is> [turned|switched|shown_as|displayed_as] {state} [out]", func(m *match) (checks, bool) {
 			if len(m.slot("state")) != 1 {
 				return nil, false
 			}
+			return state(m)
+		}),
+		newRule("{things} <does> @verb:expands|collapses", func(m *match) (checks, bool) {
+			m.set("state", words(map[string]string{"expands": "expanded", "collapses": "collapsed"}[m.word("verb")]))
+			all, ok := state(m)
+			return all, ok && all[0].Subject.Name != "" && isNamedOutright(all[0].Subject)
+		}),
+		newRule("{things} <is> active", func(m *match) (checks, bool) {
+			// Only of a tab is it plain what that means.
+			m.set("state", words("selected"))
+			all, ok := state(m)
+			return all, ok && all[0].Subject.Kind == action.Tab
+		}),
+		newRule("{things} <is> read only", func(m *match) (checks, bool) {
+			m.set("state", words("read-only"))
+			return state(m)
+		}),
+		newRule("[the] cursor|focus <is> in|on {things}", func(m *match) (checks, bool) {
+			m.set("state", words("focused"))
 			return state(m)
 		}),
 		newRule("{subject} <is> shown|displayed|masked as|with|by dots|asterisks|bullets", func(m *match) (checks, bool) {
@@ -83,10 +103,32 @@ func valueRules() []rule[checks] {
 		newRule("{subject} <does> start|starts|begin|begins with {value}", compare(action.StartsWith)),
 		newRule("{subject} <does> end|ends with|in {value}", compare(action.EndsWith)),
 		newRule("{subject} <does> $contains {value}", compare(action.Contains)),
-		newRule("{subject} <does> @loose:$shows|$says|has_the_text [:] {value}", compare(action.Equals)),
-		newRule("{subject} <does> =|equal|equals|change_to|changes_to|update_to|updates_to|default_to|defaults_to|has_the_value|has_value|have_the_value {value}", compare(action.Equals)),
-		newRule("{subject} <is> [set_to|preset_to|equal_to|changed_to|updated_to|displayed_as|shown_as|exactly|filled_with|prefilled_with] [:] {value}", compare(action.Equals)),
+		newRule("{subject} <does> has|have {value} in it", compare(action.Contains)),
+		newRule("{subject} <does> @loose:$shows|$says|has_the_text|hold|holds|keep|keeps [:] {value}", compare(action.Equals)),
+		newRule("{subject} <does> $becomes {value}", compare(action.Equals)),
+		newRule("{subject} <is> [$setTo] [:] {value}", compare(action.Equals)),
+		newRule("{subject} : {value}", func(m *match) (checks, bool) {
+			t, isTarget := m.target(m.slot("subject"))
+			part := isTarget && (t.Kind == action.Heading || t.Kind == action.URL || t.Kind == action.Title || t.Nth != 0)
+			if !part && (!isBareLabel(m.slot("subject")) || !isBareValue(m.slot("value"))) {
+				return nil, false
+			}
+			return m.comparison(action.Equals)
+		}),
+		newRule("{subject} <is> {value} @place:in|for {row}", inRow),
+		newRule("{subject} <does> @loose:$shows {value} @place:in|for {row}", inRow),
 	}
+}
+
+// inRow reads a comparison that ends with its row.
+func inRow(m *match) (checks, bool) {
+	row, isRow := m.target(m.slot("row"))
+	all, ok := m.comparison(action.Equals)
+	if !ok || !isRow || row.Name == "" || len(all[0].Subject.Where) > 0 || row.Kind != action.Row && (m.word("place") != "for" || all[0].Subject.Kind != action.Column) {
+		return nil, false
+	}
+	all[0].Subject.Where = within(nil, action.In, rowFor(row))
+	return all, all[0].Subject.Name != "" && len(row.Where) == 0
 }
 
 // cell reads "status Returned": a {column} of one word, and a {value} that looks like one.
@@ -101,6 +143,9 @@ func (m *match) cell() (action.Check, bool) {
 // comparison reads a {subject} and the {value}, or the values, that it should have.
 func (m *match) comparison(that action.Predicate) (checks, bool) {
 	t, ok := m.subject(m.slot("subject"))
+	if !ok && firm(m.slot("value")) {
+		t, ok = action.Target{Name: m.slot("subject").String()}, mayBeLabel(m.slot("subject"))
+	}
 	if !ok || m.plural || t.Kind == action.Page || m.slot("value").hasLower("with", "for") {
 		return nil, false
 	}
@@ -113,13 +158,17 @@ func (m *match) comparison(that action.Predicate) (checks, bool) {
 	}
 	read := func(ts tokens) (checks, bool) {
 		text, ok := wording(ts)
+		lower := m.givesValue(t) && isPlainText(ts) && states[ts[0].word] == "" && t.Name != ""
+		if lower && !ok {
+			text, ok = ts.String(), true
+		}
 		c := action.Check{That: that, Subject: t, Value: text, Not: m.not}
 		if !ok || hasStandIn(text) || !ts.isQuote() && isAboutPresence(text) {
 			return nil, false
 		}
-		c.Literal = firm(ts) || t.Kind == action.URL && len(ts) == 1 || t.Kind.IsField() && len(ts) == 1 && that == action.Contains
+		c.Literal = firm(ts) || len(ts) == 1 && isCode(ts[0]) && !strings.Contains(text, "/") || t.Kind == action.URL && len(ts) == 1 || t.Kind.IsField() && len(ts) == 1 && that == action.Contains
 		// "The total is correct" and "the cart is updated" give no value.
-		return checks{c}, c.Literal || ts[0].capitalised() || that == action.Contains && t.Kind != action.URL
+		return checks{c}, c.Literal || lower || len(ts) == 1 && isCode(ts[0]) || ts[0].capitalised() || that == action.Contains && t.Kind != action.URL
 	}
 	ts := m.slot("value")
 	if that == action.Contains && !slices.ContainsFunc(ts, func(t token) bool { return t.kind == plain && !t.is("and") }) {
@@ -128,12 +177,21 @@ func (m *match) comparison(that action.Predicate) (checks, bool) {
 	return read(ts)
 }
 
+// givesValue reports whether a clause's verb, as "holds" and "is set to" do, leaves no doubt that a value follows.
+func (m *match) givesValue(subject action.Target) bool {
+	takesText := subject.Kind == action.Field || subject.Kind == action.Dropdown
+	return takesText && m.has("loose") || m.whole.hasWord("=", "holds", "reads", "set", "filled") || m.slot("subject").last().is("status")
+}
+
 // subject reads what a value belongs to. Unlike a thing that is shown, it may be called "the total".
 func (p *parser) subject(ts tokens) (action.Target, bool) {
 	if rest := ts.trimArticle(); len(rest) > 2 && rest[0].is("value", "text") && rest[1].is("of", "in") {
 		ts = rest[2:]
 	} else if len(rest) > 1 && rest.last().isLower("value") {
 		ts = ts[:len(ts)-1]
+	}
+	if t, ok := p.owned(ts); ok {
+		return t, true
 	}
 	t, ok := p.labelled(ts)
 	ok = ok && (isPicked(t) || t.Kind.IsPlace() || t.Kind.IsMessage() || t.Kind == action.Heading)
@@ -150,6 +208,34 @@ func (p *parser) subject(ts tokens) (action.Target, bool) {
 		ts[0].is("user") && !continuesLabel(ts[1:]) ||
 		len(ts) == 2 && ts[0].is("the") && ts[1].isLower("app", "application", "system", "user")
 	return t, ok && (t.Name == "" || t.Quoted || !pronoun)
+}
+
+// owned reads a value by its owner: "its balance", "Ann's status" and `the Status of "Ann"`.
+func (p *parser) owned(ts tokens) (action.Target, bool) {
+	rest := ts.trimArticle()
+	owner := slices.IndexFunc(rest, func(t token) bool { return strings.HasSuffix(t.word, "'s") })
+	switch n := len(rest); {
+	case n == 2 && rest[0].is("its") && rest[1].kind == plain && !rest[1].isNoun():
+		return action.Target{Name: rest[1].raw, Where: within(nil, action.In, action.Target{Same: true})}, true
+	case n > 2 && rest[n-2].isLower("of", "for") && (rest.last().kind == quoted || rest.last().hasPlaceholder()):
+		t, ok := p.name(rest[:n-2])
+		t.Where = within(nil, action.In, rowFor(action.Target{Name: rest.last().text, Quoted: true}))
+		return t, ok && !rest[:n-2].has(token.isNoun) && !rest[0].is("title")
+	case owner >= 0 && owner == n-2 && rest[0].capitalised() && rest[n-1].lowerCase() && !rest[n-1].isNoun() && !rest.hasQuote():
+		name := rest[:n-1].String()
+		return action.Target{Name: rest[n-1].raw + " of " + name[:strings.LastIndexAny(name, "'’")], Phrase: rest.String()}, !rest[0].is("user's")
+	}
+	return action.Target{}, false
+}
+
+// mayBeLabel reports whether words that read as a description, as "Last seen" does, could stand before a value on a page.
+// Only a label of just these words is ever found.
+func mayBeLabel(ts tokens) bool {
+	return ts[0].capitalised() && len(ts) <= 5 && !ts[0].is(vagueWords...) && !ts[0].is(functionWords...) && !judgements[ts[0].word] &&
+		!ts[0].is("user", "nothing", "nobody", "everything", "only", "neither", "none", "there", "i", "you", "we", "it") && !ts.last().isNoun() &&
+		!ts.has(func(t token) bool {
+			return t.kind != plain || t.literal() || t.is(clauseWords...) && !t.is("after", "before") || t.is(negations...) || t.is(modals...) || t.isLower(vagueWords...) || t.isLower("and") || proseWords[t.word]
+		})
 }
 
 // continuesLabel tells what follows "User" in "User visibility" from what the user does in "User sees Total".
@@ -175,8 +261,8 @@ func isControl(t action.Target) bool {
 
 // isAboutPresence reports whether unquoted words that stand where a value would, such as "Displayed", are none.
 func isAboutPresence(text string) bool {
-	text = strings.TrimPrefix(strings.ToLower(text), "not ")
-	return text == "displayed" || text == "shown" || text == "visible" || strings.Contains(text, " ") && nounKinds[text].IsMessage()
+	text, denied := strings.CutPrefix(strings.ToLower(text), "not ")
+	return text == "displayed" || text == "shown" || text == "visible" || denied && (states[text] != "" || text == "listed" || text == "present" || text == "there") || strings.Contains(text, " ") && nounKinds[text].IsMessage()
 }
 
 // isPicked reports whether a target is one thing in particular, and not just any of its kind.

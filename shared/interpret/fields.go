@@ -43,6 +43,9 @@ func (m *match) fills(text string) (actions, bool) {
 
 func fill(m *match) (actions, bool) {
 	text, isValue := value(m.slot("value"))
+	if m.has("sign") || m.verbatim {
+		text, isValue = typedValue(m.slot("value"))
+	}
 	if !isValue {
 		return nil, false
 	}
@@ -50,6 +53,17 @@ func fill(m *match) (actions, bool) {
 	// In "Enter surname in the Surname field", the word says which value, and is not the value.
 	given := m.slot("value")
 	return all, ok && (given.has(token.literal) || m.has("sign") || !sameLetters(text, all[0].Target.Name))
+}
+
+// search reads "Search for mugs" as typing and Enter. What is only described is a goal.
+func search(m *match) (actions, bool) {
+	given := m.slot("value")
+	if !m.has("field") {
+		m.set("field", words("search"))
+	}
+	all, ok := fill(m)
+	named := !m.whole.hasLower("in", "using", "with") || ok && all[0].Target.Noun != ""
+	return append(all, action.Action{Do: action.Press, Value: "Enter"}), ok && named && (len(given) == 1 && given[0].literal() || isProperName(given))
 }
 
 func sameLetters(a, b string) bool { return testcase.NameKey(a) == testcase.NameKey(b) }
@@ -93,16 +107,22 @@ func fieldRules() []rule[actions] {
 				{Do: action.Fill, Target: &action.Target{Kind: action.Field, Name: "password"}, FromData: "valid password"},
 			}, true
 		}),
-		newRule("$enter|fill_out {value}", func(m *match) (actions, bool) {
+		newRule("@verb:$enter|fill_out {value}", func(m *match) (actions, bool) {
 			ts := m.slot("value")
 			text, ok := value(ts)
-			return actions{{Do: action.Fill, Target: sameField, Value: text}}, ok && len(ts) == 1 && ts[0].literal()
+			// "Enter Surname" names a field.
+			typed := m.word("verb") == "type" && !ts.has(func(t token) bool { return !t.capitalised() && !isNumber(t.word) }) && (len(ts) > 1 && ts.last().literal())
+			return actions{{Do: action.Fill, Target: sameField, Value: text}}, ok && (len(ts) == 1 && ts[0].literal() || typed)
 		}),
-		newRule("$enter|fill_out {pairs}", func(m *match) (actions, bool) {
+		newRule("search for {value} in|using|with {field}", search),
+		newRule("search for {value}", search),
+		newRule("@verb:$enter|fill_out [the_form_with|the_form_:|the_following_:|:] {pairs}", func(m *match) (actions, bool) {
+			typist := *m.parser
+			typist.verbatim = m.word("verb") == "type"
 			// "Enter Salt and Pepper in Name" has one value, so pairs that all give theirs come first.
 			for _, needValue := range []bool{true, false} {
 				if all, ok := series(m.slot("pairs"), func(ts tokens) (actions, bool) {
-					pair, ok := apply(m.parser, m.pairs, ts)
+					pair, ok := apply(&typist, m.pairs, ts)
 					return pair, ok && (!needValue || pair[0].FromData == "")
 				}); ok {
 					return all, true
@@ -110,10 +130,26 @@ func fieldRules() []rule[actions] {
 			}
 			return nil, false
 		}),
-		newRule("replace [the] [existing|current] text|value|contents|content [in|of] [{field}] with|by {value}", replace),
-		newRule("replace {field} text|value with|by {value}", replace),
-		newRule("set|change|update|edit [the_value_of] {field} to|:|= [:] {value}", fill),
-		newRule("clear|empty|erase [the_text_in|the_text_from|the_value_in|the_contents_of] {field}", func(m *match) (actions, bool) {
+		newRule("replace|overwrite [the] [existing|current] $text [in|of] [{field}] with|by {value}", replace),
+		newRule("replace|overwrite [the_existing|the_current|the_generated|the_default|the_old] {field} [text|value] with|by {value}", func(m *match) (actions, bool) {
+			// `Replace "Ann" with "Bob"` is about a part of a text.
+			all, ok := fill(m)
+			return all, ok && (m.whole[1].is("the") || all[0].Target.Noun != "")
+		}),
+		newRule("set|change|update {field} from {old} to {value}", func(m *match) (actions, bool) {
+			before, was := apply(m.checking(), m.checks, slices.Concat(m.slot("field"), words("is"), m.slot("old")))
+			all, ok := fill(m)
+			return append(actions{{Do: action.Verify, Checks: withClause(before, m.whole)}}, all...), ok && was
+		}),
+		newRule("set|change|update|edit [the_value_of] {settings}", func(m *match) (actions, bool) {
+			return series(m.slot("settings"), func(ts tokens) (actions, bool) { return apply(m.parser, m.settings, ts) })
+		}),
+		newRule("clear|empty|erase|delete|remove [the] $text in|from|of {field}", func(m *match) (actions, bool) {
+			// "Remove everything from Drafts" is a goal.
+			all, ok := empty(m)
+			return all, ok && (all[0].Target.Noun != "" || !m.whole.hasWord("everything", "whatever", "what", "contents", "content"))
+		}),
+		newRule("clear|clear_out|empty|erase|wipe|blank_out {field}", func(m *match) (actions, bool) {
 			all, ok := empty(m)
 			// "Clear the cart" is a goal.
 			return all, ok && (all[0].Target.Noun != "" || all[0].Target.Quoted || m.slot("field")[0].capitalised())
@@ -126,6 +162,8 @@ func fieldRules() []rule[actions] {
 		}),
 		newRule("leave|keep {target} unchecked|unticked", tick(action.Untick, true)),
 		newRule("tick|turn_on|switch_on|toggle_on {target}", tick(action.Tick, true)),
+		newRule("turn|switch|toggle {target} on", tick(action.Tick, true)),
+		newRule("turn|switch|toggle {target} off", tick(action.Untick, true)),
 		newRule("check|$select|enable|mark {target}", tick(action.Tick, false)),
 		newRule("untick|uncheck|turn_off|switch_off|toggle_off|deselect|unselect {target}", tick(action.Untick, true)),
 		newRule("disable|clear {target}", tick(action.Untick, false)),
@@ -150,7 +188,9 @@ func fieldRules() []rule[actions] {
 		newRule("$select [the] [option] {option} [option]", choose),
 		newRule("$select {target}", func(m *match) (actions, bool) {
 			all, ok := on(action.Click)(m)
-			return all, ok && (all[0].Target.Quoted || all[0].Target.Nth != 0 || all[0].Target.Noun != "" && all[0].Target.Name != "")
+			first := m.slot("target")[0]
+			command := first.capitalised() && commands[first.word]
+			return all, ok && (command || all[0].Target.Quoted || all[0].Target.Nth != 0 || all[0].Target.Noun != "" && all[0].Target.Name != "")
 		}),
 		newRule("upload|attach [the] [file] {file} [file] [to|in|into|as|using|with|via] [{field}]", func(m *match) (actions, bool) {
 			file := m.slot("file")

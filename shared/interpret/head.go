@@ -21,9 +21,20 @@ func headRules() []rule[action.Target] {
 		newRule(article+"[@which:same|current|whole|entire|empty] [{nth}] "+noun, nounAlone),
 		newRule(article+"search_bar", fixed(action.Target{Kind: action.Field, Name: "search", Noun: "bar"})),
 		newRule(article+"homepage", fixed(action.Target{Kind: action.Page, Name: "home", Noun: "page"})),
+		newRule("the dashboard", func(m *match) (action.Target, bool) {
+			return action.Target{Kind: action.Page, Name: "dashboard", Noun: "page"}, !m.acting && m.whole[1].lowerCase()
+		}),
+		newRule(article+"three_dots|three-dot|three-dots|3_dots [menu] [button|icon] [{alias}]", func(m *match) (action.Target, bool) {
+			return m.aliased(action.Target{Kind: action.Icon, Noun: "icon", Name: "dots", Aliases: []string{"more", "ellipsis"}}, m.slot("alias"))
+		}),
+		newRule(article+"button with|having [a|an|the] {name} @noun:icon", nameThenNoun),
+		newRule("@article:the @noun:list|table of {name}", listOf),
 		newRule(article+noun+" [@saying:$saying] [@sign::|-] {name}", nounThenName),
 		newRule(article+"{name} @region:header|footer|sidebar|toolbar @noun:link|option|button|icon", nameInRegion),
 		newRule(article+"{name} "+noun+" [{alias}]", nameThenNoun),
+		newRule(article+"{word} called|named|titled {name}", wordThenName),
+		newRule("@word:"+strings.Join(namedThings, "|")+" {name}", wordThenName),
+		newRule("@article:the {name} {word}", nameThenWord),
 		newRule(article+"{name} [{word}]", nameAlone),
 	}
 }
@@ -68,12 +79,44 @@ func nounThenName(m *match) (action.Target, bool) {
 	t, ok := m.name(name)
 	t = m.typed(t)
 	titled := t.Kind == action.Heading || t.Kind == action.Column || t.Kind == action.Page && !m.acting
-	return t, ok && (name.isQuote() || m.has("saying") || m.word("sign") == ":" || titled && m.has("article") && name[0].capitalised())
+	control := m.acting && m.slot("noun")[0].lowerCase() && (isControl(t) || t.Kind == action.Tab) && name[0].capitalised()
+	return t, ok && (name.isQuote() || control || m.has("saying") || m.word("sign") == ":" || titled && m.has("article") && name[0].capitalised())
+}
+
+// listOf reads "the list of users".
+func listOf(m *match) (action.Target, bool) {
+	name := m.slot("name")
+	return m.typed(action.Target{Name: name.String()}), len(name) == 1 && name[0].kind == plain && strings.HasSuffix(name[0].word, "s") && m.slot("noun")[0].lowerCase() && !name[0].is("contents")
+}
+
+// wordThenName reads "the project called Website", whose noun is none that the grammar knows.
+func wordThenName(m *match) (action.Target, bool) {
+	word, name := m.slot("word"), m.slot("name")
+	t, ok := m.name(name)
+	t.Noun = word[0].word
+	return t, ok && m.acting && len(word) == 1 && word[0].mayBeNoun() && (t.Quoted || name[0].capitalised())
+}
+
+// nameThenWord reads "the Archive folder". A control that has all of these words for its name still comes first.
+func nameThenWord(m *match) (action.Target, bool) {
+	word, name := m.slot("word"), m.slot("name")
+	if !m.acting || len(word) != 1 || !word[0].mayBeNoun() || !word[0].lowerCase() {
+		return action.Target{}, false
+	}
+	t, ok := m.name(name)
+	t.Noun = word[0].word
+	// "The Delete account" is a caption, and "the new folder" a description.
+	known := word[0].is(namedThings...) && len(name) == 1 && !selectors[name[0].word] && !name[0].is("delete", "add", "create", "remove", "edit", "close")
+	return t, ok && (known || len(name) == 1 && name[0].hasPlaceholder() || word[0].is(namedThings...) && isProperName(name))
 }
 
 // nameThenNoun reads "the Save button".
 func nameThenNoun(m *match) (action.Target, bool) {
 	name, noun := m.slot("name"), m.slot("noun")[0]
+	if owner, owned := strings.CutSuffix(name[0].word, "'s"); owned && len(name) == 1 && name[0].lowerCase() && nounKinds[owner].Container() {
+		// "The dialog's text box" is the one in the dialog.
+		return m.typed(action.Target{Where: within(nil, action.In, action.Target{Kind: nounKinds[owner], Noun: owner, Same: true})}), !m.has("alias")
+	}
 	t, ok := m.describedName(name)
 	t = m.typed(t)
 	// A capitalised noun is a part of the name, as in "Add Item", unless an article or quotes say otherwise.
@@ -103,6 +146,9 @@ func nameAlone(m *match) (action.Target, bool) {
 	name, word := m.slot("name"), m.slot("word")
 	if typed := m.has("article") && name.last().kind == quoted && len(word) == 1 && word[0].mayBeNoun(); m.has("word") && !typed {
 		return action.Target{}, false
+	}
+	if m.word("article") == "this" && m.slot("article")[0].capitalised() && name[0].capitalised() && !m.has("word") {
+		name = m.whole // "This Week" is a name.
 	}
 	t, ok := m.describedName(name)
 	switch {

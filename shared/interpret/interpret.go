@@ -33,8 +33,26 @@ func Step(step testcase.Step) Reading {
 			r.Actions[i] = action.Action{Do: action.Unread, Clause: a.Clause}
 		}
 	}
+	r.joinTopic(step.Expected)
 	r.joinAudit(step.Expected)
 	return r
+}
+
+// joinTopic reads an expected result that has no subject but "the value", after a step that ends by looking at something.
+func (r *Reading) joinTopic(expected string) {
+	if len(r.Actions) == 0 || len(r.Checks) != 1 {
+		return
+	}
+	last, c := r.Actions[len(r.Actions)-1], &r.Checks[0]
+	switch {
+	case last.Do != action.Look && last.Do != action.LookOrTick || hasAspect(tokenize(last.Clause)):
+	case c.That == action.Unchecked:
+		if read, ok := aboutTopic(expected, *last.Target); ok {
+			r.Checks = read
+		}
+	case c.Subject.Name == "value" && !c.Subject.Quoted && len(c.Subject.Where) == 0 && !last.Target.Kind.Container():
+		c.Subject = *last.Target
+	}
 }
 
 // Complete reports whether every clause was understood.
@@ -51,13 +69,15 @@ func Actions(text string) []action.Action {
 		return append(Actions(rest), action.Action{Do: action.Verify, Checks: opinions, Clause: opinions[0].Clause})
 	}
 	all := readActions(text, (*parser).sentenceActions)
-	if !slices.ContainsFunc(all, func(a action.Action) bool { return a.Do != action.Unread }) {
-		if fills, ok := barePairs(text); ok {
-			return fills
+	if len(all) > 0 && isUnread(all[0]) {
+		if withPairs := readActions(text, (*parser).pairsThenActions); !slices.ContainsFunc(withPairs, isUnread) {
+			return withPairs
 		}
 	}
 	return all
 }
+
+func isUnread(a action.Action) bool { return a.Do == action.Unread }
 
 // Precondition reads a state that a case starts from, as the actions that bring it about.
 func Precondition(text string) []action.Action {
@@ -105,25 +125,27 @@ func Checks(text string) []action.Check {
 		if p.exhausted() {
 			next = unread(sentence)
 		}
-		all = append(all, next...)
+		all = append(all, withoutRepeats(next)...)
 	}
 	return all
 }
 
 // tables are the rules of the grammar, in the order in which they are tried.
 type tables struct {
-	actions, pairs, accounts, preconditions *ruleSet[actions]
-	checks, messages, audits                *ruleSet[checks]
-	heads                                   *ruleSet[action.Target]
+	actions, pairs, settings, accounts, preconditions *ruleSet[actions]
+	checks, cellRules, messages, audits               *ruleSet[checks]
+	heads                                             *ruleSet[action.Target]
 }
 
 var grammar = sync.OnceValue(func() *tables {
 	return &tables{
-		actions:       newRuleSet(auditActionRules(), mailActionRules(), navigationRules(), fieldRules(), pointerRules(), otherRules()),
+		actions:       newRuleSet(asideRules(), auditActionRules(), mailActionRules(), navigationRules(), fieldRules(), pointerRules(), otherRules()),
 		pairs:         newRuleSet(pairRules()),
+		settings:      newRuleSet([]rule[actions]{newRule("{field} to|to_read|:|= [:] {value}", fill)}),
 		accounts:      newRuleSet(accountRules()),
 		preconditions: newRuleSet(preconditionRules()),
-		checks:        newRuleSet(auditCheckRules(auditWords), mailCheckRules(), placeRules(), listRules(), presenceRules(), valueRules()),
+		checks:        newRuleSet(auditCheckRules(auditWords), mailCheckRules(), placeRules(), orderRules(), listRules(), presenceRules(), valueRules(), detailRules()),
+		cellRules:     newRuleSet(cellRules()),
 		audits:        newRuleSet(auditResultRules()),
 		messages:      newRuleSet(messageRules()),
 		heads:         newRuleSet(headRules()),
@@ -137,6 +159,10 @@ type parser struct {
 	acting bool
 	// looking says that the target only directs the eye, and so may be several things.
 	looking bool
+	// verbatim says that the verb is "type", whose object is more likely the text than its description.
+	verbatim bool
+	// pastPairs says that a clause with a verb has been read, after which "Label: value" may be a remark.
+	pastPairs bool
 	// fuel bounds the work on the text. What is read as it runs out is not to be trusted.
 	fuel *int
 	// read holds the targets tried so far, and nil for words that are none.

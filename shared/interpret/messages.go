@@ -25,7 +25,7 @@ func messageRules() []rule[checks] {
 	}
 	const label = "[an|a|the] @label:error|message|error_message|success_message|validation_message|warning|warning_message|toast "
 	return []rule[checks]{
-		newRule(label+"[is_displayed|is_shown|appears|should_be_displayed|should_appear|displayed] :|- {text}", verbatim),
+		newRule(label+"[is_displayed|is_shown|appears|should_be_displayed|should_appear|displayed|shown] :|- {text}", verbatim),
 		newRule(label+"[is_displayed|is_shown|appears|should_be_displayed|should_appear] [saying|stating|with_the_text|with_text] {text}", func(m *match) (checks, bool) {
 			all, ok := verbatim(m)
 			return all, ok && all[0].Subject.Quoted

@@ -19,14 +19,17 @@ func navigationRules() []rule[actions] {
 		return actions{{Do: action.SwitchTab, Value: which}}, true
 	}
 	return []rule[actions]{
-		newRule("$open|enter|hit [the] [$app|page|link|address] [url] [at|:|-] {url} [in] [the|a|any] [supported] [browser|web_browser|address_bar]", open),
+		newRule("$open|enter|hit|point_the_browser_at|point_the_browser_to [the] [$app|page|webpage|link|address] [url] [at|:|-] {url} [in] [the|a|any] [supported] [browser|web_browser|address_bar]", open),
+		newRule("$enter {url} in|into|on [the] [browser|browser's] address_bar|url_bar", open),
+		newRule("$open [the] homepage [at|:|-] {url}", open),
 		newRule("$open [the] {name} page|url|site|website [at|:|-] {url}", open),
 		newRule("$open|start [the|a] [web] $app [in] [the|a|any] [supported] [browser]", just(action.Open, "")),
 		newRule("enter|hit the_url|url|the_application_url", just(action.Open, "")),
-		newRule("reload|refresh [the] [current] [page|browser|screen|tab]", just(action.Reload, "")),
+		newRule("reload|refresh [the] [current] [browser] [page|screen|tab|window]", just(action.Reload, "")),
 		newRule("press|hit f5", just(action.Reload, "")),
-		newRule("go|navigate back [to_the_previous_page] [using|with|in] [the] [browser|browser's] [back] [button]", just(action.Back, "")),
+		newRule("go|navigate back [to_the_previous_page|one_page|a_page] [using|with|in] [the] [browser|browser's] [back] [button]", just(action.Back, "")),
 		newRule("$click|use [on] [the] browser|browser's back [button|arrow]", just(action.Back, "")),
+		newRule("$click|use [the] back [button|arrow] in|of|on the browser", just(action.Back, "")),
 		newRule("go|navigate forward", just(action.Forward, "")),
 		newRule("$click|use [on] [the] browser|browser's forward [button|arrow]", just(action.Forward, "")),
 		newRule("switch|go|return|move [back] to [the] @which:new|newly_opened|first|main|original|previous|parent|second|popup|pop-up [browser] tab|window", switchTab),
@@ -34,23 +37,29 @@ func navigationRules() []rule[actions] {
 		newRule("$open|$look|check [the] downloaded_file", func(*match) (actions, bool) {
 			return actions{{Do: action.Look, Target: &action.Target{Kind: action.Download, Noun: "downloaded file"}}}, true
 		}),
-		newRule("$open|$click|$select [on] [the] {path}", func(m *match) (actions, bool) {
-			var all actions
-			for rest := m.slot("path"); len(rest) > 0; {
-				end := slices.IndexFunc(rest, func(t token) bool { return t.is(">", "→", "->", "»") })
-				if end < 0 {
-					end = len(rest)
-				}
-				t, ok := m.target(rest[:end])
-				if !ok {
-					return nil, false
-				}
-				all, rest = append(all, action.Action{Do: action.GoTo, Target: &t}), rest[min(end+1, len(rest)):]
-			}
-			return all, len(all) > 1
-		}),
-		newRule("@verb:$open|switch_to {target}", goTo),
+		newRule("[@verb:$open|$click|$select|menu_:] [on] [the] {path}", path),
+		newRule("@verb:$open|switch_to|switch_over_to|switch_back_to|move_to|change_to {target}", goTo),
 	}
+}
+
+// path reads "Settings > Users". With no verb before it, each part has to look like a caption.
+func path(m *match) (actions, bool) {
+	var all actions
+	for rest := m.slot("path"); len(rest) > 0; {
+		end := slices.IndexFunc(rest, func(t token) bool { return t.is(">", "→", "->", "»", "›") })
+		if end < 0 {
+			end = len(rest)
+		}
+		if end == len(m.slot("path")) {
+			return nil, false
+		}
+		t, ok := m.target(rest[:end])
+		if !ok || !m.has("verb") && !t.Quoted && (!m.isCaption(rest[:end]) || end > 1 && rest[0].is(verbs...)) {
+			return nil, false
+		}
+		all, rest = append(all, action.Action{Do: action.GoTo, Target: &t}), rest[min(end+1, len(rest)):]
+	}
+	return all, len(all) > 1
 }
 
 // goTo reads the way to a page, tab or menu that is known by its name.
@@ -58,8 +67,20 @@ func goTo(m *match) (actions, bool) {
 	t, ok := m.target(m.slot("target"))
 	given := m.slot("target").trimArticle()
 	// "The list of loans" describes a page, and "launch the search" is about none.
-	typed := t.Kind != action.Anything && t.Kind != action.List && len(t.Where) == 0
+	typed := t.Noun != "" && t.Kind != action.List && len(t.Where) == 0
 	oneWord := len(given) == 1 && m.word("verb") != "launch" && m.word("verb") != "load"
 	named := t.Quoted || given[0].capitalised() || oneWord || typed || t.Kind == action.Page && len(given) <= 3
+	// "Move to Trash" and "Bring up the history" are goals, and an address is no link's name.
+	if _, isAddress := address(given[:1]); isAddress && len(t.Where) > 0 {
+		return nil, false
+	}
+	switch m.word("verb") {
+	case "move", "change":
+		named = t.Kind == action.Tab
+	case "switch":
+		named = named && (t.Noun != "" || !given[0].lowerCase())
+	case "bring", "pull", "start", "begin":
+		named = typed && t.Kind != action.Anything
+	}
 	return actions{{Do: action.GoTo, Target: &t}}, ok && named && (t.Name != "" || t.Kind == action.Dropdown || t.Noun == "menu")
 }

@@ -13,6 +13,8 @@ func fieldFirst(m *match) (actions, bool) {
 	for len(field) > 1 && field[0].isLower("valid", "invalid", "correct", "incorrect", "wrong", "existing", "registered") {
 		field = field[1:]
 	}
+	// In "the name Dana" and "username (Dana)", the capital sets the value apart.
+	apart := m.slot("field")[0].is("the") || given[0].kind == bracketed
 	if len(given) == 1 && given[0].kind == bracketed {
 		given = example(given[0])
 	}
@@ -21,7 +23,7 @@ func fieldFirst(m *match) (actions, bool) {
 	if len(given) == 0 || field.has(token.literal) && !field.isQuote() {
 		return nil, false
 	}
-	if m.has("sign") || field.last().is(fieldWords...) && (given[0].literal() || m.has("as")) || !field.isQuote() && given.isQuote() {
+	if m.has("sign") || field.last().is(fieldWords...) && (given[0].literal() || m.has("as") || apart && isProperName(given) && !field.has(token.capitalised)) || !field.isQuote() && given.isQuote() {
 		return fill(m)
 	}
 	return nil, false
@@ -41,7 +43,8 @@ func pairRules() []rule[actions] {
 		newRule("{value} $into {field}", fill),
 		newRule("{value} as {field}", func(m *match) (actions, bool) {
 			all, ok := fill(m)
-			return all, ok && m.slot("value").has(token.literal) && (!m.slot("field").isQuote() || m.slot("value")[0].hasPlaceholder())
+			theField := m.slot("field")[0].isLower("the") && !m.slot("value")[0].is("the")
+			return all, ok && (m.slot("value").has(token.literal) || theField) && (!m.slot("field").isQuote() || m.slot("value")[0].hasPlaceholder())
 		}),
 		newRule("{what} {value} $into {field}", func(m *match) (actions, bool) {
 			given := m.slot("value")
@@ -73,30 +76,42 @@ var remarks = wordSet(`note notes nb n.b ps precondition preconditions pre-condi
 	postcondition post-condition condition expected expectation actual result results outcome output step steps test case scenario
 	given when then and but or if else todo tip hint warning caution important attention remark remarks example e.g optional assumption
 	setup cleanup teardown goal objective purpose action data input error info ref reference requirement
-	url link page screen tab menu button section dialog browser device environment env os platform actor persona as`)
+	url link page screen tab menu button section dialog browser device environment env os platform actor persona as
+	success message toast notification alert`)
 
-// barePairs reads a step that is nothing but "Label: value", once or several times.
-func barePairs(text string) (actions, bool) {
-	var all actions
-	p := newParser(true)
-	for _, sentence := range sentences(text) {
-		sentence = sentence.withoutStop()
-		fills, ok := series(sentence, p.barePair)
-		if !ok || p.exhausted() {
-			return nil, false
-		}
-		all = append(all, withActionClause(fills, sentence)...)
+// pairsThenActions reads a sentence of a step that opens with "Label: value", once or several times.
+func (p *parser) pairsThenActions(sentence tokens, earlier actions) actions {
+	ts := sentence.withoutStop()
+	if p.pastPairs || len(ts) > maxTokens {
+		return p.sentenceActions(sentence, earlier)
 	}
-	return all, len(all) > 0
+	first := clauses(ts)[0]
+	fills, ok := series(first, p.barePair)
+	if p.pastPairs = !ok || len(first) < len(ts); !ok {
+		return p.sentenceActions(sentence, earlier)
+	}
+	if fills = withActionClause(fills, first); p.pastPairs {
+		return append(fills, p.sentenceActions(ts[len(first):], fills)...)
+	}
+	return fills
+}
+
+// cutPair cuts "Label: value" or "Label = value", if the label may be one.
+func cutPair(ts tokens) (label, given tokens, ok bool) {
+	at := slices.IndexFunc(ts, func(t token) bool { return t.is(":", "=") })
+	if at < 1 || at == len(ts)-1 {
+		return nil, nil, false
+	}
+	return ts[:at], ts[at+1:], isBareLabel(ts[:at])
 }
 
 func (p *parser) barePair(ts tokens) (actions, bool) {
-	at := slices.IndexFunc(ts, func(t token) bool { return t.is(":") })
-	if at < 1 || at == len(ts)-1 || !isBareLabel(ts[:at]) || !isBareValue(ts[at+1:]) {
+	label, given, ok := cutPair(ts)
+	if !ok || !isBareValue(given) {
 		return nil, false
 	}
-	t, isField := p.field(ts[:at])
-	text, isValue := value(ts[at+1:])
+	t, isField := p.field(label)
+	text, isValue := typedValue(given)
 	return actions{{Do: action.Fill, Target: &t, Value: text}}, isField && isValue && t.Kind == action.Field && t.Name != "" && len(t.Where) == 0
 }
 
@@ -121,7 +136,12 @@ func isBareValue(ts tokens) bool {
 	isAddress = isAddress && (!ts[0].hasPlaceholder() || strings.Contains(text, "/") || strings.Contains(text, "url"))
 	aboutField := states[ts.last().word] != "" || isAboutPresence(text) || ts[0].is(vagueWords...) ||
 		slices.Contains([]string{"n/a", "none", "-", "tbd", "yes", "true", "false", "optional", "default", "hidden"}, text)
-	return len(ts) <= longestCaption && !isAddress && !aboutField && !ts[0].isCommand() && !ts[1:].has(token.lowerCase) && !ts.hasWord(">", "→", "->")
+	return len(ts) <= longestCaption && !isAddress && !aboutField && !ts[0].isCommand() && (!ts[1:].has(token.lowerCase) || isPlainText(ts)) && !ts.hasWord(">", "→", "->")
+}
+
+// isProperName reports whether words are all capitalised, and say nothing about a field.
+func isProperName(ts tokens) bool {
+	return len(ts) > 0 && isBareValue(ts) && !ts.has(func(t token) bool { return !t.capitalised() })
 }
 
 // isDescription reports whether words say what sort of value is meant, as "a valid email address" does.

@@ -33,6 +33,7 @@ type rule[T any] struct {
 // match is one way in which tokens fit a pattern.
 type match struct {
 	*parser
+	whole tokens
 	// slots is a stack: the latest of a name counts.
 	slots []slot
 	// not, plural and modal come from the verb. Modal says that a word such as "should" stands before it.
@@ -97,7 +98,7 @@ type offer struct {
 	bit  uint16
 }
 
-const maxRules = 112
+const maxRules = 160
 
 func newRuleSet[T any](groups ...[]rule[T]) *ruleSet[T] {
 	set := &ruleSet[T]{rules: slices.Concat(groups...), offers: map[string][]offer{}}
@@ -132,7 +133,7 @@ func apply[T any](p *parser, set *ruleSet[T], ts tokens) (result T, ok bool) {
 			offered[o.rule] |= o.bit
 		}
 	}
-	m := &match{parser: p}
+	m := &match{parser: p, whole: ts}
 	for i, r := range set.rules {
 		if offered[i] == set.needs[i] && m.fit(r.pattern, ts, func() bool {
 			// A rule's function may set slots of its own, which the next try must not see.
@@ -172,7 +173,7 @@ func (m *match) fit(pattern []element, ts tokens, done func() bool) bool {
 		for n := auxiliaries(ts); n >= 0; n-- {
 			// In "Status is Available", the capital makes the word a value.
 			named := n < len(ts) && ts[n].capitalised() && !pattern[1].slot && !pattern[1].optional
-			if !named && m.readVerb(ts[:n], e.verb) && (n == len(ts) || !ts[n].is("not", "never")) && take(n) {
+			if !named && m.readVerb(ts[:n], e.verb) && (n == len(ts) || !ts[n].isLower("not", "never")) && take(n) {
 				return true
 			}
 		}

@@ -21,7 +21,13 @@ func placeRules() []rule[checks] {
 				return all, true
 			}
 		}
+		if len(ts) > 3 && ts.startsWith([]string{"the", "same"}) {
+			ts = ts[2:]
+		}
 		t, ok := m.target(ts)
+		if ok && ts[0].capitalised() && t.Phrase != "" && t.Kind != action.Page && t.Kind != action.Form && len(t.Where) == 0 {
+			t = action.Target{Name: t.Phrase} // "Price list" is the page's name.
+		}
 		if !ok && len(ts.trimArticle()) == 1 {
 			t, ok = m.name(ts.trimArticle())
 		}
@@ -56,7 +62,11 @@ func placeRules() []rule[checks] {
 			all, ok := arrives(m)
 			return all, ok && all[0].Subject.Kind == action.URL
 		}),
-		newRule("$user <is> [back] on {page}", arrives),
+		newRule("$user <is> [back] on|at {page}", arrives),
+		newRule("[the] page <is> titled|headed {value}", func(m *match) (checks, bool) {
+			m.set("subject", words("page", "title"))
+			return m.comparison(action.Equals)
+		}),
 		newRule("$user <is> logged|signed @way:in|out", signedIn),
 		newRule("$user <does> logged|signed @way:in|out", signedIn),
 		newRule("[a|the] [file] [named|called] [{name}] [file] <is> downloaded", download),

@@ -12,10 +12,10 @@ var (
 		phrases [][]string
 		place   action.Place
 	}{
-		{phrases("next_to|beside|near|adjacent_to|against|for|to_the_left_of|to_the_right_of"), action.Near},
+		{phrases("next_to|beside|near|adjacent_to|against|for|to_the_left_of|to_the_right_of|in_front_of"), action.Near},
 		{phrases("under|below|beneath|underneath"), action.Below},
 		{phrases("above"), action.Above},
-		{phrases("in|inside|within|from|on|of"), action.In},
+		{phrases("in|inside|within|among|from|on|of"), action.In},
 	}
 	edgePattern = newRule[any]("at|on|in|from [the] @side:top|bottom|upper|lower|left|right|top-right|top-left|bottom-right|bottom-left|"+
 		"top_right|top_left|bottom_right|bottom_left|upper_right|upper_left|upper-right|upper-left|lower_right|lower_left [corner|side|hand_side|edge] [of] [{of}]", nil).pattern
@@ -149,6 +149,9 @@ func (p *parser) place(t *action.Target, ts tokens, marked bool) bool {
 			}
 			rest := ts[len(phrase):]
 			of, ok := p.target(rest)
+			if len(rest) == 2 && rest.startsWith([]string{"the", "title"}) && preposition.place != action.In {
+				of, ok = action.Target{Kind: action.Heading, Noun: "heading"}, true
+			}
 			if !ok {
 				return false
 			}
@@ -192,6 +195,13 @@ func (ts tokens) trimArticle() tokens {
 	return ts
 }
 
+func endsInNumber(name string) bool {
+	at := strings.LastIndexByte(name, ' ')
+	return at > 0 && isNumber(name[at+1:])
+}
+
+func isInDialog(r action.Relation) bool { return r.Of.Kind == action.Dialog }
+
 // targets reads "A and B", where a plural noun may follow the last for all: "the A and B fields".
 func (p *parser) targets(ts tokens) ([]action.Target, bool) {
 	one := func(ts tokens) ([]action.Target, bool) {
@@ -219,12 +229,12 @@ func (p *parser) targets(ts tokens) ([]action.Target, bool) {
 	}
 	all, ok := series(ts, one)
 	// In "Rooms 2 and 3", the last is no name by itself.
-	if ok && len(all) > 1 && ts.last().kind == plain && isNumber(all[len(all)-1].Name) && !isNumber(all[0].Name) {
+	if ok && len(all) > 1 && ts.last().kind == plain && isNumber(all[len(all)-1].Name) && endsInNumber(all[len(all)-2].Name) {
 		return nil, false
 	}
-	// In "A and B in the palette", the place is that of both.
+	// In "A and B in the palette", the place is that of both. A dialog may be what the first click opens.
 	for i := 0; ok && i < len(all)-1; i++ {
-		if last := all[len(all)-1]; len(all[i].Where) == 0 && all[i].Edge == "" {
+		if last := all[len(all)-1]; len(all[i].Where) == 0 && all[i].Edge == "" && !(p.acting && slices.ContainsFunc(last.Where, isInDialog)) {
 			all[i].Where, all[i].Edge = last.Where, last.Edge
 		}
 	}

@@ -28,6 +28,8 @@ type token struct {
 	// tight says that no space comes before it.
 	tight       bool
 	placeholder bool
+	// supplied says that the grammar put it in.
+	supplied bool
 }
 
 type tokens []token
@@ -61,7 +63,7 @@ func sentences(text string) []tokens {
 		start := 0
 		for i, t := range ts {
 			last := i+1 == len(ts)
-			if last || t.word == ";" || t.word == "." && ts[i+1].opensSentence() && !isAbbreviation(ts[max(i-1, 0)].word) {
+			if last || t.word == ";" || t.word == "." && ts[i+1:].opensSentence() && !isAbbreviation(ts[max(i-1, 0)].word) {
 				if sentence := ts[start : i+1].trim(";"); len(sentence.withoutStop()) > 0 {
 					all = append(all, sentence)
 				}
@@ -76,10 +78,15 @@ func sentences(text string) []tokens {
 	return all
 }
 
-func (t token) opensSentence() bool { return t.kind == quoted || t.capitalised() || t.hasPlaceholder() }
+// opensSentence reports whether the words after a full stop start anew. Without a capital, they need a verb of their own.
+func (ts tokens) opensSentence() bool {
+	t := ts[0]
+	goesOn := !t.lowerCase() && !strings.ContainsAny(t.raw, "-_") || t.is(clauseWords...) || t.is(functionWords...) && !t.is("the") || t.isVerbOfChecks()
+	return t.kind == quoted || t.capitalised() || t.hasPlaceholder() || !goesOn && (t.is(verbs...) || ts[:min(len(ts), 4)].has(token.isVerbOfChecks))
+}
 
 func isAbbreviation(word string) bool {
-	return slices.Contains([]string{"e.g", "i.e", "mr", "mrs", "ms", "dr", "st", "no", "vs"}, word)
+	return slices.Contains([]string{"e.g", "i.e", "mr", "mrs", "ms", "dr", "st", "no", "vs", "etc", "ex", "approx", "inc", "ltd", "max", "min"}, word)
 }
 
 func tokenize(line string) tokens {
@@ -136,7 +143,7 @@ func mayHavePlaceholder(text string) bool {
 func words(all ...string) tokens {
 	ts := make(tokens, len(all))
 	for i, word := range all {
-		ts[i] = token{raw: word, text: word, word: word}
+		ts[i] = token{raw: word, text: word, word: word, supplied: true}
 	}
 	return ts
 }

@@ -2,6 +2,7 @@ package interpret
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 )
 
@@ -13,6 +14,28 @@ func value(ts tokens) (string, bool) {
 	}
 	counted := len(ts) > 1 && ts[0].literal() && !ts[1:].has(func(t token) bool { return !t.lowerCase() })
 	return text, !counted && !ts.last().is(fieldWords...)
+}
+
+// typedValue is value, where the sentence leaves no doubt that the words are the text itself.
+func typedValue(ts tokens) (string, bool) {
+	if text, ok := value(ts); ok || !isPlainText(ts) {
+		return text, ok
+	}
+	return ts.String(), true
+}
+
+// aboutText are words with which testers say what sort of text they mean.
+var aboutText = wordSet(`too very long short empty blank only just special numeric alphanumeric letter character digit word words space
+	uppercase lowercase upper lower case format maximum minimum max min limit weak strong bad good sample dummy fake test old current
+	criteria keyword amount price type code filled left leave default above below here previous future past today tomorrow yesterday`)
+
+// isPlainText reports whether a few words without a capital are a text, as "weekly shop" is, and describe none.
+func isPlainText(ts tokens) bool {
+	describing := func(t token) bool {
+		return !t.isContentWord() || t.isNoValue() || t.isNoun() || aboutText[t.word] || judgements[t.word] || t.is(fieldWords...) || t.is(vagueWords...) ||
+			selectors[t.word] && !t.is("new")
+	}
+	return len(ts) > 0 && len(ts) <= longestLabel && !ts.has(describing) && !ts.last().is("new")
 }
 
 // wording reads a text that may be meant as it stands.
@@ -52,6 +75,14 @@ func (t token) isNoValue() bool {
 	gap := (strings.HasPrefix(t.raw, "<") || strings.HasPrefix(t.raw, "[")) && !t.hasPlaceholder() || hasStandIn(t.raw) || strings.Contains(t.raw, "YYYY")
 	return t.kind == quoted || t.kind == bracketed || t.is(":", ";") || t.hasStrayQuote() || aboutValues || gap ||
 		t.isLower(clauseWords...) || proseWords[t.word] && t.lowerCase()
+}
+
+// isCode reports whether a word without a capital is joined as a name is, and as "read-only" and "up-to-date" are not.
+func isCode(t token) bool {
+	prefix, _, joined := strings.Cut(strings.NewReplacer("_", "-", ".", "-", "/", "-").Replace(t.word), "-")
+	english := slices.Contains([]string{"non", "pre", "auto", "re", "un", "up", "out", "read", "well", "case", "self", "user", "full", "pop", "n"}, prefix) ||
+		t.isInflected() && !strings.HasSuffix(t.word, "s") || strings.HasSuffix(t.word, "ble") || strings.HasSuffix(t.word, "ive")
+	return t.lowerCase() && joined && !english
 }
 
 // firm reports whether unquoted words are so plainly a value that a different one contradicts them.

@@ -5,12 +5,12 @@ import "strings"
 var (
 	copulas   = strings.Fields("is are be been am isn't aren't get gets remain remains stay stays become becomes")
 	negations = strings.Fields("not never isn't aren't shouldn't doesn't don't won't mustn't longer cannot can't")
-	modals    = strings.Fields("should must will shall does do has have can now still also both all then no again already immediately automatically successfully")
+	modals    = strings.Fields("should must will shall does do has have can now still also both all then no again already immediately automatically successfully just")
 )
 
 func auxiliaries(ts tokens) int {
 	n := 0
-	for n < len(ts) && !ts[n].capitalised() && (ts[n].is(copulas...) || ts[n].is(negations...) || ts[n].is(modals...)) {
+	for n < len(ts) && (!ts[n].capitalised() || ts[n].raw == "NOT") && (ts[n].is(copulas...) || ts[n].is(negations...) || ts[n].is(modals...)) {
 		n++
 	}
 	// "Can be selected" is about what is possible, and says nothing of the page as it is.

@@ -12,25 +12,30 @@ var vocabulary = map[string]string{
 	"$click":  "click|tap|press|hit|push|left-click|left_click",
 	"$enter":  "enter|type|type_in|input|put|write|key_in|provide|insert|fill|fill_in|re-enter|retype|paste",
 	"$select": "select|choose|pick",
-	"$open":   "open|go_to|go_back_to|return_to|navigate_to|navigate_back_to|browse_to|visit|launch|load|access|open_up|reopen",
-	"$look":   "look_at|observe|inspect|read|view|review|examine|notice|watch|locate",
-	"$verify": "verify|ensure|confirm|check|assert|validate|make_sure|observe|expect|see|notice",
+	"$open": "open|go_to|go_back_to|return_to|navigate_to|navigate_back_to|browse_to|visit|launch|load|access|open_up|reopen|" +
+		"head_to|head_over_to|go_over_to|go_straight_to|go_directly_to|back_to|bring_up|pull_up|start_at|start_on|start_from|begin_at|begin_on",
+	"$look":   "look_at|observe|inspect|read|view|review|examine|notice|watch|locate|have_a_look_at|take_a_look_at|look_through|look_over|read_through",
+	"$verify": "verify|ensure|confirm|check|assert|validate|make_sure|observe|expect|see|notice|double-check",
 	"$into":   "in|into|in_to|inside|on|under|to|for|at",
-	"$signIn": "log_in|login|sign_in|signin|log_on|logon|authenticate|log-in|sign-in",
+	"$signIn": "log_in|login|sign_in|signin|log_on|logon|authenticate|log-in|sign-in|log_back_in|sign_back_in",
 	"$app":    "app|application|site|website|web_site|web_application|portal|system|browser|url|application_url|app_url|base_url|website_url",
 	"$user":   "user|the_user|a_user|users|i|you|we|he|she|they",
 	"$shown": "displayed|shown|visible|present|available|there|back|seen|offered|open|opened|loaded|rendered|showing|" +
-		"displaying|presented|appearing",
-	"$appears":    "appear|appears|show_up|shows_up|pop_up|pops_up|come_up|comes_up|display|displays|reappear|reappears",
+		"displaying|presented|appearing|on_screen",
+	"$appears":    "appear|appears|show_up|shows_up|pop_up|pops_up|come_up|comes_up|display|displays|reappear|reappears|come_back|comes_back",
 	"$opens":      "open|opens|load|loads",
 	"$disappears": "disappear|disappears|vanish|vanishes|close|closes|go_away|goes_away",
-	"$gone":       "gone|hidden|closed|removed|dismissed|invisible|absent",
+	"$gone":       "gone|hidden|closed|removed|dismissed|invisible|absent|missing",
 	"$shows":      "show|shows|display|displays",
 	"$says":       "say|says|read|reads|ask|asks|state|states",
 	"$contains":   "contain|contains|include|includes|mention|mentions",
 	"$saying":     "containing|saying|reading|stating|asking|named|called|labelled|labeled|titled|with_text|with_the_text|with_message|with_the_message|that_says|with_title|with_the_title",
 	"$system":     "the_system|system|the_app|the_application|application|the_site|the_website",
-	"$seconds":    "second|seconds|sec|secs|s",
+	"$becomes": "=|equal|equals|change_to|changes_to|update_to|updates_to|default_to|defaults_to|has_the_value|has_value|have_the_value|" +
+		"goes_to|go_to|goes_back_to|go_back_to|turns_to|switches_to|resets_to|comes_to|stays_at|remains_at",
+	"$setTo":   "set_to|preset_to|equal_to|changed_to|updated_to|reset_to|back_to|displayed_as|shown_as|exactly|filled_with|filled_in_with|prefilled_with|pre-filled_with",
+	"$text":    "text|value|contents|content|everything|whatever_is|what_is|all_text|all_the_text",
+	"$seconds": "second|seconds|sec|secs|s",
 }
 
 // nouns are the tester's words for kinds of thing. A phrase's words are joined by "_".
@@ -49,12 +54,12 @@ var nouns = map[action.Kind]string{
 	action.Heading:  "heading|headline|page_heading|main_heading|page_header|subheading",
 	action.Text:     "text|label|word|words|caption|sentence",
 	action.Line:     "line|note|count|counter|badge",
-	action.Message:  "message|toast|notification|notice|toast_message|confirmation_message|alert_message|status_message|information_message|info_message",
+	action.Message:  "message|toast|notification|notice|toast_message|confirmation_message|alert_message|status_message|information_message|info_message|notification_bar",
 	action.Warning:  "error|error_message|validation_message|validation_error|validation_error_message|warning|warning_message|error_text",
 	action.Success:  "success_message|success_notification|success_toast",
 	action.Item:     "item|entry|result|record|product|list_item|search_result",
 	action.Row:      "row|table_row",
-	action.Column:   "column|column_heading|column_header",
+	action.Column:   "column|column_heading|column_header|cell",
 	action.Table:    "table|grid",
 	action.List:     "list",
 	action.Form:     "form",
@@ -62,11 +67,11 @@ var nouns = map[action.Kind]string{
 		"confirmation_dialog|confirmation_popup|confirmation_box|confirmation_prompt|confirm_dialog|browser_alert",
 	action.Calendar: "calendar|date_picker|datepicker",
 	action.Region: "section|panel|pane|area|bar|banner|card|tile|block|widget|frame|iframe|sidebar|header|footer|menu|navigation|navbar|" +
-		"toolbar|breadcrumb|breadcrumbs|results|search_results|canvas|palette|preview|tooltip|navigation_bar|nav_bar|navigation_menu|menu_bar|side_menu|side_panel",
+		"toolbar|breadcrumb|breadcrumbs|tool_tip|results|search_results|canvas|palette|preview|tooltip|navigation_bar|nav_bar|navigation_menu|menu_bar|side_menu|side_panel",
 	action.Page:     "page|screen|module|webpage|web_page",
 	action.Window:   "window|browser_tab|new_tab|new_window|browser_window|popup_window|pop-up_window|new_browser_tab|new_browser_window",
 	action.URL:      "url|page_url|current_url|address_bar|browser_url",
-	action.Title:    "page_title|tab_title|browser_title|window_title",
+	action.Title:    "page_title|tab_title|browser_title|browser_tab_title|window_title",
 	action.Download: "downloaded_file",
 	action.Anything: "node|chip|element",
 }
@@ -93,7 +98,7 @@ func wordSet(words string) map[string]bool {
 // plainNouns are the one word for the nouns that have several.
 var plainNouns = map[string]string{
 	"search results": "results", "navigation bar": "navigation", "nav bar": "navigation", "navigation menu": "navigation",
-	"menu bar": "menu", "side menu": "sidebar", "side panel": "sidebar", "browser title": "tab title", "window title": "tab title",
+	"menu bar": "menu", "tool tip": "tooltip", "side menu": "sidebar", "side panel": "sidebar", "browser title": "tab title", "browser tab title": "tab title", "window title": "tab title",
 }
 
 var (
@@ -117,6 +122,8 @@ var (
 		code date keyword term query message comment description title id phone characters spaces amount quantity information
 		url input something anything nothing string digits letters otp age zip postcode city country subject user keywords chars numbers symbols
 		firstname lastname telephone`)
+	// namedThings are what apps call by a name of its own, as in "the staff folder".
+	namedThings   = strings.Fields("folder file account project group device task board document team category tag repository ticket issue")
 	functionWords = strings.Fields("the a an for in on of with by as to than from at per via into under above below and")
 	keyNames      = map[string]string{
 		"enter": "Enter", "return": "Enter", "tab": "Tab", "esc": "Escape", "escape": "Escape", "space": "Space", "spacebar": "Space",

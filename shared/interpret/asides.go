@@ -1,0 +1,105 @@
+package interpret
+
+import (
+	"slices"
+
+	"testhand/shared/action"
+)
+
+const (
+	repeated  = "again|once_again|once_more|one_more_time|a_second_time|as_well|too"
+	untouched = "without saving|touching|changing|clicking|interacting_with [it|anything]"
+	aims      = "open|close|expand|collapse|confirm|save|submit|continue|proceed|sort|dismiss|cancel|show|hide|reveal|select|finish|apply|" +
+		"log_in|sign_in|search|edit|delete|remove"
+)
+
+// asideRules read what testers say around an action, and leave the {core} to the other rules.
+func asideRules() []rule[actions] {
+	return []rule[actions]{
+		newRule("{core} @aside:"+repeated, func(m *match) (actions, bool) {
+			all, ok := m.core()
+			return all, ok && !m.slot("aside").has(token.capitalised) && !m.slot("core").last().is("try")
+		}),
+		newRule("{core} twice", func(m *match) (actions, bool) {
+			once, ok := m.pointerCore()
+			return slices.Concat(once, once), ok
+		}),
+		newRule("{core} [,] "+untouched, (*match).core),
+		newRule(untouched+" [,] {core}", (*match).core),
+		newRule("{core} @aside:to @aim:"+aims+" [{object}]", purpose),
+		newRule("{core} [,] instead_of|rather_than|,_not {other}", func(m *match) (actions, bool) {
+			all, ok := m.pointerCore()
+			_, isTarget := m.target(m.slot("other"))
+			return all, ok && isTarget
+		}),
+		newRule("$click|hover|double-click|right-click {rest}", remarked),
+	}
+}
+
+// core reads the action proper. The aside may yet be the end of a caption, as in "Run again".
+func (m *match) core() (actions, bool) {
+	all, ok := apply(m.parser, m.actions, m.slot("core"))
+	if !ok || !m.has("aside") || len(all) != 1 || all[0].Do != action.Click {
+		return all, ok
+	}
+	if t := *all[0].Target; !t.Quoted && t.Noun == "" && len(t.Where) == 0 && t.Name != "" {
+		t.Phrase = t.Name + " " + slices.Concat(m.slot("aside"), m.slot("aim"), m.slot("object")).String()
+		all[0].Target = &t
+	}
+	return all, true
+}
+
+// pointerCore is core for one click or key. Typed text has no asides, since they could be a part of it.
+func (m *match) pointerCore() (actions, bool) {
+	all, ok := m.core()
+	return all, ok && len(all) == 1 && slices.Contains([]action.Verb{action.Click, action.DoubleClick, action.RightClick, action.Hover, action.Press}, all[0].Do)
+}
+
+// purpose reads "to expand it". One that names an outcome, as "to open the Orders page" does, is a claim, and is refused.
+func purpose(m *match) (actions, bool) {
+	object := m.slot("object")
+	plain := len(object) == 1 && object[0].is("it", "them") ||
+		len(object) == 2 && (object[0].is("the") && object[1].lowerCase() || object[0].is("by") && m.word("aim") == "sort") ||
+		len(object) == 0 && !m.slot("core").last().is("go", "back", "return", "switch", "skip", "jump", "proceed", "continue", "add")
+	if !plain || m.slot("aim")[0].capitalised() {
+		return nil, false
+	}
+	return m.pointerCore()
+}
+
+// remarked reads a click that ends in brackets: its place, its looks, or what it is not.
+func remarked(m *match) (actions, bool) {
+	ts := m.whole
+	core, remark := ts[:len(ts)-1], bracketedWords(ts.last())
+	switch {
+	case len(remark) == 0:
+		return nil, false
+	case remark[0].isLower("not"):
+		core = slices.Concat(core, words(","), remark)
+	case len(remark) == 3 && remark[0].is("the") && remark[1].is(looks...) && remark[2].is("one", "button"):
+	case asPlace(remark) != nil:
+		core = slices.Concat(core, asPlace(remark))
+	default:
+		return nil, false
+	}
+	return apply(m.parser, m.actions, core)
+}
+
+func bracketedWords(t token) tokens {
+	if t.kind != bracketed {
+		return nil
+	}
+	return tokenize(t.text)
+}
+
+// asPlace returns a remark such as "top right" as a phrase of place, or nil.
+func asPlace(remark tokens) tokens {
+	switch {
+	case len(remark) < 2:
+	case remark[0].isLower("top", "bottom", "upper", "lower", "left", "right"):
+		return slices.Concat(words("at", "the"), remark)
+	case remark[0].isLower("in", "on", "at", "under", "below", "above", "next", "inside"):
+		return remark
+	}
+	return nil
+}

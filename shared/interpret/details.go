@@ -1,0 +1,164 @@
+package interpret
+
+import (
+	"slices"
+
+	"testhand/shared/action"
+)
+
+const saying = "saying|asking|stating|reading|containing|showing|that_says|which_says|that_reads|with_the_text|with_text|with_the_message"
+
+// detailRules read a clause and then what it adds about its subject. They come last, since they take a clause apart.
+func detailRules() []rule[checks] {
+	return []rule[checks]{
+		newRule("{clause} [,] "+saying+" [:] {more}", func(m *match) (checks, bool) {
+			all, owner, ok := m.presentThing()
+			verb := slices.IndexFunc(m.slot("clause"), func(t token) bool { return t.isVerbOfChecks() || t.isLower("pops", "comes", "appear", "open") })
+			if !ok || verb < 1 || !owner.Kind.Container() && (!owner.Kind.IsMessage() || owner.Name != "") {
+				return nil, false
+			}
+			said, ok := apply(m.parser, m.checks, slices.Concat(m.slot("clause")[:verb], words("says"), m.slot("more")))
+			if owner.Kind.IsMessage() {
+				return said, ok && len(owner.Where) == 0 && owner.Edge == ""
+			}
+			return append(all, said...), ok
+		}),
+		newRule("{clause} [,] @how:with|including|as {more}", withDetails),
+		newRule("{thing} with {more} @verb:is|are|should|opens|appears {rest}", withDetailsFirst),
+		newRule("{thing} with {more} @verb:opens|appears", withDetailsFirst),
+		newRule("{holder} <does> $shows|has|have {more}", func(m *match) (checks, bool) {
+			holder, ok := m.target(m.slot("holder"))
+			if !ok || m.not || !holder.Kind.Container() || holder.Name == "" && holder.Nth == 0 || holder.Kind == action.Page {
+				return nil, false
+			}
+			return m.cells(m.slot("more"), holder)
+		}),
+		newRule("{clause} {remark}", func(m *match) (checks, bool) {
+			place := asPlace(bracketedWords(m.slot("remark")[0]))
+			if len(m.slot("remark")) != 1 || place == nil {
+				return nil, false
+			}
+			all, ok := apply(m.parser, m.checks, slices.Concat(m.slot("clause"), place))
+			return all, ok && !slices.ContainsFunc(all, func(c action.Check) bool { return c.Value != "" })
+		}),
+	}
+}
+
+// presentThing reads a {clause} which says that one thing is there.
+func (m *match) presentThing() (checks, action.Target, bool) {
+	all, ok := apply(m.parser, m.checks, m.slot("clause"))
+	if !ok || len(all) != 1 || all[0].Not || all[0].That != action.Shown && all[0].That != action.Listed {
+		return nil, action.Target{}, false
+	}
+	return all, all[0].Subject, true
+}
+
+// withDetailsFirst reads "A menu with Rename opens".
+func withDetailsFirst(m *match) (checks, bool) {
+	m.set("clause", slices.Concat(m.slot("thing"), m.slot("verb"), m.slot("rest")))
+	all, ok := withDetails(m)
+	return all, ok && all[0].Subject.Kind.Container()
+}
+
+// withDetails reads what follows "is shown with": the values of an entry, or more things.
+func withDetails(m *match) (checks, bool) {
+	all, owner, ok := m.presentThing()
+	if !ok {
+		return nil, false
+	}
+	var more checks
+	switch ts := m.slot("more"); {
+	case owner.Kind == action.Row && owner.Name != "" || all[0].That == action.Listed:
+		more, ok = m.cells(ts, rowFor(owner))
+	case m.word("how") == "as":
+		ok = false
+	default:
+		more, ok = m.company(ts, owner)
+	}
+	return append(all, more...), ok
+}
+
+func rowFor(t action.Target) action.Target {
+	return action.Target{Kind: action.Row, Noun: "row", Name: t.Name, Quoted: t.Quoted}
+}
+
+// cells reads the values of a row or panel: "status Paid", "a Total of 12", "Owner: Ann", "Paid in the Status column" or just "Paid".
+func (p *parser) cells(ts tokens, owner action.Target) (checks, bool) {
+	all, ok := series(ts, func(ts tokens) (checks, bool) { return apply(p, p.cellRules, ts) })
+	for i := range all {
+		all[i].Subject.Where = within(nil, action.In, owner)
+	}
+	return all, ok
+}
+
+func cellRules() []rule[checks] {
+	labelled := func(m *match) (checks, bool) {
+		label, given := m.slot("label"), m.slot("value")
+		text, ok := value(given)
+		t, named := m.name(label)
+		// With nothing between them, "Paper Moon" is one value, and "status Paid" a label and its value.
+		apart := m.has("sign") || len(label) == 1 && (label[0].lowerCase() && label[0].mayBeNoun() || given[0].literal() && label[0].capitalised() && given.isQuote())
+		return checks{{That: action.Equals, Subject: t, Value: text, Literal: true}}, ok && named && apart && firm(given) && !hasStandIn(text)
+	}
+	return []rule[checks]{
+		newRule("{value} @sign:in|under [the] {label} column", labelled),
+		newRule("[the|a|an] {label} [@sign::|=|set_to] {value}", labelled),
+		newRule("the|a|an {label} @sign:of {value}", labelled),
+		newRule("{value}", func(m *match) (checks, bool) {
+			given := m.slot("value")
+			text, ok := value(given)
+			t := action.Target{Name: text, Quoted: given.isQuote()}
+			return checks{{That: action.Shown, Subject: t}}, ok && (len(given) == 1 && given[0].literal() || isProperName(given)) && !hasStandIn(text)
+		}),
+	}
+}
+
+// company reads the things that are shown with another, or a field's value.
+func (p *parser) company(ts tokens, of action.Target) (checks, bool) {
+	if at := slices.IndexFunc(ts, func(t token) bool { return t.is("set") }); at > 0 {
+		return apply(p, p.checks, slices.Concat(ts[:at], words("is"), ts[at:]))
+	}
+	if len(ts) > 1 && ts.last().isLower("visible", "displayed", "shown") {
+		ts = ts[:len(ts)-1]
+	}
+	inner := &match{parser: p, whole: ts, slots: []slot{{"things", ts}}}
+	all, ok := inner.things(action.Shown, false)
+	for i, c := range all {
+		ok = ok && (c.Subject.Quoted || c.Subject.Noun != "" || len(all) > 1)
+		if of.Name == "" && (of.Kind == action.Dialog || of.Kind == action.Region || of.Kind == action.List) {
+			of.Same = false
+			all[i].Subject.Where = within(c.Subject.Where, action.In, of)
+		}
+	}
+	return all, ok
+}
+
+// scoped reads a sentence that opens with its place, as "In the row for Ann, Status is Paid" does. Found says that it does.
+func (p *parser) scoped(ts tokens) (all checks, found bool) {
+	at := slices.IndexFunc(ts, func(t token) bool { return t.is(",", ":") })
+	if at < 2 || at == len(ts)-1 || ts[:at].has(token.isVerbOfChecks) {
+		return nil, false
+	}
+	scope := slices.Concat(words(ts[0].word), ts[1:at])
+	if ts[at-1].isLower("row") && !ts[0].is(scopeWords...) && ts[at].is(":") {
+		scope = slices.Concat(words("in"), ts[:at])
+	}
+	var probe action.Target
+	// "In Progress, Done and Late are shown" has no place.
+	if !scope[0].is("in", "on", "under", "inside", "within") || !p.place(&probe, scope, scope[0].is("under")) {
+		return nil, false
+	}
+	all, ok := p.conjunction(ts[at+1:], nil, map[int]bool{})
+	for i := range all {
+		ok = ok && p.confineCheck(&all[i], scope)
+	}
+	if !ok {
+		return nil, false
+	}
+	return withClause(all, ts), true
+}
+
+// confineCheck puts a check inside a scope, and refuses where the scope would be lost.
+func (p *parser) confineCheck(c *action.Check, scope tokens) bool {
+	return c.Subject.Name != "" && !c.Subject.Kind.IsPlace() && c.Subject.Kind != action.Download && p.place(&c.Subject, scope, true)
+}

@@ -1,0 +1,143 @@
+package interpret
+
+import (
+	"slices"
+
+	"testhand/shared/action"
+)
+
+var (
+	// parts are the nouns that open a result without their article, as in "Sidebar shows Orders", and are seldom labels.
+	parts = wordSet("heading dialog modal popup pop-up table list form")
+	// holdingParts are more of them, whose presence alone says little: a folded sidebar is still there.
+	holdingParts = wordSet("sidebar header footer menu banner breadcrumb toolbar tooltip panel preview")
+	stateWords   = []string{"enabled", "disabled", "empty", "checked", "unchecked", "ticked", "unticked", "selected", "clickable", "editable"}
+)
+
+// completions lists the full clauses that the words may stand for, the likeliest first.
+func completions(ts, previous tokens) []tokens {
+	if borrowed := borrow(ts, previous); borrowed != nil {
+		return []tokens{borrowed}
+	}
+	first := ts[0]
+	switch {
+	case len(ts) < 2:
+	case parts[first.word] && (ts[1].isVerbOfChecks() || ts[1].isLower("closes", "closed", "still", "now") || ts[1].is(":")),
+		holdingParts[first.word] && (ts[1].isVerbOfChecks() || ts[1].isLower("should", "still", "now")) && !ts[:min(3, len(ts))].hasWord(copulas...):
+		return []tokens{slices.Concat(words("the", first.word), ts[1:]), ts}
+	case first.is("there's"):
+		return []tokens{slices.Concat(words("there", "is"), ts[1:])}
+	case first.is("no") && !ts.has(token.isVerbOfChecks):
+		return []tokens{ts, slices.Concat(words("there", "is", "no"), ts[1:])}
+	case previous != nil:
+	case first.is("should", "show", "shows", "display", "displays", "says", "redirect", "redirects", "redirected"):
+		// A note such as "Redirect to the Home page" is about the app.
+		return []tokens{ts, slices.Concat(words("the", "app", first.word), ts[1:])}
+	case first.is("taken", "returned", "back", "still") && ts[1].isLower("to", "on", "at", "back"):
+		return []tokens{ts, slices.Concat(words("user", "is", first.word), ts[1:])}
+	case first.is("lands", "stays", "remains") && ts[1].isLower("on"):
+		return []tokens{slices.Concat(words("user", first.word), ts[1:])}
+	}
+	return []tokens{ts}
+}
+
+// borrow completes a clause with the subject or the predicate of the one before, or returns nil.
+func borrow(ts, previous tokens) tokens {
+	verb := slices.IndexFunc(previous, func(t token) bool {
+		return t.isVerbOfChecks() || t.isLower("see", "sees", "still", "no", "now", "stays", "remains")
+	})
+	if verb <= 0 {
+		return nil
+	}
+	subject, predicate := previous[:verb], previous[verb:]
+	aux := auxiliaries(predicate)
+	positive, copula := !predicate[:aux].hasWord(negations...), predicate[:aux].hasWord(copulas...)
+	denied := deniedPart(ts)
+	switch n := len(ts); {
+	case !positive:
+	case copula && (n > 2 && ts.last().is("not") && ts[n-2].is("is", "are") || n > 1 && ts.last().is("isn't", "aren't")):
+		// "A" is shown and "B" is not.
+		return slices.Concat(ts, predicate[aux:])
+	case denied != nil && copula && aux < len(predicate) && predicate[aux].isLower("listed", "shown", "displayed", "visible"):
+		// A is listed, but not B.
+		return slices.Concat(denied, words("is", "not"), predicate[aux:])
+	case denied != nil && !copula && aux < len(predicate):
+		// The list shows A, but not B.
+		return slices.Concat(subject, words("does", "not"), predicate[aux:aux+1], denied)
+	case n == 1 && ts[0].isLower(stateWords...) && aux > 0:
+		// The button is visible and enabled.
+		return slices.Concat(subject, predicate[:aux], ts)
+	case n > 1 && ts.last().isLower(stateWords...) && copula && !ts.has(token.isVerbOfChecks) && !ts[0].lowerCase() && auxiliaries(ts[n-2:]) == 0:
+		// Email is ticked, SMS unticked.
+		return slices.Concat(ts[:n-1], words("is"), ts[n-1:])
+	case ts[0].isLower("taken", "redirected", "navigated") && aux > 0:
+		// The user is signed out and taken to the Home page.
+		return slices.Concat(subject, words("is"), ts)
+	}
+	if ts[0].isVerbOfChecks() || ts.startsWith([]string{"no", "longer"}) {
+		// The canvas shows A and no longer shows B.
+		return slices.Concat(subject, ts)
+	}
+	return nil
+}
+
+// deniedPart returns the B of "not B", "no longer B" and "instead of B", and "B or C" for "neither B nor C".
+func deniedPart(ts tokens) tokens {
+	switch {
+	case len(ts) < 2 || ts.has(token.isVerbOfChecks):
+	case ts[0].isLower("not"):
+		return ts[1:]
+	case len(ts) > 2 && !ts[2].lowerCase() && (ts.startsWith([]string{"no", "longer"}) || ts.startsWith([]string{"instead", "of"})):
+		return ts[2:]
+	case ts[0].is("neither"):
+		return eitherOf(ts[1:])
+	}
+	return nil
+}
+
+// eitherOf turns "A nor B" into "A or B", or returns nil.
+func eitherOf(ts tokens) tokens {
+	at := slices.IndexFunc(ts, func(t token) bool { return t.isLower("nor") })
+	if at < 1 {
+		return nil
+	}
+	return slices.Concat(ts[:at], words("or"), ts[at+1:])
+}
+
+// aboutTopic reads a result with no subject, such as "Paused" or "Still reads 5", as one about what its step looks at.
+func aboutTopic(expected string, topic action.Target) (checks, bool) {
+	all := sentences(expected)
+	if len(all) != 1 || topic.Name == "" && topic.Kind != action.Row && !topic.Kind.IsPlace() || topic.Kind == action.Page {
+		return nil, false
+	}
+	ts, p := all[0].withoutStop(), newParser(false)
+	lowered := slices.Concat(words(ts[0].word), ts[1:])
+	if ts[0].is("still", "now", "should", "shows", "says", "reads", "contains") || len(ts) == 1 && states[ts[0].word] != "" && topic.Kind != action.Anything {
+		if len(ts) == 1 {
+			lowered = slices.Concat(words("is"), lowered)
+		}
+		read, ok := apply(p, p.checks, slices.Concat(words("it"), lowered))
+		return withClause(read, ts), ok
+	}
+	text, ok := bareText(ts)
+	c := action.Check{That: action.Equals, Subject: topic, Value: text, Literal: firm(ts) && (ts[0].literal() || isProperName(ts[1:]))}
+	if topic.Kind.Container() && topic.Kind != action.Column {
+		c.That = action.Contains
+	}
+	return withClause(checks{c}, ts), ok
+}
+
+// bareText reads words that are nothing but a value, or several with commas between them.
+func bareText(ts tokens) (string, bool) {
+	if ts.isQuote() {
+		return ts[0].text, true
+	}
+	_, ok := series(ts, func(ts tokens) ([]string, bool) {
+		_, ok := value(ts)
+		verdict := ts.has(func(t token) bool {
+			return judgements[t.word] || proseWords[t.word] || t.is(vagueWords...) || t.is(negations...)
+		})
+		return nil, ok && !verdict && len(ts) <= 2 && !ts[0].lowerCase() && !ts.has(token.isNoun)
+	})
+	return ts.String(), ok && !ts.hasQuote()
+}
