@@ -61,7 +61,8 @@ func TestActions(t *testing.T) {
 		Email: o@hotel.test\nConfirm password: <<word>> => type "o@hotel.test" into the "Email" field | type "<<word>>" into the "Confirm password" field
 		Phone or Email: "not known" => type "not known" into the "Phone or Email" field
 		Step 1: Click Save => click "Save"
-		Floor: 4\nClick Save => ? | click "Save"
+		Floor: 4\nClick Save => type "4" into the "Floor" field | click "Save"
+		Click Save\nFloor: 4 => click "Save" | ?
 		Observe the order of the rooms => look at the page
 		Check the number of guests => look at the page
 		Observe the number of rows in the Arrivals table => look at the "Arrivals" table

@@ -1,0 +1,46 @@
+package page
+
+import (
+	"slices"
+	"strconv"
+
+	"testhand/shared/action"
+)
+
+// position decides "Tea is first": whether the entry at that place of the list has the text.
+func (v View) position(c action.Check) Finding {
+	name := c.Subject.Name
+	place, err := strconv.Atoi(c.Value)
+	if err != nil || place == 0 {
+		return undecided(nil, action.Quote(c.Value)+" is not a place in a list")
+	}
+	list, miss := v.list(action.Target{Kind: action.List, Noun: "list", Where: c.Subject.Where}, []string{name})
+	if miss != nil {
+		return miss.finding()
+	}
+	entries, holders := list.entries(), v.labelled(name)
+	holds := func(entry *Node) bool { return slices.ContainsFunc(holders, entry.Holds) }
+	if !slices.ContainsFunc(entries, holds) {
+		observed := action.Quote(name) + " is not an entry; " + describeEntries(entries)
+		if c.Not || !v.isLiteral(c) || len(v.search(name)) > 0 {
+			return undecided(list, observed)
+		}
+		return contradicted(list, observed)
+	}
+	for i, entry := range entries[1:] {
+		if before := entries[i].Box; entry.Box.bottom() <= before.Y || entry.Box.sharesLine(before) && entry.Box.X < before.X {
+			return undecided(list, "its entries are not drawn in their own order")
+		}
+	}
+	index := place - 1
+	if place < 0 {
+		index = len(entries) + place
+	}
+	if index < 0 || index >= len(entries) {
+		return decided(c.Not, list, describeEntries(entries))
+	}
+	if holds(entries[index]) && len(entries[index].All((*Node).isList)) > 0 {
+		return undecided(entries[index], "that entry has entries of its own")
+	}
+	return decided(holds(entries[index]) != c.Not, entries[index], "that entry is "+action.Quote(entries[index].Text()))
+}
