@@ -20,9 +20,11 @@ const patience = 2 * time.Minute
 
 var binary string
 
+var otherBinary = flag.String("binary", "", "the absolute path of a testhand to try, in place of this tree's")
+
 func TestMain(m *testing.M) {
-	flag.StringVar(&binary, "binary", "", "the absolute path of a testhand to try, in place of this tree's")
-	if flag.Parse(); binary != "" {
+	if flag.Parse(); *otherBinary != "" {
+		binary = *otherBinary
 		m.Run()
 		return
 	}

@@ -64,7 +64,7 @@ func (c *cluster) addHistory(database []string, days, runs int) (execution strin
 		statements = append(statements, fmt.Sprintf(`INSERT INTO executions (id, project_id, number, name, state, set_id, environment, pool, model,
 			parallel, retry_of, created_by, created_at, started_at, finished_at, total, passed)
 			VALUES ('%s', '%s', %d, 'Nightly', 'finished', '', '', 'default', '', 1, '', '', %[4]d, %[4]d, %[4]d, %[5]d, %[5]d); INSERT INTO execution_plans VALUES ('%[1]s', '{}')`,
-			execution, path.Base(c.project), i+1, began, runs))
+			execution, path.Base(c.project), i+2, began, runs))
 		statements = append(statements, fmt.Sprintf(`INSERT INTO runs (id, project_id, execution_id, position, case_id, case_version, case_key, title,
 			data_row, type, state, pool, lock_name, retry_of, steps, created_at, finished_at, duration_ms, verdict)
 			SELECT '%[1]s' || position, project_id, '%[1]s', position, id, 1, case_key, 'Verify that a clerk can approve the refund of the order',
@@ -74,6 +74,7 @@ func (c *cluster) addHistory(database []string, days, runs int) (execution strin
 	}
 	_, err = db.ExecContext(c.t.Context(), "BEGIN;"+strings.Join(statements, ";")+`;
 		UPDATE cases SET last_verdict = CASE WHEN position % 17 = 0 THEN 'failed' ELSE 'passed' END;
+		DELETE FROM run_totals; DELETE FROM case_trends;
 		INSERT INTO run_totals SELECT project_id, finished_at / 900000, COUNT(*), 1, 0, 0, COUNT(*), SUM(duration_ms), 0, 0, 0 FROM runs GROUP BY 1, 2;
 		INSERT INTO case_trends SELECT project_id, case_id, '', '', 1, 'ppppfppppp', CASE WHEN MIN(verdict) = 'failed' THEN 2 ELSE 0 END,
 		MAX(finished_at), MAX(id), MAX(duration_ms), MAX(finished_at) FROM runs GROUP BY 1, 2;

@@ -4,6 +4,7 @@ package e2e
 
 import (
 	"bytes"
+	"encoding/json"
 	"flag"
 	"fmt"
 	"io"
@@ -13,6 +14,7 @@ import (
 	"strings"
 
 	"testhand/server/api"
+	"testhand/server/refusal"
 	"testhand/server/runs"
 	"testhand/server/store"
 	"testhand/shared/run"
@@ -21,66 +23,52 @@ import (
 
 var onPostgres = flag.Bool("postgres", false, "time the server on PostgreSQL")
 
-// database returns the flags for a new one.
-func (s *sheet) database() []string {
-	if *onPostgres {
-		return []string{"--database", services.Postgres(s)}
-	}
-	return nil
-}
-
-// fetch reads a whole reply.
-func (c *cluster) fetch(method, path string, body any) {
-	c.t.Helper()
-	reply, err := c.Open(c.t.Context(), method, path, body)
-	must(c.t, err)
-	defer reply.Close()
-	_, err = io.Copy(io.Discard, reply)
-	must(c.t, err)
-}
+const (
+	lists = `cases cases?offset=LAST cases?limit=500 cases?sort=title cases?folder=Orders cases?tag=smoke cases?last_verdict=failed
+		cases?search=zebra cases?search=enter+invoice case-ids folders tags priorities overview overview?days=366
+		cases/CASE/runs cases/CASE/versions executions executions/EXECUTION/runs runs runs/RUN sets schedules schedule-states
+		environments guidance members audit /api/projects /api/robots /api/users /api/audit /metrics`
+	screens = `overview cases cases/CASE sets sets/SET schedules executions executions/EXECUTION runs/RUN live tasks tasks/new tasks/explore
+		settings settings/environments settings/guidance settings/members settings/users settings/robots settings/audit`
+)
 
 // timeServer times a project that has ten runs for each case.
 func timeServer(s *sheet, cases int) {
 	size, database := counted(cases, "cases"), s.database()
 	var c *cluster
 	s.once("serve, for the first time", "", func() { c = newCluster(s, nil, database...) })
-	file := libraryOf(s, cases)
-	post := func(what, path string, body func() any) {
-		s.time(what, size, func() { c.fetch(http.MethodPost, path, body()) })
-	}
-	upload := func() any { return bytes.NewReader(file) }
-	post("import: preview", c.project+"/import/preview?name=cases.csv", upload)
-	s.once("import", size, func() { c.fetch(http.MethodPost, c.project+"/import?name=cases.csv", upload()) })
-	post("import: the same again", c.project+"/import?name=cases.csv", upload)
-	all := store.Selection{Filter: &store.CaseFilter{}}
-	for _, format := range []string{"csv", "xlsx"} {
-		post("export as "+format, c.project+"/export", func() any { return api.CaseExport{Format: format, Selection: all} })
-	}
-	s.time("export the project", size, func() { c.fetch(http.MethodGet, c.project+"/export", nil) })
-
+	timeImport(s, c, cases)
+	timeExecution(s, c, cases/5)
 	c.server.stop(s)
 	execution := c.addHistory(database, 100, cases/10)
 	s.once("serve, up to the first list", size, func() { c.serve(); c.fetch(http.MethodGet, c.project+"/cases", nil) })
 	s.once("robot, until it is online", "", func() { c.robot(nil) })
 
-	a := newApp(s, "<h1>Stock</h1>")
-	long := c.execute(caseOf(slices.Repeat([]string{`=> "Stock" is shown`}, max(cases/100, 20))...), a.settings())
+	// The case and the run that are opened have as many steps as there are sets, members and the like.
+	several, a := max(cases/100, 10), newApp(s, "<h1>Stock</h1>")
+	content := store.CaseContent{Case: caseOf(slices.Repeat([]string{`=> "Stock" is shown`}, several)...)}
+	long := c.execute(content.Case, a.settings())
 	c.ends(long, run.Passed)
-	one := call[store.Page[store.CaseSummary]](c, http.MethodGet, c.project+"/cases", nil).Items[0].ID
-	set := call[store.Set](c, http.MethodPost, c.project+"/sets", map[string]any{"id": "", "updated_at": 0, "name": "All", "selection": all})
-	ids := strings.NewReplacer("CASE", one, "EXECUTION", execution, "RUN", long.ID, "SET", set.ID, "LAST", fmt.Sprint(cases-100))
-
-	for _, list := range strings.Fields(lists) {
+	stored := call[store.Case](c, http.MethodPost, c.project+"/cases", content)
+	ids := strings.NewReplacer("CASE", stored.ID, "EXECUTION", execution, "RUN", long.ID, "SET", c.furnish(several), "LAST", fmt.Sprint(cases-100))
+	for list := range strings.FieldsSeq(lists) {
 		address := ids.Replace(list)
 		if list[0] != '/' {
 			address = c.project + "/" + address
 		}
 		s.time("GET "+list, size, func() { c.fetch(http.MethodGet, address, nil) })
 	}
+	content.Case.ID = ""
+	s.time("add a case, and list", size, func() {
+		c.fetch(http.MethodPost, c.project+"/cases", content)
+		c.fetch(http.MethodGet, c.project+"/cases", nil)
+	})
+
 	v := c.viewer()
-	s.once("a first screen, with nothing cached", size, func() { v.do("openScreen", "/p/"+path.Base(c.project)+"/cases") })
-	for _, screen := range strings.Fields(screens) {
-		s.time("screen "+screen, size, func() { v.do("openScreen", "/p/"+path.Base(c.project)+"/"+ids.Replace(screen)) })
+	open := func(screen string) { v.do("openScreen", "/p/"+path.Base(c.project)+"/"+ids.Replace(screen)) }
+	s.once("a first screen, with nothing cached", size, func() { open("cases") })
+	for screen := range strings.FieldsSeq(screens) {
+		s.time("screen "+screen, size, func() { open(screen) })
 	}
 	watched := c.execute(caseOf(untilDone), a.settings())
 	a.paint(blue)
@@ -92,31 +80,68 @@ func timeServer(s *sheet, cases int) {
 
 	s.command("backup", size, 0, append([]string{"backup", "backup.zip", "--data", c.dir + "/server"}, database...)...)
 	s.command("restore", size, 0, append([]string{"restore", "backup.zip", "--data", "restored"}, s.database()...)...)
-	order := func() any {
-		return runs.Order{Set: set.ID, Settings: run.Settings{Pool: "nobody", Parameters: map[string]string{"start": "home"}}}
-	}
-	post("see what an execution of all would lack", c.project+"/execution-preview", order)
-	var started []store.Execution
-	s.time("start an execution of all", size, func() {
-		started = append(started, call[store.Execution](c, http.MethodPost, c.project+"/executions", order()))
-	})
-	s.once("cancel it", size, func() {
-		c.fetch(http.MethodPost, c.project+"/executions/"+started[0].ID+"/cancel", nil)
-	})
-	draft := store.CaseContent{Case: caseOf(`Click "Save" => "Saved" is shown`)}
-	draft.Case.ID = ""
-	s.time("add a case, and list", size, func() {
-		c.fetch(http.MethodPost, c.project+"/cases", draft)
-		c.fetch(http.MethodGet, c.project+"/cases", nil)
-	})
 }
 
-const (
-	lists = `cases cases?offset=LAST cases?limit=500 cases?sort=title cases?folder=Orders cases?tag=smoke cases?last_verdict=failed
-		cases?search=zebra cases?search=enter+invoice case-ids folders tags priorities overview overview?days=366
-		cases/CASE/runs cases/CASE/versions executions executions/EXECUTION/runs runs runs/RUN sets schedules schedule-states
-		environments guidance recipe-cases tasks members audit destinations credential-folders
-		/api/projects /api/robots /api/pools /api/users /api/tokens /api/audit /metrics`
-	screens = `overview cases cases/CASE sets sets/SET schedules executions executions/EXECUTION runs/RUN live tasks tasks/new tasks/explore
-		settings settings/environments settings/recipes settings/members settings/robots settings/audit`
-)
+func timeImport(s *sheet, c *cluster, cases int) {
+	size, file := counted(cases, "cases"), libraryOf(s, cases)
+	for _, stage := range [][2]string{{"import: preview", "/preview"}, {"import", ""}, {"import: the same again", ""}} {
+		s.once(stage[0], size, func() {
+			c.fetch(http.MethodPost, c.project+"/import"+stage[1]+"?name=cases.csv", bytes.NewReader(file))
+		})
+	}
+	for _, format := range []string{"csv", "xlsx"} {
+		s.time("export as "+format, size, func() {
+			c.fetch(http.MethodPost, c.project+"/export", api.CaseExport{Format: format, Selection: store.Selection{Filter: &store.CaseFilter{}}})
+		})
+	}
+	s.time("export the project", size, func() { c.fetch(http.MethodGet, c.project+"/export", nil) })
+}
+
+// timeExecution times an execution that no robot takes.
+func timeExecution(s *sheet, c *cluster, cases int) {
+	size, ids := counted(cases, "runs"), call[[]string](c, http.MethodGet, c.project+"/case-ids", nil)
+	order := runs.Order{Selection: &store.Selection{Cases: ids[:cases]}, Settings: run.Settings{Parameters: map[string]string{"start": "home"}}}
+	s.time("an execution: preview", size, func() { c.fetch(http.MethodPost, c.project+"/execution-preview", order) })
+	address := c.project + "/executions"
+	s.once("an execution: start", size, func() { address += "/" + call[store.Execution](c, http.MethodPost, address, order).ID })
+	s.once("an execution: cancel", size, func() { c.fetch(http.MethodPost, address+"/cancel", nil) })
+	s.once("an execution: report", size, func() { c.fetch(http.MethodGet, address+"/report", nil) })
+}
+
+// database returns the flags for a new one.
+func (s *sheet) database() []string {
+	if *onPostgres {
+		return []string{"--database", services.Postgres(s)}
+	}
+	return nil
+}
+
+// furnish adds that many of each thing that a project has a list of, and returns the ID of a set.
+func (c *cluster) furnish(count int) (set string) {
+	for i := range count {
+		add := func(kind, body string) string {
+			body = strings.NewReplacer("#", fmt.Sprint(i), "SET", set).Replace(body)
+			return call[struct{ ID string }](c, http.MethodPost, c.project+"/"+kind, json.RawMessage(body)).ID
+		}
+		set = add("sets", `{"name": "Set #", "selection": {"filter": {"tags": ["smoke"]}}}`)
+		add("schedules", `{"name": "Schedule #", "set": "SET", "cron": "0 2 29 2 *", "time_zone": "UTC"}`)
+		add("environments", `{"name": "Environment #", "settings": {"parameters": {"start": "home"}}}`)
+		add("guidance", `{"name": "Note #", "text": "Orders are under Sales."}`)
+		add("members", `{"email": "tester#@example.com", "role": "tester"}`)
+	}
+	return set
+}
+
+// fetch reads a whole reply. A build from -binary may lack the route.
+func (c *cluster) fetch(method, path string, body any) {
+	c.t.Helper()
+	reply, err := c.Open(c.t.Context(), method, path, body)
+	if refusal.IsNotFound(err) && *otherBinary != "" {
+		fmt.Println("This build has no", path)
+		return
+	}
+	must(c.t, err)
+	defer reply.Close()
+	_, err = io.Copy(io.Discard, reply)
+	must(c.t, err)
+}
