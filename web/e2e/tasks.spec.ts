@@ -203,7 +203,8 @@ test("a prompt is outlined, refined, built, answered, reviewed and run", async (
   await page.goto(address);
   const calls = script.requests.length;
   await press(page, "Accept and run");
-  await expect(page.getByRole("row").filter({ hasText: "A product reaches the cart" })).toContainText("Passed");
+  await expect(page.getByRole("button", { name: "Run again" })).toBeVisible();
+  await expect(page.getByRole("region", { name: /^Step \d/ })).toContainText("Passed");
   expect(script.requests).toHaveLength(calls);
   await page.goto(address);
   await expect(page.getByText("Saved as TC-3")).toBeVisible();
