@@ -68,10 +68,8 @@ func (r *Runner) Run(ctx context.Context, c testcase.Case) run.Run { return *r.r
 func (r *Runner) newRun(c testcase.Case, number int) *caseRun {
 	flat := c.Flat()
 	cr := &caseRun{Runner: r, Case: flat, number: number, values: flat.Values(r.config.Parameters), seed: rand.Text()}
-	cr.result = run.Run{
-		ID: c.ID, Title: c.Title, DataRow: c.DataRow, Folder: c.Folder, Tags: c.Tags, References: c.References,
-		Source: c.Source.String(), Started: time.Now(), Steps: []run.Step{},
-	}
+	cr.result = run.Of(c)
+	cr.result.Started = time.Now()
 	return cr
 }
 
