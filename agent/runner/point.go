@@ -48,7 +48,7 @@ func (s *stepRun) unfold(ctx context.Context, t action.Target, open bool) error 
 	return s.use(ctx, finding(t), func(ctx context.Context, n *page.Node) error {
 		toggle := n.Closest(func(above *page.Node) bool { return above.Is(page.Expanded | page.Collapsed) })
 		if toggle == nil {
-			return unsure("%s does not say whether it is open or closed.", n)
+			return unsure("%s does not say whether it is open or closed. Write \"Click\" for it.", n)
 		}
 		if toggle.Is(page.Expanded) == open {
 			s.did("left %s as it was", n)
