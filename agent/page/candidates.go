@@ -3,7 +3,6 @@ package page
 import (
 	"iter"
 	"regexp"
-	"slices"
 	"strings"
 
 	"testhand/shared/action"
@@ -72,54 +71,17 @@ func (v View) tiers(t action.Target) []tier {
 		}
 		control := visible(func(n *Node) bool { return n.isPressable() || n.IsTick() })
 		field := func() []*Node { return named(v.fields(action.Anything), t.Name) }
-		return []tier{control, clickable, inControl, field, plain, titled, func() []*Node { return v.icons(t.Name) }}
+		tiers := []tier{control, clickable, inControl, field, plain, titled, func() []*Node { return v.icons(t.Name) }}
+		switch {
+		case t.Noun == "header":
+			t.Kind = action.Column
+			return append(v.containerTiers(t), tiers...)
+		case v.inRow(t) && !t.Quoted:
+			return append(tiers, func() []*Node { return v.column(t.Name) })
+		}
+		return tiers
 	}
 	return v.containerTiers(t)
-}
-
-func (n *Node) isIcon() bool {
-	return n.IsControl() && !n.IsField() && strings.IndexFunc(n.Text(), isWordRune) < 0
-}
-
-// icons finds controls without words by a word of their tooltip, or by what their picture is called.
-func (v View) icons(name string) []*Node {
-	words := strings.Fields(strings.ToLower(name))
-	if len(words) == 0 {
-		return nil
-	}
-	// A cart's badge is no caption.
-	controls := v.Root.All(func(n *Node) bool {
-		return seen(n) && (n.IsControl() || n.Tag == "a") && !n.IsField() && len(Key(n.Text())) <= 2
-	})
-	byName := filter(controls, func(n *Node) bool {
-		return slices.ContainsFunc(n.names(), func(called string) bool { return Says(called, name) })
-	})
-	if len(byName) > 0 {
-		return byName
-	}
-	// Where a control spells the name out, a picture that only suggests it is another thing.
-	if len(named(v.Root.All(func(n *Node) bool { return seen(n) && n.isPressable() && n.hasText() }), name)) > 0 {
-		return nil
-	}
-	drawn := func(n *Node) bool {
-		return !slices.ContainsFunc(words, func(w string) bool { return !n.mentions(append(pictureNames(w), w)...) })
-	}
-	// What the picture is called says more than what its control is called.
-	controls = filter(controls, func(n *Node) bool { return n.any(drawn) })
-	return prefer(controls, func(n *Node) bool { return n.any(func(inner *Node) bool { return inner != n && drawn(inner) }) })
-}
-
-// pictureNames lists what icon sets call the picture for a word.
-func pictureNames(word string) []string {
-	for _, alike := range []string{
-		"menu hamburger burger bars", "close times xmark cross", "delete trash bin", "edit pencil pen", "settings gear cog",
-		"add plus", "cart basket", "user profile account person avatar", "notification notifications bell", "search magnifier magnifying",
-	} {
-		if names := strings.Fields(alike); slices.Contains(names, word) {
-			return names
-		}
-	}
-	return nil
 }
 
 func (v View) headings(name string) []*Node {
@@ -170,120 +132,4 @@ func (n *Node) level() int {
 		return n.Level
 	}
 	return 7
-}
-
-// fields lists the fields of a kind. Ticks, file inputs and selects are often hidden behind something prettier.
-func (v View) fields(kind action.Kind) []*Node {
-	return v.Root.All(func(n *Node) bool {
-		if !n.IsField() || n.Is(Unseen) && !n.hasStandIn() {
-			return false
-		}
-		switch kind {
-		case action.Checkbox:
-			return n.IsTick()
-		case action.Radio:
-			return n.Role == "radio"
-		case action.Editor:
-			return n.Tag == "textarea" || n.Is(Editable)
-		case action.Field, action.Dropdown:
-			return !n.IsTick()
-		}
-		return true
-	})
-}
-
-func (n *Node) hasStandIn() bool {
-	if n.Tag == "select" {
-		return n.Face() != n
-	}
-	return n.Role == "file" || (n.IsTick() || n.Role == "combobox") && (seen(n.Parent) || n.Parent.hasText())
-}
-
-// Face returns what a user sees of a field: for a hidden select, the widget that follows it.
-func (n *Node) Face() *Node {
-	if n.Tag != "select" || seen(n) {
-		return n
-	}
-	siblings := n.Parent.childElements()
-	if i := slices.Index(siblings, n); i+1 < len(siblings) && seen(siblings[i+1]) {
-		for inner := range siblings[i+1].Elements() {
-			if seen(inner) && inner.hasRole("combobox", "button", "textbox") {
-				return inner
-			}
-		}
-	}
-	return n
-}
-
-var labelFiller = regexp.MustCompile(`(?i)^(please )?(enter|type|select|choose|pick)( (in )?(your|an?|the))? |^your |( address| here| number)?[ .…*:]*$`)
-var labelAlternatives = regexp.MustCompile(`(?i) ?/ ?| or `)
-
-func (v View) fieldTiers(t action.Target) []tier {
-	fields := v.fields(t.Kind)
-	if t.Kind == action.Dropdown && t.Name == "" {
-		fields = filter(fields, func(n *Node) bool { return n.Role == "combobox" })
-	}
-	if t.Name == "" {
-		return []tier{func() []*Node { return withoutFaces(fields) }}
-	}
-	key := Key(t.Name)
-	where := func(test func(*Node) bool) tier { return func() []*Node { return withoutFaces(filter(fields, test)) } }
-	tiers := []tier{
-		func() []*Node { return withoutFaces(named(fields, t.Name)) },
-		where(func(n *Node) bool {
-			label := n.nearLabel()
-			return (n.Label == "" || n.Role == "combobox") && (Key(label) == key || Key(undecorated(label)) == key)
-		}),
-		where(func(n *Node) bool {
-			return slices.ContainsFunc(append(n.names(), n.nearLabel()), func(name string) bool {
-				return slices.ContainsFunc(labelAlternatives.Split(name, -1), func(part string) bool {
-					return Key(labelFiller.ReplaceAllString(part, "")) == key
-				})
-			})
-		}),
-	}
-	switch {
-	case t.Kind == action.Checkbox || t.Kind == action.Radio:
-		return append(tiers, func() []*Node { return beside(fields, v.labelled(t.Name)) })
-	case key == "search":
-		tiers = append(tiers, where(func(n *Node) bool {
-			return n.Type == "search" || n.Facts.Role == "searchbox" || n.mentions("search") || strings.HasPrefix(Key(n.Name()), "search")
-		}))
-	case t.Kind == action.Dropdown:
-		// A dropdown with no label goes by what it shows, and a menu's button by its caption.
-		tiers = append(tiers, where(func(n *Node) bool { return n.Role == "combobox" && Key(n.Reading()) == key }), func() []*Node {
-			return named(v.Root.All(func(n *Node) bool { return seen(n) && n.isPressable() && n.Is(Expanded|Collapsed) }), t.Name)
-		})
-	case t.Kind == action.Editor:
-		t.Kind = action.Field
-		return append(tiers, v.fieldTiers(t)...)
-	}
-	return append(tiers, where(func(n *Node) bool {
-		return !t.Quoted && n.Label == "" && (n.hinted(key) || n.Role == "combobox" && n.mentions(key))
-	}))
-}
-
-// withoutFaces keeps one of a hidden select and its widget.
-func withoutFaces(fields []*Node) []*Node {
-	faces := each(filter(fields, func(n *Node) bool { return n.Face() != n }), (*Node).Face)
-	return innermost(filter(fields, func(n *Node) bool { return !slices.Contains(faces, n) }))
-}
-
-// Reading is what a user reads in the node: a field's value, or else its text.
-func (n *Node) Reading() string {
-	if n.Tag == "input" && n.Role == "combobox" && n.Value == "" {
-		// A search dropdown shows the choice beside its empty input.
-		for holder, hops := n.Parent, 0; holder != nil && hops < 3; holder, hops = holder.Parent, hops+1 {
-			if holder.Box.Height > 2*n.Box.Height+24 {
-				break
-			}
-			if text := holder.Text(); text != "" && Key(text) != Key(n.Name()) {
-				return text
-			}
-		}
-	}
-	if n.Tag == "input" || n.Tag == "textarea" || n.Tag == "select" || n.Role == "slider" {
-		return n.Value
-	}
-	return n.Text()
 }

@@ -70,6 +70,8 @@ func (v View) Check(c action.Check) Finding {
 		return v.count(c)
 	case action.InOrder:
 		return v.order(c)
+	case action.HasPlace:
+		return v.position(c)
 	case action.Exactly:
 		return v.exactly(c)
 	case action.Sorted:
@@ -110,15 +112,4 @@ func agree[T any](t action.Target, things []T, evaluate func(T) Finding) Finding
 		}
 	}
 	return first
-}
-
-// focused puts a subject inside what the step looks at, if that is a place and the subject names none.
-func (v View) focused(t action.Target) action.Target {
-	if v.Focus == nil || len(t.Where) > 0 || t.Name == "" || t.Kind == action.Page || t.Kind == v.Focus.Kind {
-		return t
-	}
-	if v.Focus.Kind.Container() {
-		t.Where = []action.Relation{{Place: action.In, Of: *v.Focus}}
-	}
-	return t
 }

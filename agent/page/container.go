@@ -34,6 +34,9 @@ func (v View) containerTiers(t action.Target) []tier {
 		}
 		return v.rowTiers(t)
 	case action.Column:
+		if v.inRow(t) {
+			return []tier{func() []*Node { return v.column(t.Name) }}
+		}
 		headings := all((*Node).IsColumnHeading)
 		return []tier{func() []*Node { return named(headings(), t.Name) }, func() []*Node {
 			return each(v.labelled(t.Name), func(n *Node) *Node { return n.Closest((*Node).IsColumnHeading) })
@@ -46,7 +49,7 @@ func (v View) containerTiers(t action.Target) []tier {
 		}
 		return []tier{func() []*Node { return v.messages(t.Kind) }}
 	case action.Line:
-		return []tier{func() []*Node { return v.byHint(t) }, func() []*Node { return v.linesBeside(t) }}
+		return []tier{func() []*Node { return v.byHint(t) }, func() []*Node { return v.linesBeside(t) }, func() []*Node { return v.linesSaying(t) }}
 	}
 	isKind := map[action.Kind]func(*Node) bool{
 		action.Table:  (*Node).isTable,
@@ -56,7 +59,11 @@ func (v View) containerTiers(t action.Target) []tier {
 	}[t.Kind]
 	switch {
 	case t.Name == "" && (t.Kind == action.List || t.Kind == action.Table):
-		return []tier{func() []*Node { return prefer(v.mainLists(), isKind) }}
+		content := func() []*Node { return prefer(v.mainLists(), isKind) }
+		if t.Kind == action.List {
+			return []tier{v.openMenus, content}
+		}
+		return []tier{content}
 	case t.Name == "" && t.Kind == action.Dialog:
 		return []tier{func() []*Node { return inOrder([]*Node{v.Dialog()}) }, all(func(n *Node) bool { return n == v.Root && v.Popup && strings.HasPrefix(t.Noun, "pop") })}
 	case t.Name == "" && isKind != nil:
@@ -64,14 +71,7 @@ func (v View) containerTiers(t action.Target) []tier {
 			return prefer(all(isKind)(), func(n *Node) bool { return n.Holds(v.Node(v.LastField)) })
 		}}
 	case t.Name == "":
-		byRole := all(func(n *Node) bool { return n.hasRole(nounRoles[t.Noun]...) })
-		if t.Edge == "left" || t.Edge == "right" {
-			// A bar across the page reaches both sides, and is at neither.
-			return []tier{func() []*Node {
-				return filter(inOrder(append(byRole(), v.byHint(t)...)), func(n *Node) bool { return !n.isWide() && v.onEdge(n, t.Edge) })
-			}}
-		}
-		return []tier{byRole, func() []*Node { return v.byHint(t) }}
+		return v.unnamedRegionTiers(t)
 	case t.Noun == "menu" && !t.Quoted && strings.EqualFold(t.Name, "open"):
 		return []tier{all(func(n *Node) bool { return n.Role == "listbox" }), all(func(n *Node) bool { return n.Role == "menu" })}
 	case isKind == nil:
@@ -79,7 +79,7 @@ func (v View) containerTiers(t action.Target) []tier {
 	}
 	tiers := []tier{
 		all(func(n *Node) bool {
-			return isKind(n) && (n.Label != "" && Key(n.Label) == Key(t.Name) || n.Tag == "iframe" && Key(n.Title) == Key(t.Name))
+			return isKind(n) && (n.Label != "" && (Key(n.Label) == Key(t.Name) || n.isList() && !t.Quoted && strings.HasSuffix(strings.ToLower(n.Label), " "+t.Name)) || n.Tag == "iframe" && Key(n.Title) == Key(t.Name))
 		}),
 		func() []*Node { return v.titledParts(t, isKind) },
 		func() []*Node { return v.byHint(t) },
@@ -111,21 +111,6 @@ func (v View) containerTiers(t action.Target) []tier {
 // present reports whether anything of a container can be seen: one that holds only floats has no size itself.
 func (n *Node) present() bool { return seen(n) || n.hasText() }
 
-// blockAround returns the bar, card or entry that a text is part of.
-func blockAround(n *Node) *Node {
-	block := n.Closest(func(above *Node) bool { return above.Is(Block) })
-	if block.any((*Node).isPressable) && !n.isPressable() {
-		return block
-	}
-	if entry := entryOf(n); entry != nil {
-		return entry
-	}
-	if block.Parent != nil && block.Parent.lineCount() <= 6 && !block.Parent.hasRole("main") && block.Parent.Tag != "body" {
-		return block.Parent
-	}
-	return block
-}
-
 // byHint finds a part of the page by what its makers called it.
 func (v View) byHint(t action.Target) []*Node {
 	if t.Noun == "canvas" {
@@ -154,57 +139,6 @@ func (v View) byHint(t action.Target) []*Node {
 				return above.mentions(name) && above.end-above.index < n.end-n.index+12 || above.isPressable() && Says(above.Name(), t.Name)
 			}) != nil
 	}))
-}
-
-// titledParts finds the parts of the page that stand under a heading.
-func (v View) titledParts(t action.Target, isKind func(*Node) bool) []*Node {
-	headings := v.headings(t.Name)
-	if len(headings) == 0 && t.Phrase != "" {
-		headings = v.headings(t.Phrase)
-	}
-	var parts []*Node
-	for _, heading := range headings {
-		section := sectionOf(heading)
-		if t.Kind == action.Region {
-			parts = append(parts, section...)
-			continue
-		}
-		var inside []*Node
-		for _, part := range section {
-			inside = append(inside, part.All(func(n *Node) bool { return n.present() && isKind(n) })...)
-		}
-		if around := heading.Closest(isKind); around != nil && (len(inside) == 0 || t.Kind == action.Dialog) {
-			inside = []*Node{around}
-		}
-		parts = append(parts, inside...)
-	}
-	return outermost(parts)
-}
-
-// sectionOf returns a heading and what follows it, up to the next heading of its rank.
-func sectionOf(heading *Node) []*Node {
-	for head := heading; head.Parent != nil; head = head.Parent {
-		siblings := head.Parent.Children
-		at := slices.Index(siblings, head)
-		section, filled := []*Node{head}, false
-		for _, sibling := range siblings[at+1:] {
-			if sibling.Tag != "" && sibling.any(func(n *Node) bool {
-				return n.hasText() && (n.Role == "heading" && n.level() <= heading.level() && heading.level() < 7 || n.Tag == heading.Tag && n.Hint == heading.Hint && n.looksLikeHeading())
-			}) {
-				return section
-			}
-			section = append(section, sibling)
-			filled = filled || sibling.Tag != "" && sibling.present() && !sibling.Box.sharesLine(heading.Box) || sibling.Tag == "" && sibling.hasText()
-		}
-		first := !slices.ContainsFunc(siblings[:at], (*Node).hasText)
-		if first && (filled || head.Parent.hasRole("group", "region", "article", "dialog")) {
-			return []*Node{head.Parent}
-		}
-		if filled || !first {
-			return section
-		}
-	}
-	return []*Node{heading}
 }
 
 // rowTiers finds the rows that hold a text. A row of a table comes before a list's entry, and that before a card.
@@ -271,6 +205,19 @@ func (v View) entriesOf(t action.Target) []*Node {
 		return nil
 	}
 	return lists[0].entries()
+}
+
+// linesSaying finds "the line for Ann": the row or block in which the words stand.
+func (v View) linesSaying(t action.Target) []*Node {
+	if t.Noun != "line" || t.Name == "" {
+		return nil
+	}
+	return each(prefer(v.mentioning(t.Name), func(n *Node) bool { return !n.InChrome() }), func(n *Node) *Node {
+		if row := n.Closest((*Node).isRow); row != nil {
+			return row
+		}
+		return n.Closest(func(above *Node) bool { return above.Is(Block) })
+	})
 }
 
 // linesBeside finds "the line under the table": the text that comes next in that direction.

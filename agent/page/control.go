@@ -63,10 +63,13 @@ func (v View) FindChoice(from *action.Target, option string, literal bool) (*Nod
 		case miss == nil && n.Tag == "select" && seen(n) && n.OptionIndex(option) < 0:
 			options := n.Options[:min(len(n.Options), 12)]
 			return nil, &Miss{Target: wanted, Literal: literal, reason: fmt.Sprintf("%s has no option %s; it offers %s", n, action.Quote(option), quoteAll(options))}
-		case miss == nil && n.IsField():
+		case miss == nil && (n.IsField() || n.OpensChoices() && !n.Is(Expanded) && len(v.openMenus()) == 0):
 			return n, nil
 		}
 		fieldMiss = miss
+	}
+	if open := within(v.openMenus())(v.labelled(option)); len(open) == 1 && fieldMiss == nil && (from.Kind == action.Dropdown || from.Noun == "menu") {
+		return open[0], nil
 	}
 	wanted.Where = []action.Relation{{Place: action.In, Of: *from}}
 	n, miss := v.Find(wanted)
@@ -206,4 +209,26 @@ func Canonical(inputType, text, locale string) (string, error) {
 		}
 	}
 	return text, nil
+}
+
+// OpensChoices reports whether the node is a button that serves as a dropdown: it says that it opens, or has an arrow after its words.
+func (n *Node) OpensChoices() bool {
+	if n.Role != "button" || !n.hasText() {
+		return false
+	}
+	return n.isToggle() || n.any(func(inner *Node) bool {
+		return (inner.Tag == "svg" || inner.mentions("caret", "chevron")) && inner.Box.X > n.Box.centreX() && inner.Box.Width <= 24
+	})
+}
+
+// OtherThanCancel returns the one button of a dialog that offers only to go ahead or to cancel, or nil.
+func (n *Node) OtherThanCancel() *Node {
+	cancel := n.Button("cancel", "no")
+	others := n.All(func(b *Node) bool {
+		return seen(b) && b.Role == "button" && b != cancel && !b.isIcon() && Key(b.Name()) != "close"
+	})
+	if cancel == nil || len(others) != 1 {
+		return nil
+	}
+	return others[0]
 }

@@ -116,3 +116,19 @@ func (v View) CalendarMove(day time.Time) (next *Node, isDay bool) {
 	}
 	return arrows[0], false
 }
+
+// localeOfDates tells from a column's days whether the day or the month comes first. It returns "" if they do not show it.
+func localeOfDates(texts []string) string {
+	var dayFirst, monthFirst bool
+	for _, text := range texts {
+		if parts := numericDate.FindStringSubmatch(text); parts != nil {
+			first, _ := strconv.Atoi(parts[1])
+			second, _ := strconv.Atoi(parts[2])
+			dayFirst, monthFirst = dayFirst || first > 12, monthFirst || second > 12
+		}
+	}
+	if dayFirst == monthFirst {
+		return ""
+	}
+	return map[bool]string{true: "en-GB", false: "en-US"}[dayFirst]
+}

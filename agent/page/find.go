@@ -18,6 +18,8 @@ type Miss struct {
 	// Among holds the matches, where a control was ambiguous.
 	Among  []*Node
 	reason string
+	// groups holds the matches, where they are the groups of one list.
+	groups []*Node
 }
 
 func (m *Miss) Error() string {
@@ -39,6 +41,9 @@ func ambiguous(t action.Target, count int) *Miss {
 func (v View) Find(t action.Target) (*Node, *Miss) {
 	nodes, miss := v.resolve(t)
 	if miss != nil {
+		if n := v.needsNoDirections(t); n != nil {
+			return n, nil
+		}
 		return nil, miss
 	}
 	if nodes = v.narrow(nodes); len(nodes) > 1 {
@@ -47,6 +52,23 @@ func (v View) Find(t action.Target) (*Node, *Miss) {
 		return nil, miss
 	}
 	return nodes[0], nil
+}
+
+// needsNoDirections finds `"Add" below the entries`, where the directions are only a description and the page has one such control.
+func (v View) needsNoDirections(t action.Target) *Node {
+	if len(t.Where) != 1 || !t.Quoted {
+		return nil
+	}
+	r := t.Where[0]
+	described := r.Of.Kind == action.Anything && !r.Of.Quoted && strings.HasSuffix(r.Of.Name, "s") && r.Of.Name == strings.ToLower(r.Of.Name)
+	if r.Place != action.Above && r.Place != action.Below || !described || v.familiar(r.Of.Name) || len(v.search(r.Of.Name)) > 0 {
+		return nil
+	}
+	t.Where = nil
+	if nodes, _ := v.resolve(t); len(nodes) == 1 && nodes[0].isPressable() && nodes[0].Closest(func(n *Node) bool { return n.isRow() || n.Role == "listitem" }) == nil {
+		return nodes[0]
+	}
+	return nil
 }
 
 // narrow settles the ties that would not make a person hesitate.
@@ -64,6 +86,12 @@ func (v View) narrow(nodes []*Node) []*Node {
 			nodes = prefer(nodes, func(n *Node) bool { return form.Holds(n) && n.Role != "link" })
 		}
 	}
+	if panel := v.usedPanel(); len(nodes) > 1 && nodes[0].isPressable() {
+		nodes = prefer(nodes, func(n *Node) bool { return anyHolds(panel, n) })
+	}
+	if len(nodes) == 2 && submitAlike(nodes[0], nodes[1]) {
+		return nodes[:1]
+	}
 	place := func(n *Node) string {
 		if link := n.Closest(func(above *Node) bool { return above.Role == "link" }); link != nil && link.Href != "#" {
 			return link.Href
@@ -74,6 +102,16 @@ func (v View) narrow(nodes []*Node) []*Node {
 		return prefer(nodes, func(n *Node) bool { return !n.InChrome() })[:1]
 	}
 	return nodes
+}
+
+// submitAlike reports whether two buttons are one, repeated above and below a form's fields.
+func submitAlike(upper, lower *Node) bool {
+	form := commonAncestor(upper, lower).Closest(func(n *Node) bool { return n.Role == "form" })
+	if form == nil || upper.Type != "submit" || lower.Type != "submit" || upper.Hint != lower.Hint || anyHolds(form.All((*Node).isRow), upper) {
+		return false
+	}
+	fields := form.shownFields()
+	return len(fields) > 0 && len(stretch(fields, upper.index, lower.index)) == len(fields)
 }
 
 func (v View) isLastField(n *Node) bool { return n.Ref == v.LastField }
@@ -118,7 +156,13 @@ func (v View) resolve(t action.Target) ([]*Node, *Miss) {
 		miss.Nearest = nearest(placed(v.Root.All(func(n *Node) bool { return seen(n) && sameFamily(t.Kind, n) })), t.Name)
 	}
 	// The words are on the page, so the tester may only have called the thing by another kind.
-	if miss.Literal && (t.Kind.Container() || t.Kind == action.Icon || t.Kind == action.Image) && len(v.search(t.Name)) > 0 {
+	if miss.Literal && (t.Kind.Container() || t.Kind == action.Line || t.Kind == action.Icon || t.Kind == action.Image) && len(v.search(t.Name)) > 0 {
+		miss.Literal = false
+	}
+	// A link's words are often a title, of which a tester quotes a part.
+	if miss.Literal && !t.Kind.IsField() && len(strings.Fields(t.Name)) >= 3 && slices.ContainsFunc(placed(v.partlyNaming(t.Name)), func(n *Node) bool {
+		return n.Closest(func(above *Node) bool { return above.Role == "link" }) != nil
+	}) {
 		miss.Literal = false
 	}
 	return nil, miss
@@ -176,7 +220,7 @@ func (v View) pick(t action.Target, nodes []*Node) ([]*Node, *Miss) {
 	if t.Nth == 0 {
 		return nodes, nil
 	}
-	nodes = outermost(nodes)
+	nodes = downTheScreen(outermost(nodes))
 	index := t.Nth - 1
 	if t.Nth < 0 {
 		index = len(nodes) + t.Nth

@@ -78,8 +78,17 @@ func draw(t *testing.T, session *browser.Session, s sample) *page.Snapshot {
 }
 
 // finding returns what the page says of a sentence's first check that does not pass, or else of its last.
+// A sentence may start with what to look at, before " => ".
 func finding(t *testing.T, view page.View, sentence string) (f page.Finding) {
-	for _, c := range interpret.Step(testcase.Step{Expected: sentence}).Checks {
+	step := testcase.Step{Expected: sentence}
+	if look, expected, both := strings.Cut(sentence, " => "); both {
+		step = testcase.Step{Action: look, Expected: expected}
+	}
+	reading := interpret.Step(step)
+	if view.Focus = nil; len(reading.Actions) > 0 {
+		view.Focus = reading.Actions[0].Target
+	}
+	for _, c := range reading.Checks {
 		if c.That == action.Unchecked {
 			t.Errorf("%s: the sentence is not read, so it tests nothing", sentence)
 		}

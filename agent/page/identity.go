@@ -77,7 +77,11 @@ func (v View) pageNamed(name string, headings []*Node) (*Node, bool) {
 		return nil, false
 	}
 	said := filter(v.mentioning(name), func(n *Node) bool { return n.Closest((*Node).isPressable) == nil })
-	return nil, byTitle && byAddress || len(said) > 0 || len(headings) == 0
+	current := slices.ContainsFunc(named(v.Root.All(func(n *Node) bool { return n.Role == "link" && seen(n) }), name), func(n *Node) bool {
+		is, _ := n.hasState(action.Selected)
+		return is
+	})
+	return nil, byAddress && (byTitle || current) || len(said) > 0 || len(headings) == 0
 }
 
 // Doubt says why finding nothing on this page proves nothing, or is empty.

@@ -20,8 +20,7 @@ func (v View) labelledValues(t action.Target, name string, placed func([]*Node) 
 			readings = append(readings, r)
 		}
 	}
-	cells, _ := v.scopes(action.Target{Kind: action.Column, Name: name})
-	cells = placed(cells)
+	cells := placed(v.column(name))
 	if v.inRow(t) && len(cells) > 0 {
 		collect(cells)
 		return readings
@@ -45,23 +44,51 @@ func (v View) labelledValues(t action.Target, name string, placed func([]*Node) 
 			}
 		}
 	}
+	if len(cells) == 0 && t.Kind != action.Column {
+		for _, label := range v.labelled(name) {
+			if r, found := partner(label); found && len(placed([]*Node{r.node})) > 0 {
+				cells = append(cells, r.node)
+			}
+		}
+	}
 	collect(cells)
 	return readings
 }
 
-// cellsOf reads "the Email of Ann" as a column of a row.
-func (v View) cellsOf(t action.Target) (readings []reading) {
-	column, row, found := strings.Cut(t.Name, " of ")
-	if !found || t.Quoted || len(t.Where) > 0 {
-		return nil
+// asAspect reads "the Email of Ann" as a value in Ann's row.
+func asAspect(t action.Target) (action.Target, bool) {
+	for _, joint := range []string{" of ", " for "} {
+		if aspect, row, found := strings.Cut(t.Name, joint); found && !t.Quoted && len(t.Where) == 0 {
+			row := action.Target{Kind: action.Row, Noun: "row", Name: strings.TrimPrefix(row, "the ")}
+			return inside(action.Target{Name: aspect}, action.In, row), true
+		}
 	}
-	cells, _ := v.scopes(action.Target{Kind: action.Column, Name: column})
-	for _, cell := range within(each(v.labelled(row), entryOf))(cells) {
-		r := readingOf(cell)
-		r.where = action.Quote(column)
-		readings = append(readings, r)
+	return t, false
+}
+
+// partner reads the one other text that shares a label's box: beside it on a line, or a figure above it.
+func partner(label *Node) (reading, bool) {
+	says := func(piece *Node) bool {
+		return !label.Holds(piece) && strings.IndexFunc(piece.data, isWordRune) >= 0 &&
+			piece.Closest(func(n *Node) bool { return n.Role == "tooltip" }) == nil
 	}
-	return readings
+	for pair := label.Parent; pair != nil && pair.lineCount() <= 3 && !pair.isRow(); pair = pair.Parent {
+		others := filter(stretch(label.snapshot.pieces, pair.index, pair.end), says)
+		if len(others) == 0 {
+			continue
+		}
+		value := commonAncestor(others[0].Parent, others[len(others)-1].Parent)
+		control := label.Closest((*Node).isPressable)
+		oneControl := control != nil && control.Holds(value)
+		if value.Holds(label) || value.lineCount() > 1 || value.Closest((*Node).isPressable) != control {
+			return reading{}, false
+		}
+		figure := isAmount(splitWords(value.Text()))
+		own := pair.branch(label)
+		return readingOf(value), oneControl && (figure || value.Box.sharesLine(label.Box)) && own != nil && own.Is(Block|Spaced) ||
+			figure && value.index < label.index && pair.branch(value).Is(Block) && pair.lineCount() == 2
+	}
+	return reading{}, false
 }
 
 func (v View) narrowAll(nodes []*Node) []*Node {
@@ -137,6 +164,10 @@ func (v View) lineAfter(label match, next int, colon bool) (r reading, term, fou
 	holder := v.holderAt(v.allWords()[next].from)
 	pair := commonAncestor(label.node, holder)
 	term = label.node.Closest(func(n *Node) bool { return n.Tag == "dt" }) != nil
+	// In a row of figures with their captions under them, what follows a caption is the next one's figure.
+	if _, paired := partner(label.node); paired && !term && !colon && pair.lineCount() != 2 {
+		return r, false, false
+	}
 	if !term && !colon && pair.lineCount() != 2 && !holder.Box.sharesLine(label.node.Box) {
 		return r, false, false
 	}

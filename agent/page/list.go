@@ -12,8 +12,10 @@ import (
 
 // list finds the one list that a subject means. Of several, it is the one that holds the given names.
 func (v View) list(t action.Target, names []string) (*Node, *Miss) {
-	if t = v.recall(t); v.Focus != nil && t.Name == "" && len(t.Where) == 0 && v.Focus.Kind.Container() && v.Focus.Kind != action.Column {
-		t = *v.Focus
+	if t = v.recall(t); v.Focus != nil && t.Name == "" && len(t.Where) == 0 {
+		if place, found := v.lookedAt(); found && place.Kind != action.Column {
+			t = place
+		}
 	}
 	lists := v.mainLists()
 	if scopes, miss := v.scopes(t); t.Name != "" || len(t.Where) > 0 || t.Kind == action.Region && (t.Noun != "results" || miss == nil) {
@@ -24,11 +26,12 @@ func (v View) list(t action.Target, names []string) (*Node, *Miss) {
 		for _, scope := range scopes {
 			lists = append(lists, scope.All(func(n *Node) bool { return n.isList() && n.present() })...)
 		}
-		lists = outermost(prefer(lists, func(n *Node) bool { return n.Role != "" }))
+		lists = outermost(append(prefer(lists, func(n *Node) bool { return n.Role != "" }), accordionsIn(scopes)...))
 	}
 	if t.Kind == action.Table {
 		lists = prefer(lists, (*Node).isTable)
 	}
+	all := lists
 	for _, known := range [][]string{names, v.Typed} {
 		var holders []*Node
 		for _, name := range known {
@@ -36,15 +39,33 @@ func (v View) list(t action.Target, names []string) (*Node, *Miss) {
 		}
 		lists = prefer(lists, func(list *Node) bool { return slices.ContainsFunc(holders, list.Holds) })
 	}
+	if len(lists) > 0 {
+		// One group of a list in groups is not the list.
+		lists = inOrder(append(filter(all, lists[0].isFellowGroup), lists...))
+	}
 	switch {
 	case len(lists) == 0:
 		return nil, &Miss{Target: t}
 	case len(lists) > 1:
-		return nil, ambiguous(t, len(lists))
+		miss := ambiguous(t, len(lists))
+		if len(filter(lists, lists[0].isFellowGroup)) == len(lists)-1 {
+			miss.groups = lists
+		}
+		return nil, miss
 	case lists[0].RowCount > len(lists[0].entries())+2 || slices.ContainsFunc(v.Virtual(), func(n *Node) bool { return n.Holds(lists[0]) || lists[0].Holds(n) }):
 		return nil, &Miss{Target: t, Ambiguous: true, reason: "the list draws only some of its rows at a time"}
 	}
 	return lists[0], nil
+}
+
+// isFellowGroup reports whether another list stands beside this one and is made like it, as under the letters of an index.
+func (n *Node) isFellowGroup(other *Node) bool {
+	if n.Holds(other) || other.Holds(n) {
+		return false
+	}
+	common := commonAncestor(n, other)
+	ours, theirs := common.branch(n), common.branch(other)
+	return ours.Hint != "" && ours.Hint == theirs.Hint && n.Hint == other.Hint && n.Tag == other.Tag && !n.isTable()
 }
 
 func (v View) count(c action.Check) Finding {
@@ -70,10 +91,23 @@ func (v View) count(c action.Check) Finding {
 
 func (v View) exactly(c action.Check) Finding {
 	list, miss := v.list(c.Subject, c.Values)
-	if miss != nil {
-		return miss.finding()
+	if miss == nil {
+		return v.holdsExactly(c, list, list.entries())
 	}
-	entries := list.entries()
+	// Whichever group is meant, none has anything else if all together do not.
+	var entries []*Node
+	for _, group := range miss.groups {
+		entries = append(entries, group.entries()...)
+	}
+	if len(entries) > 0 && !c.Not && len(v.Virtual()) == 0 {
+		if f := v.holdsExactly(c, commonAncestor(entries[0], entries[len(entries)-1]), entries); f.Verdict == run.Passed {
+			return f
+		}
+	}
+	return miss.finding()
+}
+
+func (v View) holdsExactly(c action.Check, list *Node, entries []*Node) Finding {
 	wanted := map[*Node]bool{}
 	for _, value := range c.Values {
 		holders := v.labelled(value)

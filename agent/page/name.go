@@ -2,6 +2,7 @@ package page
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -106,8 +107,14 @@ func signCounts(name []rune, i int) bool {
 	return inNumber || signed || (sign == '+' || sign == '#') && (unicode.IsLetter(last) || last == '+')
 }
 
-// undecorated drops what pages append to a name: a count, a shortcut or a note in brackets.
+// recordNumber is what lists put before a title: "TC-2", "#14" or "3.".
+var recordNumber = regexp.MustCompile(`^\s*(\[?[A-Z]+-\d+\]?|#\d+|\d+(\.\d+)*[.)])\s*[:·–-]?\s+`)
+
+// undecorated drops what pages add to a name: a record's number, a count, a shortcut or a note in brackets.
 func undecorated(name string) string {
+	if number := recordNumber.FindString(name); number != "" {
+		return name[len(number):]
+	}
 	name = strings.TrimRight(name, ":* ")
 	if i := strings.LastIndexAny(name, "(["); i > 0 && strings.ContainsAny(name[len(name)-1:], ")]") {
 		return name[:i]

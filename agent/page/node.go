@@ -52,6 +52,9 @@ func (b Box) centreY() int { return b.Y + b.Height/2 }
 // Contains reports whether a point is in the box.
 func (b Box) Contains(x, y int) bool { return b.X <= x && x < b.right() && b.Y <= y && y < b.bottom() }
 
+// gapTo is the room between two boxes on a line.
+func (b Box) gapTo(other Box) int { return max(b.X-other.right(), other.X-b.right()) }
+
 func (b Box) sharesLine(other Box) bool {
 	return min(b.bottom(), other.bottom())-max(b.Y, other.Y) > min(b.Height, other.Height)/2
 }
@@ -94,6 +97,7 @@ type Node struct {
 	index, end int // its subtree is snapshot.nodes[index:end]
 	from, to   int // its visible text is snapshot.text[from:to]
 	hintWords  [][]string
+	gridRole   string // its part in a table that is only drawn as one
 }
 
 // Is reports whether the node has any of the flags.

@@ -94,7 +94,7 @@ func (v View) canBePutAway(cover, text *Node) bool {
 func (s *Snapshot) Without(obscured []Obscured) *Snapshot {
 	var clone func(n, parent *Node, lost bool) *Node
 	clone = func(n, parent *Node, lost bool) *Node {
-		c := &Node{Facts: n.Facts, Ref: n.Ref, Tag: n.Tag, Role: n.Role, Flags: n.Flags, Box: n.Box, Hint: n.Hint, Parent: parent, data: n.data}
+		c := &Node{Facts: n.Facts, Ref: n.Ref, Tag: n.Tag, Role: roleOf(n), Flags: n.Flags, Box: n.Box, Hint: n.Hint, Parent: parent, data: n.data}
 		hidden := n.Tag != "" && slices.ContainsFunc(obscured, func(o Obscured) bool { return o.Element.Ref == n.Ref })
 		if lost || hidden {
 			c.Flags |= Unseen

@@ -18,7 +18,7 @@ func (v View) order(c action.Check) Finding {
 	scopes := []*Node{v.Root}
 	t := v.recall(c.Subject)
 	if t.Kind == action.Anything && v.Focus != nil {
-		t = *v.Focus
+		t, _ = v.lookedAt()
 	}
 	if t.Name != "" || len(t.Where) > 0 || t.Kind == action.Region {
 		var miss *Miss
@@ -69,6 +69,7 @@ func (v View) sorted(c action.Check) Finding {
 		return undecided(nil, "could not find a whole column of "+action.Quote(c.Subject.Name)+" values")
 	}
 	texts := make([]string, len(cells))
+	cells = downTheScreen(cells)
 	for i, cell := range cells {
 		texts[i] = cell.Text()
 	}
@@ -112,8 +113,9 @@ func (v View) prices() []*Node {
 func comparison(texts []string) (compare func(a, b string) int, certain bool) {
 	days, amounts, units := map[string]time.Time{}, map[string]float64{}, map[string]bool{}
 	var numeric, dated int
+	locale := localeOfDates(texts)
 	for _, text := range texts {
-		if day, err := ParseDate(text, ""); err == nil {
+		if day, err := ParseDate(text, locale); err == nil {
 			days[text] = day
 		}
 		if monthAndYear.MatchString(text) {

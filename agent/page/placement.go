@@ -1,6 +1,7 @@
 package page
 
 import (
+	"cmp"
 	"slices"
 
 	"testhand/shared/action"
@@ -14,6 +15,9 @@ func (v View) placement(t action.Target) (func([]*Node) []*Node, *Miss) {
 			scopes, miss := v.scopes(r.Of)
 			if miss != nil {
 				return nil, miss
+			}
+			if r.Of.Kind == action.Table {
+				scopes = withoutTrimmings(scopes)
 			}
 			inside = append(inside, within(scopes))
 			continue
@@ -50,12 +54,12 @@ func within(scopes []*Node) func([]*Node) []*Node {
 // scopes resolves a target as a place to look in.
 func (v View) scopes(t action.Target) ([]*Node, *Miss) {
 	t = v.recall(t)
-	if t.Name != "" && (t.Kind == action.Anything || t.Kind == action.Text || t.Kind == action.Tab) {
+	if t.Name != "" && (t.Kind == action.Anything || t.Kind == action.Text || t.Kind == action.Tab) || v.isTitledBox(t) {
 		t.Kind = action.Region
 	}
 	t.Phrase = phraseAsHeading(t)
 	nodes, miss := v.resolve(t)
-	if miss != nil || t.Kind != action.Column {
+	if miss != nil || t.Kind != action.Column || v.inRow(t) {
 		return nodes, miss
 	}
 	var cells []*Node
@@ -83,7 +87,14 @@ func (v View) anchors(t action.Target) ([]*Node, *Miss) {
 			return nodes, nil
 		}
 	}
-	return v.resolve(t)
+	nodes, miss := v.resolve(t)
+	if miss != nil && !t.Quoted && t.Name != "" && t.Kind == action.Anything {
+		// "The account name" is no text of the page, but may be what its makers call one.
+		if called := v.byHint(action.Target{Kind: action.Line, Noun: cmp.Or(t.Phrase, t.Name)}); len(called) == 1 {
+			return called, nil
+		}
+	}
+	return nodes, miss
 }
 
 // beside keeps the nodes that belong with an anchor: those of its entry, or else the closest in the tree.
@@ -101,7 +112,13 @@ func beside(nodes, anchors []*Node) []*Node {
 		}
 		group = filter(group, func(n *Node) bool { return belongsWith(n, anchor) })
 		if group = prefer(group, func(n *Node) bool { return n.Box.sharesLine(anchor.Box) }); len(group) > 1 && group[0].Box.sharesLine(anchor.Box) && entryOf(anchor) == nil {
-			group = least(group, func(n *Node) int { return max(n.Box.X-anchor.Box.right(), anchor.Box.X-n.Box.right()) }, 0)
+			group = least(group, func(n *Node) int { return n.Box.gapTo(anchor.Box) }, 0)
+		}
+		if len(group) == 0 && anchor.InChrome() {
+			// A bar's controls are neighbours on the screen, however its makers have grouped them.
+			group = filter(nodes, func(n *Node) bool {
+				return n.isIcon() && n.Box.sharesLine(anchor.Box) && n.Box.gapTo(anchor.Box) <= 3*edgeSlack
+			})
 		}
 		kept = append(kept, group...)
 	}

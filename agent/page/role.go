@@ -70,7 +70,9 @@ func (n *Node) isPressable() bool {
 // IsControl reports whether the node is there to be used.
 func (n *Node) IsControl() bool { return n.isPressable() || n.IsField() || n.Is(Pointer) }
 
-func (n *Node) isCell() bool { return n.hasRole("cell", "columnheader", "rowheader") }
+func (n *Node) isCell() bool {
+	return n.hasRole("cell", "columnheader", "rowheader") || n.gridRole == "cell" || n.gridRole == "columnheader"
+}
 
 func (n *Node) isHeading() bool {
 	return n.Role == "heading" || n.Tag == "legend" || n.Tag == "caption" || n.Tag == "summary"

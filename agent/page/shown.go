@@ -13,10 +13,8 @@ func (v View) shown(c action.Check) Finding {
 	if c.Subject.Kind != action.Dialog && c.Subject.Kind != action.Window && v.lastUsed(c.Subject) == nil {
 		c.Subject = v.recall(c.Subject)
 	}
-	if c.Subject.Noun == "box" && c.Subject.Name != "" && len(v.headings(c.Subject.Name)) > 0 {
-		if _, miss := v.resolve(c.Subject); miss != nil {
-			c.Subject.Kind = action.Region // A box need not be one to type in.
-		}
+	if v.isTitledBox(c.Subject) {
+		c.Subject.Kind = action.Region
 	}
 	t := c.Subject
 	switch {

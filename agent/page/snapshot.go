@@ -128,6 +128,7 @@ func New(root *Node, frames map[Ref]*Node) *Snapshot {
 	}
 	visit(root, Box{}, 0)
 	s.text = string(text)
+	s.markGrids()
 	return s
 }
 
@@ -233,6 +234,11 @@ func (s *Snapshot) LoadingIndicator() *Node {
 		}
 	}
 	return nil
+}
+
+// IsSplash reports whether the page shows nothing yet, or little more than that it is loading.
+func (s *Snapshot) IsSplash() bool {
+	return s.Blank() && len(s.nodes) < 50 && !s.Root.any((*Node).IsControl) || s.Root.lineCount() <= 4 && s.LoadingIndicator() != nil
 }
 
 func saysLoading(text string) bool {

@@ -2,6 +2,7 @@ package page
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"testhand/shared/action"
@@ -56,11 +57,18 @@ func (n *Node) hasState(state string) (is, known bool) {
 			control = n
 		}
 		is = marked(n) || marked(control) || control.Parent.Role == "listitem" && marked(control.Parent)
-		return is, is || control.IsTick() || control.hasRole("tab", "option")
+		tab := control
+		if control.Parent != nil && control.Parent.Role == "listitem" {
+			tab = control.Parent
+		}
+		otherIs := control.isPressable() && slices.ContainsFunc(tab.Parent.childElements(), func(other *Node) bool {
+			return other != tab && other.Tag == tab.Tag && other.any(marked)
+		})
+		return is, is || otherIs || control.IsTick() || control.hasRole("tab", "option")
 	case action.Focused:
 		return n.any(func(inner *Node) bool { return inner.Is(Focused) }), control != nil
 	case action.Expanded:
-		toggle := n.Closest(func(above *Node) bool { return above.Is(Expanded | Collapsed) })
+		toggle := n.Toggle()
 		return toggle != nil && toggle.Is(Expanded), toggle != nil
 	case action.Empty:
 		return strings.TrimSpace(n.Reading()) == "", n.TakesText() || n.isCell()

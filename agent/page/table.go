@@ -1,8 +1,12 @@
 package page
 
-import "slices"
+import (
+	"slices"
 
-func (n *Node) isRow() bool   { return n.Role == "row" }
+	"testhand/shared/action"
+)
+
+func (n *Node) isRow() bool   { return n.Role == "row" || n.gridRole == "row" }
 func (n *Node) isTable() bool { return n.Role == "table" }
 
 // cells lists a row's own cells.
@@ -13,6 +17,9 @@ func (n *Node) cells() []*Node {
 func (n *Node) isHeaderRow() bool {
 	if n.Parent.Tag == "thead" {
 		return true
+	}
+	if n.gridRole != "" {
+		return n.any(func(inner *Node) bool { return inner.gridRole == "columnheader" })
 	}
 	var heads, band bool
 	for inner := range n.Elements() {
@@ -71,7 +78,7 @@ func columnOf(heading *Node) []*Node {
 
 // entryOf returns the row, list entry or card that a node is part of, or nil.
 func entryOf(n *Node) *Node {
-	if entry := n.Closest(func(above *Node) bool { return above.hasRole("row", "listitem", "option", "treeitem") }); entry != nil {
+	if entry := n.Closest(func(above *Node) bool { return above.isRow() || above.hasRole("listitem", "option", "treeitem") }); entry != nil {
 		return entry
 	}
 	// A card holds more than the text that names it.
@@ -89,7 +96,7 @@ func (n *Node) isList() bool {
 	if n.hasRole("list", "table", "listbox", "tree") || n.isListBox() {
 		return true
 	}
-	return n.Hint != "" && n.hinted("list", "results", "grid", "items") && !n.IsControl() && n.Closest((*Node).isDrawing) == nil
+	return n.Hint != "" && n.hinted("list", "results", "grid", "items") && !n.IsControl() && !n.isHeading() && n.Closest((*Node).isDrawing) == nil
 }
 
 // isListBox reports whether the node is a select that shows its options without being opened.
@@ -112,7 +119,7 @@ func (n *Node) entries() []*Node {
 			return inner != n && inner.hasRole("listitem", "option", "treeitem") && inner.hasText()
 		}))
 	}
-	if inner := outermost(n.All(func(inner *Node) bool { return inner != n && inner.hasRole("list", "table", "listbox") })); len(inner) == 1 {
+	if inner := outermost(n.All(func(inner *Node) bool { return inner != n && inner.hasRole("list", "table", "listbox") })); len(inner) == 1 && !n.isStack() {
 		return inner[0].entries()
 	}
 	return filter(n.childElements(), func(child *Node) bool {
@@ -169,4 +176,26 @@ func (n *Node) NextScrollTop() (int, bool) {
 	}
 	_, bottom, _ := n.drawnRange()
 	return n.ScrollTop + min(max(bottom-origin-20, n.window()/2), 8*n.window()), true
+}
+
+// isStack reports whether all that the node holds is several blocks made alike, as an accordion's panels are.
+func (n *Node) isStack() bool {
+	blocks := filter(n.Children, (*Node).hasText)
+	return n.Role == "" && len(blocks) > 1 && !slices.ContainsFunc(blocks, func(block *Node) bool {
+		return block.Hint == "" || !block.Is(Block) || block.Tag == "p" || block.isHeading() || !block.resembles(blocks[0])
+	})
+}
+
+// downTheScreen sorts rows, or a column's cells, as they are drawn: a grid that reuses its rows has them in any order.
+func downTheScreen(nodes []*Node) []*Node {
+	if slices.ContainsFunc(nodes, func(n *Node) bool { return !n.isRow() && !n.isCell() }) {
+		return nodes
+	}
+	return slices.SortedStableFunc(slices.Values(nodes), func(a, b *Node) int { return a.Box.Y - b.Box.Y })
+}
+
+// column lists the cells under the headings of that name.
+func (v View) column(name string) []*Node {
+	cells, _ := v.scopes(action.Target{Kind: action.Column, Name: name})
+	return cells
 }

@@ -47,7 +47,7 @@ func (v View) text(c action.Check) Finding {
 		return v.textMissing(c, scopes)
 	}
 	seenBefore := v.Before != nil && len(v.Before.search(t.Name)) > 0
-	if v.isLiteral(c) || seenBefore || v.inRow(t) || len(v.labelled(t.Name)) > 0 {
+	if v.isLiteral(c) || seenBefore || v.inRow(t) || len(v.labelled(t.Name)) > 0 || v.sawLine(t.Name) {
 		return v.absent(t, scopes)
 	}
 	return undecided(nil, action.Quote(t.Name)+" was never seen, so finding nothing proves nothing")
@@ -284,13 +284,13 @@ func (v View) convinces(c action.Check, m match, entry, scoped bool) bool {
 	if t.Edge != "" && !v.onEdge(m.node, t.Edge) {
 		return false
 	}
-	if splitsNumber(v.allWords(), m.span) && !m.whole || !c.Not && v.mayMeanOtherwise(t, m) {
+	if splitsNumber(v.allWords(), m.span) && !m.whole || !c.Not && (v.mayMeanOtherwise(t, m) || v.outOfFocus(t, m)) {
 		return false
 	}
 	control := m.node.Closest((*Node).isPressable)
 	if entry {
 		// A row's "Open" button does not make its state Open.
-		return (m.whole || v.setApart(m)) && (control == nil || control.Role != "button" || c.That == action.Listed)
+		return (m.whole || v.setApart(m)) && (control == nil || control.Role != "button" || control.lineCount() > 1 || c.That == action.Listed)
 	}
 	if v.isLiteral(c) {
 		return true

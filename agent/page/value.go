@@ -44,7 +44,13 @@ func (v View) compare(c action.Check) Finding {
 	if v.lastUsed(c.Subject) == nil {
 		c.Subject = v.recall(c.Subject)
 	}
-	if c.That == action.Contains && v.headsSection(c.Subject) {
+	if v.headsSection(c.Subject) {
+		if c.That != action.Contains {
+			return v.underHeading(c)
+		}
+		c.Subject.Kind = action.Region
+	}
+	if c.That == action.Contains && v.isTitledBox(c.Subject) {
 		c.Subject.Kind = action.Region
 	}
 	switch t := c.Subject; {
@@ -52,6 +58,7 @@ func (v View) compare(c action.Check) Finding {
 		return v.address(c)
 	case t.Kind == action.Download:
 		return v.fileContent(c)
+	case t.Kind == action.Column && v.inRow(t):
 	case t.Kind.Container() && t.Kind != action.Editor && (c.That == action.Contains || t.Kind == action.Row):
 		inside := action.Target{Kind: action.Text, Name: c.Value, Quoted: c.Literal, Where: []action.Relation{{Place: action.In, Of: t}}}
 		return v.text(action.Check{That: action.Shown, Subject: inside, Not: c.Not, MatchCase: c.MatchCase})
@@ -61,6 +68,9 @@ func (v View) compare(c action.Check) Finding {
 	}
 	readings, miss := v.readings(v.focused(c.Subject))
 	if miss != nil {
+		if f, found := v.unlabelled(c); found && !miss.Ambiguous {
+			return f
+		}
 		f := miss.finding()
 		// A quoted value that is nowhere on the page is not the subject's value either.
 		shownAsText := c.Subject.Kind != action.Anything && !c.Subject.Kind.IsField()
@@ -69,7 +79,13 @@ func (v View) compare(c action.Check) Finding {
 		}
 		return f
 	}
-	evaluate := func(r reading) Finding { return r.compare(c) }
+	evaluate := func(r reading) Finding {
+		// What another entry shows word for word is no paraphrase.
+		c := c
+		c.Literal = c.Literal || !Says(r.text, c.Value) && r.node != nil && entryOf(r.node) != nil &&
+			slices.ContainsFunc(each(v.labelled(c.Value), entryOf), func(n *Node) bool { return n.Parent == entryOf(r.node).Parent })
+		return r.compare(c)
+	}
 	if c.Subject.Kind == action.Heading || c.Subject.Kind == action.Title {
 		// Any of the page's headings may be the one that is meant.
 		for _, r := range readings {
@@ -201,8 +217,10 @@ func (v View) readings(t action.Target) ([]reading, *Miss) {
 			if len(nodes) == 1 && !t.Quoted && nodes[0].lineCount() == 1 && Key(nodes[0].Text()) != Key(t.Name) {
 				return []reading{readingOf(nodes[0])}, nil
 			}
-			if readings := v.cellsOf(t); len(readings) > 0 {
-				return readings, nil
+			if aspect, found := asAspect(t); found {
+				if readings, miss := v.readings(aspect); miss == nil {
+					return readings, nil
+				}
 			}
 			if t.Noun == "" {
 				return nil, &Miss{Target: t, reason: "could not find a value labelled " + action.Quote(t.Name)}

@@ -2,6 +2,7 @@ package page
 
 import (
 	"slices"
+	"strings"
 
 	"testhand/shared/action"
 )
@@ -19,6 +20,29 @@ type History struct {
 	// typedInto has what was entered under each label.
 	typedInto map[string][]string
 	lastLabel string
+	// pages has the text of the latest pages that the case acted on.
+	pages []string
+}
+
+const maxPages = 20
+
+// Saw records a page that the case is about to act on.
+func (h *History) Saw(s *Snapshot) {
+	if s != nil {
+		h.pages = append(h.pages[max(0, len(h.pages)-maxPages):], s.text)
+	}
+}
+
+// sawLine reports whether an earlier page had a line of just this text.
+func (h *History) sawLine(text string) bool {
+	return slices.ContainsFunc(h.pages, func(page string) bool {
+		for line := range strings.Lines(page) {
+			if strings.EqualFold(strings.TrimSpace(line), text) {
+				return true
+			}
+		}
+		return false
+	})
 }
 
 // Entered records that the case typed a text into a field.

@@ -49,6 +49,12 @@ func (s *stepRun) choose(ctx context.Context, a action.Action) error {
 				return nil
 			}
 			return s.session.Click(limited, n.Face(), click)
+		case a.Target != nil && n.OpensChoices() && (!page.SameText(n.Name(), option) || a.Target.Kind == action.Dropdown && n.Is(page.Collapsed)):
+			finish = func() error { return s.pickOption(ctx, before, option, a.Literal) }
+			if err = s.session.Click(limited, n, click); err == nil {
+				s.did("opened %s", n)
+			}
+			return err
 		default:
 			err = s.session.Click(limited, n, click)
 		}

@@ -21,7 +21,7 @@ func (s *stepRun) note(ctx context.Context, t action.Target, name string) error 
 			value = strings.Join(list, "\n")
 			return v.Find(t)
 		}
-		if value, n, miss = v.Read(t); n == nil && miss == nil {
+		if value, n, miss = v.ReadLoosely(t); n == nil && miss == nil {
 			n = v.Root
 		}
 		return n, miss

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -34,6 +35,15 @@ func (s *stepRun) limited(ctx context.Context, deadline time.Time) (context.Cont
 
 func (s *stepRun) loadingDeadline() time.Time {
 	return time.Now().Add(loadingTimeouts * s.config.StepTimeout)
+}
+
+// pastSplash moves a deadline on while the app shows only its splash screen: that is a page still on its way.
+func (s *stepRun) pastSplash(started, deadline time.Time) time.Time {
+	limit := started.Add(loadingTimeouts * s.config.StepTimeout)
+	if !s.snapshot.IsSplash() || deadline.After(limit) {
+		return deadline
+	}
+	return slices.MinFunc([]time.Time{s.deadline(), limit}, time.Time.Compare)
 }
 
 // settle waits for the page to rest, and returns what it is still busy with, if anything.

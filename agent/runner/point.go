@@ -45,12 +45,16 @@ func (s *stepRun) unfold(ctx context.Context, t action.Target, open bool) error 
 	if t.Kind.Container() {
 		t.Kind = action.Anything
 	}
-	return s.use(ctx, finding(t), func(ctx context.Context, n *page.Node) error {
-		toggle := n.Closest(func(above *page.Node) bool { return above.Is(page.Expanded | page.Collapsed) })
-		if toggle == nil {
+	// silent is a control that does not say whether it is open, so that only its effect can tell.
+	var silent *page.Node
+	var before *page.Snapshot
+	err := s.use(ctx, finding(t), func(ctx context.Context, n *page.Node) error {
+		switch toggle := n.Toggle(); {
+		case toggle == nil && !n.MayUnfold():
 			return unsure("%s does not say whether it is open or closed. Write \"Click\" for it.", n)
-		}
-		if toggle.Is(page.Expanded) == open {
+		case toggle == nil:
+			silent, before = n, s.snapshot
+		case toggle.Is(page.Expanded) == open:
 			s.did("left %s as it was", n)
 			return nil
 		}
@@ -60,6 +64,16 @@ func (s *stepRun) unfold(ctx context.Context, t action.Target, open bool) error 
 		}
 		return err
 	})
+	if err != nil || silent == nil {
+		return err
+	}
+	if _, err := s.observe(ctx, browser.Settled, s.deadline()); err != nil {
+		return err
+	}
+	if grown := len(s.snapshot.Lines()) - len(before.Lines()); grown == 0 || grown > 0 != open {
+		return unsure("%s was clicked, but did not plainly %s.", silent, map[bool]string{true: "open", false: "close"}[open])
+	}
+	return nil
 }
 
 func (s *stepRun) drag(ctx context.Context, t action.Target, to *action.Relation) error {
@@ -113,6 +127,9 @@ func (s *stepRun) answer(ctx context.Context, accept bool) error {
 		}
 		if dialog != nil && dialog.Button(names...) != nil {
 			return dialog.Button(names...), nil
+		}
+		if accept && dialog != nil && dialog.OtherThanCancel() != nil {
+			return dialog.OtherThanCancel(), nil
 		}
 		return nil, &page.Miss{Target: action.Target{Kind: action.Button, Name: names[0], Where: []action.Relation{{Place: action.In, Of: action.Target{Kind: action.Dialog}}}}}
 	}, action.Click)

@@ -51,7 +51,7 @@ type search struct {
 
 // reach waits until an element is there and use succeeds with it. Only input that was not delivered is tried again.
 func (s *stepRun) reach(ctx context.Context, find finder, use func(context.Context, *page.Node) error) error {
-	state := search{deadline: s.deadline(), patience: browser.Ready}
+	started, state := time.Now(), search{deadline: s.deadline(), patience: browser.Ready}
 	if s.suggesting {
 		state.patience, s.suggesting = browser.Settled, false
 	}
@@ -60,11 +60,12 @@ func (s *stepRun) reach(ctx context.Context, find finder, use func(context.Conte
 		if err != nil {
 			return err
 		}
-		state.deadline = state.deadline.Add(stood)
+		started, state.deadline = started.Add(stood), state.deadline.Add(stood)
 		busy, err := s.observe(ctx, state.patience, state.deadline)
 		if err != nil {
 			return err
 		}
+		state.deadline = s.pastSplash(started, state.deadline)
 		late := time.Now().After(state.deadline)
 		node, miss := find(s.view())
 		var again bool

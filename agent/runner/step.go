@@ -172,6 +172,7 @@ func (s *stepRun) acting() {
 	}
 	s.absorb()
 	s.acted = true
+	s.history.Saw(s.snapshot)
 	s.history.Step = page.Step{Before: s.snapshot, Acted: true, Focus: s.history.Focus, OldDownloads: len(s.history.Downloads)}
 }
 

@@ -114,6 +114,7 @@ func (s *stepRun) round(ctx context.Context, h *hearing) (done bool, err error) 
 	if err := s.evaluate(ctx, h); err != nil {
 		return false, err
 	}
+	h.deadline = s.pastSplash(h.started, h.deadline)
 	late := time.Now().After(h.deadline)
 	indicator := s.snapshot.LoadingIndicator()
 	if busy == "" && indicator != nil && (h.some(absent) || h.some(is(run.Blocked)) || time.Since(h.started) < indicatorGrace && !late) {

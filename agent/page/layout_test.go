@@ -1,0 +1,98 @@
+package page_test
+
+import "testing"
+
+const strips = `<style>.a, .b { display: flex; width: 600px } .a > *, .b > * { width: 200px }</style>`
+
+func TestATableThatIsOnlyDrawnIsReadAsOne(t *testing.T) {
+	judge(t, []sample{{
+		name: "rows apart from their head",
+		html: strips + `<div><p>Fleet</p><div class="a"><div><button>Boat</button></div><div>Out</div><div>Back</div></div><div>
+			<div><div class="a"><div>Heron</div><div>25/03/2031</div><div></div></div></div>
+			<div><div class="a"><div>Otter</div><div>02/04/2031</div><div><button>14</button></div></div></div>
+			<div><div class="a"><div>Pike</div><div>01/05/2031</div><div>9</div></div></div></div></div>`,
+		pass: say{`The table has 3 rows`, `The Back of Otter is 14`, `Back for Pike is 9`, `"Heron" is in the first row`, `The table has a Boat column`,
+			`The table is sorted by Out in ascending order`, `The "Back" column in the row for "Pike" shows 9`, `Only Heron, Otter and Pike are listed`},
+		fail: say{`The table has 4 rows`, `The Back of Otter is 9`, `The Back of Heron is 14`, `The table is sorted by Out in descending order`,
+			`The "Back" column in the row for "Otter" shows 9`, `"Fleet" is shown in the table`},
+		never: say{`"Boat" is listed`, `The Back of Carp is 9`},
+	}, {
+		name: "a head that is called so, over rows that are links",
+		html: strips + `<div><div class="a head"><div>Boat</div><div>Seats</div></div>
+			<a class="a" href="/1"><div>Heron</div><div>2</div></a><a class="a" href="/2"><div>Otter</div><div>4</div></a></div>`,
+		pass: say{`The Seats of Otter is 4`, `The table has 2 rows`}, fail: say{`The Seats of Heron is 4`},
+	}, {
+		name: "a first entry is no head",
+		html: strips + `<div><div class="a unread"><div>Ann</div><div>Hello</div><div>Today</div></div>
+			<div class="a"><div>Bob</div><div>Lunch</div><div>May</div></div><div class="a"><div>Cy</div><div>Keys</div><div>June</div></div></div>`,
+		pass: say{`"Ann" is listed`}, never: say{`The table has 2 rows`, `The Hello of Bob is "Lunch"`},
+	}, {
+		name: "rows that are drawn out of order",
+		html: `<div role="grid" style="display: flex; flex-direction: column"><div role="row"><b role="columnheader">Boat</b></div>
+			<div role="row" style="order: 2"><b role="gridcell">Heron</b></div><div role="row"><b role="gridcell">Otter</b></div></div>`,
+		pass: say{`"Otter" is in the first row`}, fail: say{`"Heron" is in the first row`, `The table is sorted by Boat in ascending order`},
+	}})
+}
+
+const accordion = `<style>button { display: flex; gap: 40px }</style><h2>Boats</h2><div>
+	<div class="fold"><button aria-expanded="true"><div>Heron</div><div>Moored</div></button><table><tr><th>Crew<td>Ann, Bob<tr><th>Seats<td>2</table></div>
+	<div class="fold"><button aria-expanded="false"><div>Otter</div><div>At sea</div></button></div></div>
+	<h2>Sailors</h2><ul><li>Cy<li>Di</ul><p>Fee: <b>7</b><p><label>Berths <input value="15"></label>`
+
+func TestPanelsAndTheirValues(t *testing.T) {
+	judge(t, []sample{{
+		name: "an accordion", html: accordion,
+		pass: say{`Otter is in the boat list`, `The Boats list has 2 items`, `The Heron panel is expanded`, `The Otter panel is collapsed`, `Otter shows "At sea"`,
+			`The status of Heron is "Moored"`, `The row for Otter shows "At sea"`, `"Seats" is shown in the Heron panel`},
+		fail: say{`The Boats list has 3 items`, `The Otter panel is expanded`, `Heron shows "At sea"`, `The status of Heron is "At sea"`,
+			`"Seats" is shown in the Otter panel`},
+		never: say{`Cy is in the boat list`, `The status of Heron is "2"`, `The owner of Heron is "Moored"`},
+	}, {
+		name: "what a step looks at", html: accordion,
+		pass: say{`Look at Sailors => Cy is listed`, `Look at Crew => "Bob" is shown`, `Look at the "Berths" field => The value is 15`, `Look at the Fee => "7"`},
+		fail: say{`Look at Sailors => "Otter" is listed`, `Look at Crew => "Cy" is shown`, `Look at the "Berths" field => The value is 5`,
+			`Look at the status next to Heron => "At sea" is shown`},
+		never: say{`Look at the Fee => "2" is shown`, `Look at the "Berths" field => "7" is shown`, `Look at the deposit => "7" is shown`},
+	}, {
+		name:  "one panel of several",
+		html:  `<div class="panel">Tea</div><div class="panel">Milk</div>`,
+		never: say{`"Tea" is shown in the panel`},
+	}, {
+		name: "figures over their captions, and beside them in a link",
+		html: `<div style="display: flex; gap: 40px"><div><div>12</div><div>Open</div></div><div><div>30</div><div>Closed</div></div></div>
+			<a href="/1" style="display: flex; gap: 40px"><div>Savings</div><div>80.50</div></a><a href="/2" style="display: flex; gap: 40px"><div>Cash</div><div>5.25</div></a>`,
+		pass: say{`Open is 12`, `Closed is 30`, `Savings is 80.50`}, fail: say{`Open is 30`, `Savings is 5.25`},
+	}, {
+		name: "the line under a heading",
+		html: `<h1>Trip</h1><h2>Skipper</h2><p>Ann<p>Bob<h2>Cook</h2><p>Cy`,
+		pass: say{`Skipper is "Ann"`}, never: say{`Skipper is "Bob"`, `Skipper is "Cy"`, `Skipper is not "Ann"`},
+	}, {
+		name: "a list in groups",
+		html: `<div class="letter"><h3>A</h3><ul><li>Ann</ul></div><div class="letter"><h3>B</h3><ul><li>Bob</ul></div>`,
+		pass: say{`Only Ann and Bob are listed`}, never: say{`Only "Bob" is listed`, `The list has 1 item`},
+	}})
+}
+
+func TestPartsAreFoundByWhereTheyStand(t *testing.T) {
+	judge(t, []sample{{
+		name: "a sidebar and a top bar with no names", path: "/trips",
+		html: `<body style="margin: 0"><div style="height: 40px">Harbour <button>Help</button></div><div style="display: flex">
+			<div style="width: 200px; height: 500px"><p><a href="/trips" class="active">Trips</a><p><a href="/boats">Boats</a><p><a href="/crew">Crew</a></div>
+			<div style="flex: 1"><h1>June</h1><p>Regatta</div></div>`,
+		pass: say{`"Boats" is shown in the sidebar`, `"Boats" is shown in the left menu`, `"Harbour" is shown in the top bar`, `"Harbour" is shown in the header`,
+			`The Trips page is shown`, `The "Boats" tab is not selected`},
+		fail:  say{`"Regatta" is shown in the sidebar`, `"Boats" is shown in the top bar`, `The "Boats" tab is selected`},
+		never: say{`"Boats" is shown in the right menu`, `The Boats page is shown`},
+	}, {
+		name: "lines and boxes",
+		html: `<p>Start the trip <a href="/1">Regatta</a> now<p>See <a href="/2">Cruise</a><div><h2>Index</h2><a href="/3">Knots</a></div>`,
+		pass: say{`The "Regatta" link is shown in the "Start the trip" line`, `The "Knots" link is shown in the Index box`},
+		fail: say{`The "Cruise" link is shown in the "Start the trip" line`, `The "Cruise" link is shown in the Index box`},
+	}, {
+		name:  "titles after their numbers",
+		html:  `<p><a href="/1">BUG-2 The pump leaks</a><p><a href="/2">Why the mast creaks at night</a><p><a href="/3">12 oars</a>`,
+		pass:  say{`The "The pump leaks" link is shown`},
+		fail:  say{`The "oars" link is shown`, `The "pump" link is shown`},
+		never: say{`The "the mast creaks" link is shown`},
+	}})
+}

@@ -1,0 +1,84 @@
+package page
+
+import (
+	"cmp"
+	"regexp"
+	"slices"
+	"strings"
+
+	"testhand/shared/action"
+	"testhand/shared/run"
+)
+
+// underHeading compares what a heading stands over. Only its first line can be its value.
+func (v View) underHeading(c action.Check) Finding {
+	t := c.Subject
+	t.Kind = action.Region
+	section, miss := v.scopes(t)
+	if miss != nil {
+		return miss.finding()
+	}
+	var lines []string
+	for _, part := range section {
+		lines = append(lines, part.lines()...)
+	}
+	title := slices.IndexFunc(lines, func(line string) bool { return Says(line, t.Name) })
+	switch last := section[len(section)-1]; {
+	case c.Not || c.That != action.Equals || len(v.headings(t.Name)) > 1:
+	case title == 0 && len(lines) > 1 && SameText(lines[1], c.Value) && (!c.MatchCase || lines[1] == c.Value):
+		return held(commonAncestor(section[0], last), action.Quote(lines[1])+" stands under "+action.Quote(lines[0]))
+	}
+	return undecided(nil, "could not find a value labelled "+action.Quote(t.Name))
+}
+
+// unlabelled decides a row's value that has no label, as far as it can: a value that the row does not show at all is not its value.
+func (v View) unlabelled(c action.Check) (Finding, bool) {
+	t, _ := asAspect(v.focused(c.Subject))
+	if !v.inRow(t) || t.Kind != action.Anything || c.Not || c.That != action.Equals && c.That != action.Contains {
+		return Finding{}, false
+	}
+	rows := v.scopesOf(t)
+	if len(rows) != 1 || rows[0] == v.Root || len(rows[0].All((*Node).IsColumnHeading)) > 0 {
+		return Finding{}, false
+	}
+	row := rows[0]
+	f := v.text(action.Check{That: action.Shown, MatchCase: c.MatchCase, Subject: action.Target{Kind: action.Text, Name: c.Value, Where: t.Where}})
+	switch {
+	case f.Verdict == run.Failed:
+		// The page's own word for it, shown for another row, is neither a paraphrase nor a picture's meaning.
+		return f, slices.ContainsFunc(each(v.labelled(c.Value), entryOf), func(n *Node) bool { return n.Parent == row.Parent })
+	case f.Verdict == run.Passed && f.Node != nil && !row.isRow():
+		// A state is the one thing that entries commonly show with no label.
+		return f, slices.Contains([]string{"status", "state"}, Key(t.Name)) && !strings.Contains(row.Text(), ":") &&
+			SameText(f.Node.Text(), c.Value) && f.Node.Closest((*Node).isCell) == nil
+	}
+	return Finding{}, false
+}
+
+var identifierNoun = regexp.MustCompile(`(?i)^(.+) (number|no\.?|id|code|reference)$`)
+
+// ReadLoosely is Read for a value to note. It also finds "the order number" in "Order A-17 is on its way".
+func (v View) ReadLoosely(t action.Target) (string, *Node, *Miss) {
+	value, n, miss := v.Read(t)
+	parts := identifierNoun.FindStringSubmatch(cmp.Or(t.Phrase, t.Name))
+	placed, misplaced := v.placement(t)
+	if miss == nil || miss.Ambiguous || parts == nil || misplaced != nil {
+		return value, n, miss
+	}
+	after := regexp.MustCompile(`(?i)\b` + regexp.QuoteMeta(parts[1]) + `(?: ` + regexp.QuoteMeta(parts[2]) + `)?(?: is)?[ :#]+([\pL\d-]*\d[\pL\d-]*)(?:[.,!]?$|[.,!]? )`)
+	for _, m := range v.search(parts[1]) {
+		for _, found := range after.FindAllStringSubmatch(m.line(), -1) {
+			switch {
+			case len(placed([]*Node{m.node})) == 0:
+			case n != nil && found[1] != value:
+				return "", nil, ambiguous(t, 2)
+			default:
+				value, n = found[1], m.node
+			}
+		}
+	}
+	if n == nil {
+		return "", nil, miss
+	}
+	return value, n, nil
+}

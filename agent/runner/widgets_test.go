@@ -1,0 +1,73 @@
+package runner_test
+
+import (
+	"testing"
+
+	"testhand/shared/run"
+)
+
+func TestWidgetsAreUsedAsAPersonWould(t *testing.T) {
+	const log = `<p id="log"></p><script>const say = (text) => { log.textContent = text }</script>`
+	const folds = log + `<script>const fold = (b) => { b.ariaExpanded = true; b.nextElementSibling.hidden = false }</script>
+		<div><button aria-expanded="true">Heron</button><div>Two seats <button onclick="say('Editing Heron')">Edit</button></div></div>
+		<div><button aria-expanded="false" onclick="fold(this)">Otter</button><div hidden>Four seats <button onclick="say('Editing Otter')">Edit</button></div></div>`
+	const silent = `<button onclick="more.hidden = !more.hidden">More</button><p id="more" hidden>Rules`
+	play(t, []scenario{{
+		name: "the panel that was just opened", html: folds,
+		steps: steps{`Click Otter => "Four seats" is shown in the panel`, `Click Edit => "Editing Otter" is shown`},
+	}, {
+		name: "another panel's text", html: folds, verdict: run.Failed,
+		steps: steps{`Click Otter => "Two seats" is shown in the panel`},
+	}, {
+		name: "a control that does not say whether it is open", html: silent,
+		steps: steps{`Expand More => "Rules" is shown`, `Collapse More => "Rules" is not shown`},
+	}, {
+		name: "expanding what was open", html: silent, verdict: run.Blocked,
+		steps: steps{`Click More`, `Expand More => "More" is shown`},
+	}, {
+		name: "a button that serves as a dropdown",
+		html: `<div><div>Week starts</div><button id="day" aria-expanded="false" onclick="days.hidden = false">Sunday</button></div>
+			<div id="days" role="menu" hidden><button onclick="day.textContent = 'Monday'; days.hidden = true">Monday</button></div>`,
+		steps: steps{`Select "Monday" from the "Week starts" dropdown => "Week starts" is "Monday"`},
+	}, {
+		name:  "cells and fields go by their columns",
+		html:  log + `<table><tr><th>Boat<th>Seats<th>Fee<tr><td>Heron<td><input><td>5<tr><td>Otter<td><input oninput="say('Otter has ' + value)"><td onclick="say('Fee of Otter')">5</table>`,
+		steps: steps{`Type 4 into Seats in the row for Otter => "Otter has 4" is shown`, `Click Fee in the row for Otter => "Fee of Otter" is shown`},
+	}, {
+		name:  "one button above and below a form",
+		html:  log + `<form onsubmit="say('Compared'); return false"><button>Compare</button><p><input type="checkbox"></p><button>Compare</button></form>`,
+		steps: steps{`Click Compare => "Compared" is shown`},
+	}, {
+		name: "two buttons among a form's fields", verdict: run.Blocked,
+		html:  `<form><input><button>Apply</button><input><button>Apply</button></form>`,
+		steps: steps{`Click Apply`},
+	}, {
+		name: "an icon by its picture, and directions that only describe",
+		html: log + `<nav style="display: flex"><ul><li><a href="/h">History</a></ul><ul style="padding: 0; list-style: none"><li><button title="Bookmark this" onclick="say('Marked')">&nbsp;</button></ul></nav>
+			<button onclick="say('Added')">Add</button>`,
+		steps: steps{`Click the star icon next to History => "Marked" is shown`, `Click "Add" below the boats => "Added" is shown`},
+	}, {
+		name:  "a confirmation that names the deed",
+		html:  log + `<dialog open>Sure? <button>Cancel</button><button onclick="say('Scrapped')">Scrap it</button></dialog>`,
+		steps: steps{`Accept the confirmation => "Scrapped" is shown`},
+	}, {
+		name:  "a value with no label",
+		html:  `<p>Thank you. Booking BK-204 is confirmed.<p><label>Find <input></label>`,
+		steps: steps{`Note the booking number as <<booking>>`, `Type <<booking>> into Find => The Find field shows "BK-204"`},
+	}, {
+		name: "two values with no label", verdict: run.Blocked,
+		html:  `<p>Booking BK-204 replaces booking BK-203.`,
+		steps: steps{`Note the booking number as <<booking>>`},
+	}, {
+		name:  "an absence of what an earlier page showed",
+		html:  `<ul><li>Plum jam<li>Pear jam</ul><a href="/next">Next</a>`,
+		site:  site{"/next": `<a href="/last">Last</a>`, "/last": `<ul><li>Pear jam<li>Fig jam</ul>`},
+		steps: steps{`Click Next`, `Click Last => Plum jam is not listed`},
+	}})
+}
+
+func TestASplashScreenIsAPageOnItsWay(t *testing.T) {
+	// It outlasts one step timeout.
+	page := `<p id="splash">Loading…</p><script>const start = Date.now(); setInterval(() => { if (Date.now() - start > 2500) splash.textContent = "Ready" }, 100)</script>`
+	want(t, newBench(t).run(t, site{"/": page}, `Open the app => "Ready" is shown`), run.Passed, 0)
+}
