@@ -14,8 +14,8 @@ func TestATableThatIsOnlyDrawnIsReadAsOne(t *testing.T) {
 		pass: say{`The table has 3 rows`, `The Back of Otter is 14`, `Back for Pike is 9`, `"Heron" is in the first row`, `The table has a Boat column`,
 			`The table is sorted by Out in ascending order`, `The "Back" column in the row for "Pike" shows 9`, `Only Heron, Otter and Pike are listed`},
 		fail: say{`The table has 4 rows`, `The Back of Otter is 9`, `The Back of Heron is 14`, `The table is sorted by Out in descending order`,
-			`The "Back" column in the row for "Otter" shows 9`, `"Fleet" is shown in the table`},
-		never: say{`"Boat" is listed`, `The Back of Carp is 9`},
+			`The "Back" column in the row for "Otter" shows 9`},
+		never: say{`"Fleet" is shown in the table`, `The table contains "Fleet"`, `"Boat" is listed`, `The Back of Carp is 9`},
 	}, {
 		name: "a head that is called so, over rows that are links",
 		html: strips + `<div><div class="a head"><div>Boat</div><div>Seats</div></div>
@@ -77,7 +77,7 @@ func TestPartsAreFoundByWhereTheyStand(t *testing.T) {
 	judge(t, []sample{{
 		name: "a sidebar and a top bar with no names", path: "/trips",
 		html: `<body style="margin: 0"><div style="height: 40px">Harbour <button>Help</button></div><div style="display: flex">
-			<div style="width: 200px; height: 500px"><p><a href="/trips" class="active">Trips</a><p><a href="/boats">Boats</a><p><a href="/crew">Crew</a></div>
+			<div style="width: 200px; height: 500px"><li><a href="/trips" class="active">Trips</a><li><a href="/boats">Boats</a><li><a href="/crew">Crew</a></div>
 			<div style="flex: 1"><h1>June</h1><p>Regatta</div></div>`,
 		pass: say{`"Boats" is shown in the sidebar`, `"Boats" is shown in the left menu`, `"Harbour" is shown in the top bar`, `"Harbour" is shown in the header`,
 			`The Trips page is shown`, `The "Boats" tab is not selected`},

@@ -28,7 +28,7 @@ const maxPages = 20
 
 // Saw records a page that the case is about to act on.
 func (h *History) Saw(s *Snapshot) {
-	if s != nil {
+	if !slices.Contains(h.pages, s.text) {
 		h.pages = append(h.pages[max(0, len(h.pages)-maxPages):], s.text)
 	}
 }

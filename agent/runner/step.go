@@ -162,6 +162,7 @@ func (s *stepRun) acting() {
 	s.sent++
 	if s.snapshot != nil {
 		s.inputs++
+		s.history.Saw(s.snapshot)
 	}
 	if s.acted {
 		// A step that began by opening the app has had no page to compare with so far.
@@ -172,7 +173,6 @@ func (s *stepRun) acting() {
 	}
 	s.absorb()
 	s.acted = true
-	s.history.Saw(s.snapshot)
 	s.history.Step = page.Step{Before: s.snapshot, Acted: true, Focus: s.history.Focus, OldDownloads: len(s.history.Downloads)}
 }
 
