@@ -77,7 +77,7 @@ func (v View) element(c action.Check) Finding {
 		}
 		return miss.finding()
 	}
-	if t.Quoted || v.familiar(t.Name) || v.wasThere(t) {
+	if t.Quoted || v.familiar(t.Name) || v.wasThere(t) || t.Kind == action.Dialog && t.Name == "" && v.usedDialog != (Ref{}) {
 		return v.absent(t, nil)
 	}
 	return undecided(nil, t.String()+" was never seen, so finding nothing proves nothing")

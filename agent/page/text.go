@@ -103,6 +103,10 @@ func (v View) textElsewhere(c action.Check) (Finding, bool) {
 			continue
 		}
 		message, loading := m.node.Closest((*Node).isToast) != nil || t.Kind.IsMessage(), saysLoading(m.line())
+		// The words of a dialog that the step itself went through are no message.
+		if dialog := m.node.Closest((*Node).isToast); c.Not && dialog != nil && dialog.Ref == v.usedDialog && m.node.Closest((*Node).isMessageBox) == nil {
+			continue
+		}
 		// "No longer shown" is about now, but a message that should never come has come.
 		if c.Not && (!message || loading || !v.Acted || v.Before != nil && len(v.Before.search(t.Name)) > 0) {
 			continue

@@ -54,6 +54,14 @@ func (h *History) Entered(field *Node, text string) {
 	h.typedInto[h.lastLabel] = append(h.typedInto[h.lastLabel], text)
 }
 
+// Used records that the step operated a control.
+func (h *History) Used(control *Node) {
+	h.LastUsed = control.Ref
+	if dialog := control.Closest((*Node).isDialog); dialog != nil {
+		h.usedDialog = dialog.Ref
+	}
+}
+
 // Step is the part of a History that starts anew with each step.
 type Step struct {
 	// Before is the page before the step's first input, if there was input and a page.
@@ -67,6 +75,8 @@ type Step struct {
 	Expected                   []string
 	WindowOpened, WindowClosed bool
 	RequestFailed              bool
+	// usedDialog is the dialog in which the step has last used a control.
+	usedDialog Ref
 	// OldDownloads counts the files that came before this step.
 	OldDownloads int
 }

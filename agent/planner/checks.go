@@ -93,6 +93,10 @@ func (r reading) checkOn(n *page.Node, p plannedCheck, claim action.Check) (c ac
 			err = fmt.Errorf("%q is neither in the case nor there on the page: use judge", value)
 		}
 	}
+	// The model can still choose another way, which a check that ends undecided could not.
+	if err == nil {
+		err = r.decidable(c)
+	}
 	c = c.Map(r.Template)
 	c.Clause = claim.Clause
 	return c, err
@@ -157,7 +161,7 @@ func (r reading) placedText(that action.Predicate, c action.Check, n *page.Node)
 	case placed:
 		shown.Subject.Where = []action.Relation{{Place: action.In, Of: place}}
 		// Part of a cell is what the model means, where the claim's own words are only that.
-		if line := n.Text(); place.Kind == action.Row && !c.Not && !r.holds(r.View, shown) && page.Says(line, c.Value) && r.View.Shows(line) {
+		if line := n.Text(); place.Kind == action.Row && n.Role != "row" && !c.Not && !r.holds(r.View, shown) && page.Says(line, c.Value) && r.View.Shows(line) {
 			shown.Subject.Name = line
 		}
 	case n != nil && !c.Not && !page.Says(n.Text(), c.Value) && r.holds(r.View, shown):
@@ -192,7 +196,7 @@ func (r reading) elementCheck(that string, c action.Check, n *page.Node) (action
 		return action.Check{That: action.Shown, Subject: t, Not: c.Not}, nil
 	}
 	c.That, c.Subject = action.HasState, t
-	return c, r.decidable(c)
+	return c, nil
 }
 
 func (r reading) listCheck(that string, c action.Check, n *page.Node) (action.Check, error) {
@@ -208,7 +212,7 @@ func (r reading) listCheck(that string, c action.Check, n *page.Node) (action.Ch
 	case n != nil:
 		c.Subject = r.View.IdentifyList(n)
 	}
-	return c, r.decidable(c)
+	return c, nil
 }
 
 func (r reading) decidable(c action.Check) error {

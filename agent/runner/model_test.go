@@ -216,3 +216,17 @@ func TestComponentRunsInsideTheCallingStep(t *testing.T) {
 		t.Error("a component that calls itself was accepted")
 	}
 }
+
+func TestModelIsToldOfACheckThatWouldStayUndecided(t *testing.T) {
+	page := site{"/": `<h1>Tickets</h1><table><tr><th>Name<th>State<th></tr><tr><td>Lamp<td>Shut<td><button>Open</button></tr></table>`}
+	var told bool
+	b := newBench(t, withModel(scripted(func(a asked) string {
+		if told = told || strings.Contains(a.Text, "stands only in"); told {
+			return checksThat(obj{"that": "equals", "value": "Open", "refs": []int{a.ref(`# "Shut"`, "")}})
+		}
+		return checksThat(shows("Open", a.ref("row#", "Lamp")))
+	})))
+	if r := b.run(t, page, `=> One gathers that Lamp stands at "Open"`); !told || r.Verdict != run.Failed {
+		t.Errorf("told is %t, and the run is %s: %s", told, r.Verdict, r.Reason)
+	}
+}

@@ -210,7 +210,7 @@ func (s *stepRun) use(ctx context.Context, find finder, operate func(context.Con
 			return err
 		}
 		s.mark(run.MarkTarget, n)
-		s.history.LastUsed = n.Ref
+		s.history.Used(n)
 		return nil
 	})
 }

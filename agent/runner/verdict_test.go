@@ -60,6 +60,8 @@ func TestVerdicts(t *testing.T) {
 		{name: "one of both is lost", html: tasks(`value != 'Tea'`), steps: addTwo, verdict: run.Failed},
 		{name: "a dialog opens and closes", html: `<button onclick="$('dialog').showModal()">Edit</button><dialog><form method="dialog">Sure? <button>Cancel</button></form></dialog>`,
 			steps: steps{`Click "Edit" => A dialog is shown`, `Click "Cancel" => The dialog is closed`}},
+		{name: "one step goes through a dialog", html: `<h1>Files</h1><button onclick="$('dialog').innerHTML = '<form method=dialog><p>Sure?</p><button>Yes</button></form>'; $('dialog').showModal()">Edit</button><dialog></dialog>`,
+			steps: steps{`Open /`, `Click "Edit" and then click "Yes" => The dialog closes and "Sure?" is not shown`}},
 		{name: "a dialog stays open", html: `<button onclick="$('dialog').showModal()">Edit</button><dialog>Sure? <button>Cancel</button></dialog>`,
 			steps: steps{`Click "Edit" => A dialog is shown`, `Click "Cancel" => The dialog is closed`}, verdict: run.Failed},
 		{name: "a text that does not last", html: `<h1>Feed</h1><button onclick="out.textContent = 'Live'; setTimeout(() => out.remove(), 1500)">Start</button><p id="out">`,
