@@ -15,7 +15,7 @@ type Check struct {
 	Value string `json:"value,omitempty"`
 	// Literal says that a different value contradicts the case. Otherwise Value may be a description.
 	Literal bool `json:"literal,omitempty"`
-	// Values are the entries that InOrder and Exactly expect.
+	// Values are the entries that InOrder and Exactly expect. For HasPlace they are the tester's two words, such as "first" and "guest".
 	Values []string `json:"values,omitempty"`
 	// MatchCase makes letter case count.
 	MatchCase bool `json:"match_case,omitempty"`

@@ -22,7 +22,7 @@ func signIn(m *match) (actions, bool) {
 func accountRules() []rule[actions] {
 	return []rule[actions]{
 		newRule("[a|the] [valid|correct|registered|existing] credentials|user|account|username_and_password|user_credentials|login_credentials|email_and_password", just(action.SignIn, "")),
-		newRule("[the] [user|account|credential] {name}", func(m *match) (actions, bool) {
+		newRule("[the] [user|account|credential|admin|administrator] {name}", func(m *match) (actions, bool) {
 			name := m.slot("name")
 			names := testcase.Placeholders(name.String())
 			if len(name) != 1 || len(names) != 1 || !names[0].Credential || names[0].Field != "" {
@@ -54,7 +54,6 @@ func preconditionRules() []rule[actions] {
 		// Every case starts with no cookies.
 		newRule(user+"[is|am|are|should_be|must_be] not_logged_in|not_signed_in|logged_out|signed_out [to|of] [the] [$app]", opened),
 		newRule("[the|a] [web] $app [is|should_be|must_be] open|opened|running|accessible|available|up|launched|loaded|reachable|up_and_running", opened),
-		newRule(user+"has|have|should_have [a] [stable|working|active] internet [connection|access]", opened),
 		newRule(user+"[is|am|are|should_be|must_be] on|at {page}", func(m *match) (actions, bool) {
 			if url, ok := address(m.slot("page")); ok {
 				return actions{{Do: action.Open, Value: url}}, true

@@ -63,7 +63,13 @@ func clickable(t action.Target) action.Target {
 // byMeans reads "Confirm with Yes" and "Close the dialog by pressing Escape", where the means says it all.
 func byMeans(m *match) (actions, bool) {
 	means, object := m.slot("means"), m.slot("object")
-	if len(object) > 2 || object.has(func(t token) bool { return !t.lowerCase() }) || m.word("verb") == "answer" && len(object) == 1 {
+	if len(object) > 2 || object.has(func(t token) bool { return !t.lowerCase() }) {
+		return nil, false
+	}
+	// "Close the ticket with "Fixed"" and "Answer "42"" give values.
+	dialog, isPart := m.target(object)
+	isDialog := isPart && dialog.Kind == action.Dialog
+	if m.word("how") != "by" && (len(object) > 0 && !isDialog && !object.last().is("menu", "panel", "deletion", "removal", "form", "changes") || means.has(token.hasPlaceholder) || strings.ContainsAny(means.String(), "0123456789")) {
 		return nil, false
 	}
 	all, ok := apply(m.parser, m.actions, slices.Concat(words("press"), means))
@@ -72,7 +78,7 @@ func byMeans(m *match) (actions, bool) {
 	}
 	t := all[0].Target
 	caption := isProperName(means.trimArticle()) && !means.last().is(fieldWords...) || means.hasWord("yes", "no", "x", "×") && len(means) <= 2
-	if dialog, isPart := m.target(object); isPart && dialog.Kind == action.Dialog {
+	if isDialog {
 		t.Where = within(t.Where, action.In, dialog)
 	}
 	// "Save with "draft"" may give a value.
@@ -102,29 +108,24 @@ func pointerRules() []rule[actions] {
 		return actions{a}, ok
 	}
 	return []rule[actions]{
-		newRule("press|hit|tap [the] {key} [@sure:key|keys|keyboard_key] [on_the_keyboard]", press),
-		newRule("$click [on] [the] {key} [button|key] @sure:on_keyboard|on_the_keyboard|from_keyboard|from_the_keyboard", press),
+		newRule("press|hit|tap [the] {key} [@sure:key|keys|keyboard_key|$onKeyboard] [$onKeyboard]", press),
 		newRule("press|hit [the] {key} [@sure:key|keys] in|on {target}", press),
 		newRule("double-click|double_click|doubleclick|double-tap [on] {target}", on(action.DoubleClick)),
 		newRule("right-click|right_click [on] {target}", on(action.RightClick)),
 		newRule("@verb:confirm|answer|accept|close|dismiss|cancel|submit|save [{object}] @how:with|using|via|by_clicking|by_clicking_on|by_pressing {means}", byMeans),
 		newRule("@verb:answer {means}", byMeans),
-		newRule("{target} -|–|:|, click|tap|press [it|on_it]", on(action.Click)),
-		newRule("@verb:$click [on|in|inside|into] {target}", func(m *match) (actions, bool) {
+		newRule("@verb:$click|follow [on|in|inside|into] {target}", func(m *match) (actions, bool) {
 			if m.word("verb") == "press" && m.slot("target").hasLower("key", "keys") {
 				return nil, false
 			}
-			return onEach(action.Click)(m)
+			all, ok := onEach(action.Click)(m)
+			return all, ok && (m.word("verb") != "follow" || all[0].Target.Kind == action.Link)
 		}),
 		newRule("@caption:save|submit|apply [the_form|form|the_changes|changes|your_changes|it]", func(m *match) (actions, bool) {
 			return actions{{Do: action.Click, Target: &action.Target{Kind: action.Button, Noun: "button", Name: m.slot("caption").String()}}}, true
 		}),
-		newRule("follow {target}", func(m *match) (actions, bool) {
-			all, ok := on(action.Click)(m)
-			return all, ok && all[0].Target.Kind == action.Link
-		}),
 		newRule("hover|mouse|mouseover|move [the] [mouse|cursor|pointer] [cursor|pointer] over|on|onto {target}", on(action.Hover)),
-		newRule("hover {target}", on(action.Hover)),
+		newRule("hover|point_at {target}", on(action.Hover)),
 		newRule("expand|unfold {target}", on(action.Expand)),
 		newRule("collapse {target}", on(action.Collapse)),
 		newRule("drag|drag_and_drop {target} [and_drop_it] @place:to|onto|on|into|over|above|before|below|after|under {to}", func(m *match) (actions, bool) {
@@ -139,16 +140,11 @@ func pointerRules() []rule[actions] {
 		}),
 		newRule("scroll [the_page] @to:down|up [the_page|on_the_page]", scroll),
 		newRule("scroll [the_page] [down|up|back] to [the] @to:top|bottom|end [of] [{target}]", scroll),
-		newRule("scroll [the_page] [down|up|back] to {target}", on(action.Scroll)),
-		newRule("scroll [the_page] [down|up] until {target} <is> visible|shown|in_view", func(m *match) (actions, bool) {
-			all, ok := on(action.Scroll)(m)
-			return all, ok && !m.not
-		}),
-		newRule("scroll [down|up] [in|through] {scope} to {target}", func(m *match) (actions, bool) {
+		newRule("scroll [down|up] [in|through] [{scope}] [down|up|back] to|until|until_you_see {target} [is_visible|is_shown|is_in_view]", func(m *match) (actions, bool) {
 			scope, ok := m.target(m.slot("scope"))
 			all, found := on(action.Scroll)(m)
 			// Whichever part holds the target is the one that scrolls.
-			return all, ok && found && scope.Kind.Container()
+			return all, found && (!m.has("scope") || ok && scope.Kind.Container())
 		}),
 	}
 }
@@ -157,7 +153,7 @@ func otherRules() []rule[actions] {
 	answer := func(verb action.Verb) func(*match) (actions, bool) {
 		return func(m *match) (actions, bool) {
 			t, ok := m.target(m.slot("target"))
-			return actions{{Do: verb}}, !m.has("target") || ok && t.Kind == action.Dialog && t.Name == ""
+			return actions{{Do: verb}}, !m.has("target") || ok && t.Kind == action.Dialog && t.Name == "" && len(t.Where) == 0
 		}
 	}
 	expect := func(verb action.Verb) func(*match) (actions, bool) {
@@ -186,7 +182,7 @@ func otherRules() []rule[actions] {
 	return []rule[actions]{
 		newRule("$signIn [in|into|to] [the] [$app] [as|with|using] [{who}]", signIn),
 		newRule("log_out|logout|sign_out|signout|log_off [of|from] [the] [$app]", just(action.SignOut, "")),
-		newRule("accept|confirm|ok [{target}]", answer(action.Accept)),
+		newRule("accept|confirm|confirm_in|say_yes_to|ok [{target}]", answer(action.Accept)),
 		newRule("dismiss|cancel|cancel_out_of|close|decline [{target}]", answer(action.Dismiss)),
 		newRule("note|remember|save|store|capture|record|copy|note_down|write_down {target} as|into {name}", func(m *match) (actions, bool) {
 			t, ok := m.subject(m.slot("target"))
@@ -219,13 +215,10 @@ func otherRules() []rule[actions] {
 		}),
 		newRule("$verify [@that:that|if|whether|:] {result}", expect(action.Verify)),
 		newRule("check {target}", look(action.LookOrTick)),
-		newRule("$look|verify {target} from_the_top|from_top_to_bottom|from_left_to_right", look(action.Look)),
-		newRule("$look|verify {target}", look(action.Look)),
-		newRule("find {target}", func(m *match) (actions, bool) {
+		newRule("@verb:$look|verify|find {target} [from_the_top|from_top_to_bottom|from_left_to_right]", func(m *match) (actions, bool) {
 			// Anything but a row may have to be searched for.
 			all, ok := look(action.Look)(m)
-			return all, ok && all[0].Target.Kind == action.Row
+			return all, ok && (m.word("verb") != "find" || all[0].Target.Kind == action.Row)
 		}),
-		newRule("observe|look", just(action.Pause, "0s")),
 	}
 }

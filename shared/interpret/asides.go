@@ -7,7 +7,7 @@ import (
 )
 
 const (
-	repeated  = "again|once_again|once_more|one_more_time|a_second_time|as_well|too"
+	repeated  = "again|once_again|once_more|one_more_time|a_second_time|as_well|too|when_asked|when_prompted"
 	untouched = "without saving|touching|changing|clicking|interacting_with [it|anything]"
 	aims      = "open|close|expand|collapse|confirm|save|submit|continue|proceed|sort|dismiss|cancel|show|hide|reveal|select|finish|apply|" +
 		"log_in|sign_in|search|edit|delete|remove"
@@ -95,7 +95,7 @@ func bracketedWords(t token) tokens {
 // asPlace returns a remark such as "top right" as a phrase of place, or nil.
 func asPlace(remark tokens) tokens {
 	switch {
-	case len(remark) < 2:
+	case len(remark) < 2 || remark.has(token.changesMeaning):
 	case remark[0].isLower("top", "bottom", "upper", "lower", "left", "right"):
 		return slices.Concat(words("at", "the"), remark)
 	case remark[0].isLower("in", "on", "at", "under", "below", "above", "next", "inside"):

@@ -10,13 +10,13 @@ import (
 // verbs begin an action, and so are where a chain of actions is cut.
 var verbs = strings.Fields(`click tap press hit enter type input put fill select choose pick tick untick uncheck check open go navigate
 	hover double-click double right-click drag upload attach scroll wait verify ensure confirm accept dismiss cancel clear leave
-	replace set change reload refresh note observe look log sign login logout close switch turn expand collapse visit launch inspect`)
+	replace set change reload refresh note observe look log sign login logout close switch turn expand collapse visit launch inspect reopen toggle`)
 
 // submitting are the verbs that stand alone for the button of their name.
 var submitting = strings.Fields("save submit apply")
 
 // leadIns say who acts or when, which changes nothing.
-var leadIns = phrases("then|and|now|next|first|finally|please|when|given|after_that|again|,|the_user|user|i|you|should|will|must|just|simply|go_ahead_and")
+var leadIns = phrases("then|and|now|next|first|finally|please|when|given|after_that|again|,|the_user|user|i|you|should|will|must|just|simply|go_ahead_and|once_more|lastly|afterwards|when_prompted|when_asked")
 
 // scopeWords open a phrase such as "In the dialog,".
 var scopeWords = strings.Fields("in on under from within inside for next")
@@ -87,7 +87,7 @@ func clauses(ts tokens) []tokens {
 			continue
 		case next == i || next == len(ts):
 			continue
-		case ts[start:i].startsWith([]string{"go", "ahead"}) && i == start+2:
+		case len(withoutLeadIns(ts[start:next+1])) == 1:
 			continue
 		case ts[start].is("if", "unless", "while", "until", "without") || isOpeningScope(ts[start:i]):
 			continue
@@ -125,6 +125,9 @@ func startsAction(before, ts tokens) bool {
 		alone := ts[0].isLower("cancel", "dismiss", "reload", "refresh") || ts[0].isLower(submitting...) || ts[0].is("login", "logout")
 		return ts[0].isLower("confirm", "accept") || alone && !mayBeCaption
 	}
+	if ts[0].isLower("tab") && ts[1].isLower("out", "away") {
+		return true
+	}
 	if ts[0].is("confirm") && ts[1].is("password", "email") || ts[1].is(":") {
 		return false
 	}
@@ -144,15 +147,21 @@ func stem(t token) token {
 	return t
 }
 
+func withoutLeadIns(ts tokens) tokens {
+	for _, phrase := range leadIns {
+		if ts.startsWith(phrase) && len(ts) > len(phrase) && !ts[len(phrase)].is("to") {
+			return withoutLeadIns(ts[len(phrase):])
+		}
+	}
+	return ts
+}
+
 // action reads one clause. An opening "In the dialog," sets scope, which holds for the rest of the sentence.
 func (p *parser) action(ts tokens, scope *tokens) ([]action.Action, bool) {
-	for again := true; again; {
-		again = false
-		for _, phrase := range leadIns {
-			if ts.startsWith(phrase) && len(ts) > len(phrase) && !ts[len(phrase)].is("to") {
-				ts, again = ts[len(phrase):], true
-			}
-		}
+	ts = withoutLeadIns(ts)
+	if at := slices.IndexFunc(ts, func(t token) bool { return t.is(":") }); at > 1 && at < len(ts)-2 && ts[at-1].isLower("field", "box", "dropdown", "dialog", "row", "menu") && ts[at+1].is(verbs...) {
+		// "Name field: type Ann" opens with its scope.
+		*scope, ts = slices.Concat(words("in"), ts[:at]), ts[at+1:]
 	}
 	if ts[0].is(scopeWords...) {
 		at := verbAfterScope(ts)
@@ -162,6 +171,12 @@ func (p *parser) action(ts tokens, scope *tokens) ([]action.Action, bool) {
 		*scope, ts = ts[:at].trim(","), ts[at:]
 	}
 	ts = slices.Concat(tokens{stem(ts[0])}, ts[1:])
+	if len(*scope) > 2 && scope.last().isLower("field", "box") && len(ts) > 1 && ts[0].is("type", "enter") {
+		// In "In the Name field, type ann", the scope is the field.
+		if all, ok := apply(p, p.actions, slices.Concat(ts, words("in"), (*scope)[1:])); ok && len(all) == 1 && all[0].Do == action.Fill && len(all[0].Target.Where) == 0 {
+			return all, true
+		}
+	}
 	all, ok := apply(p, p.actions, ts)
 	for i := 0; ok && *scope != nil && i < len(all); i++ {
 		ok = p.confine(&all[i], *scope)
@@ -205,7 +220,7 @@ func (p *parser) elliptical(ts tokens, previous action.Action, within bool) ([]a
 	}
 	t, ok := p.target(ts)
 	capitals := !ts.has(func(t token) bool { return t.kind == plain && !t.capitalised() })
-	named := ts[0].kind == quoted || ts[0].isLower("the") || ts[0].capitalised() && (capitals || within && !ts.hasLower("the", "a", "an"))
+	named := ts[0].kind == quoted || ts[0].isLower("the") || ts[0].capitalised() && (capitals || within && !ts.hasLower("the", "a", "an") && !ts.has(token.isVerbOfChecks))
 	follows := previous.Do == action.Click || previous.Do == action.GoTo && within
 	return []action.Action{{Do: action.Click, Target: new(clickable(t))}}, ok && named && follows && !ts[0].is(verbs...)
 }

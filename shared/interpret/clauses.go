@@ -66,6 +66,19 @@ func (p *parser) sentenceChecks(sentence tokens) checks {
 	return unread(ts)
 }
 
+// withPages adds the page of "Tea is shown on the Orders page" as a check, since no place can be looked for under its name.
+func withPages(all checks) checks {
+	for _, c := range all {
+		for _, r := range c.Subject.Where {
+			if page := withPageName(r.Of); page.Kind == action.Page {
+				page.Quoted = false
+				all = append(all, action.Check{That: action.Shown, Subject: page, Clause: c.Clause})
+			}
+		}
+	}
+	return all
+}
+
 // withoutRepeats drops the second sighting of the page in "The Orders page opens and shows Tea", where its clause has another check.
 func withoutRepeats(all checks) checks {
 	var kept checks
@@ -129,7 +142,7 @@ func (p *parser) modifiers(ts tokens) (tokens, action.Check) {
 		switch last := ts.last(); {
 		case ts.hasLower("says", "reads") && !ts.hasQuote():
 			return ts, c // The words may be the page's own.
-		case last.isLower("again", "now", "anymore", "yet", "too", "successfully"):
+		case last.isLower("again", "now", "anymore", "anywhere", "yet", "too", "successfully"):
 			ts = ts[:n-1]
 		case last.is("more", "longer") && ts[n-2].is("any"), last.is("well") && ts[n-2].is("as"), last.isLower("default") && ts[n-2].is("by"):
 			ts = ts[:n-2]

@@ -25,6 +25,10 @@ func valueRules() []rule[checks] {
 			return nil, false
 		}
 		name, denied := strings.CutPrefix(states[word.word], "!")
+		if ts := m.slot("things"); ts[0].is("neither") && !m.not && joinedBy("and", ts[1:]) != nil {
+			m.set("things", joinedBy("and", ts[1:]))
+			denied = !denied
+		}
 		targets, ok := m.targets(m.slot("things"))
 		if t, isSubject := m.subject(m.slot("things")); !ok && isSubject {
 			targets, ok = []action.Target{t}, true
@@ -44,28 +48,19 @@ func valueRules() []rule[checks] {
 	}
 	return []rule[checks]{
 		newRule("{things} <is> [turned|switched|shown_as|displayed_as] {state} [out]", func(m *match) (checks, bool) {
-			if len(m.slot("state")) != 1 {
+			switch said := m.slot("state"); {
+			case said.String() == "read only":
+				m.set("state", words("read-only"))
+			case said.String() == "active" && m.slot("things").last().is("tab"):
+				m.set("state", words("selected")) // Only of a tab is it plain what that means.
+			case len(said) != 1:
 				return nil, false
 			}
 			return state(m)
 		}),
-		newRule("{things} <does> @verb:expands|collapses", func(m *match) (checks, bool) {
-			m.set("state", words(map[string]string{"expands": "expanded", "collapses": "collapsed"}[m.word("verb")]))
-			all, ok := state(m)
-			return all, ok && all[0].Subject.Name != "" && isNamedOutright(all[0].Subject)
-		}),
-		newRule("{things} <is> active", func(m *match) (checks, bool) {
-			// Only of a tab is it plain what that means.
+		newRule("{name} <is> the selected|active|current @noun:tab|option", func(m *match) (checks, bool) {
+			m.set("things", slices.Concat(words("the"), m.slot("name"), m.slot("noun")))
 			m.set("state", words("selected"))
-			all, ok := state(m)
-			return all, ok && all[0].Subject.Kind == action.Tab
-		}),
-		newRule("{things} <is> read only", func(m *match) (checks, bool) {
-			m.set("state", words("read-only"))
-			return state(m)
-		}),
-		newRule("[the] cursor|focus <is> in|on {things}", func(m *match) (checks, bool) {
-			m.set("state", words("focused"))
 			return state(m)
 		}),
 		newRule("{subject} <is> shown|displayed|masked as|with|by dots|asterisks|bullets", func(m *match) (checks, bool) {
@@ -76,22 +71,20 @@ func valueRules() []rule[checks] {
 			t, ok := m.subject(m.slot("subject"))
 			return one(action.Check{That: action.HasState, Subject: t, Value: action.Empty}, ok && t.Kind == action.Field && !m.not)
 		}),
-		newRule("{subject} <does> has|have [the] focus", func(m *match) (checks, bool) {
+		newRule("{subject} <does> has|have|holds|keeps|gets [the] focus", func(m *match) (checks, bool) {
 			t, ok := m.subject(m.slot("subject"))
 			return one(action.Check{That: action.HasState, Subject: t, Value: action.Focused, Not: m.not}, ok && !t.Kind.IsPlace())
 		}),
 		newRule("{value} <is> selected in {subject}", func(m *match) (checks, bool) {
 			all, ok := m.comparison(action.Equals)
-			return all, ok && all[0].Subject.Kind == action.Dropdown
-		}),
-		newRule("no {entry} has|have|should_have [the|a] {column} {value}", func(m *match) (checks, bool) {
-			cell, ok := m.cell()
-			in := []action.Relation{{Place: action.In, Of: cell.Subject}}
-			t := action.Target{Kind: action.Text, Name: cell.Value, Quoted: m.slot("value").isQuote(), Where: in}
-			return one(action.Check{That: action.Shown, Subject: t, Not: true}, ok && len(m.slot("entry")) == 1 && m.slot("entry")[0].lowerCase())
+			return all, ok && (all[0].Subject.Kind == action.Dropdown || all[0].Subject.Kind == action.Anything && all[0].Subject.Name != "")
 		}),
 		newRule("{rows} <does> has|have [the|a] {column} {value}", func(m *match) (checks, bool) {
 			cell, ok := m.cell()
+			if rows := m.slot("rows"); len(rows) == 2 && rows[0].is("no") && rows[1].lowerCase() {
+				t := action.Target{Kind: action.Text, Name: cell.Value, Quoted: m.slot("value").isQuote(), Where: within(nil, action.In, cell.Subject)}
+				return one(action.Check{That: action.Shown, Subject: t, Not: true}, ok && !m.not)
+			}
 			rows, _, named := names(m.slot("rows"))
 			var all checks
 			for _, name := range rows {
@@ -106,8 +99,13 @@ func valueRules() []rule[checks] {
 		newRule("{subject} <does> has|have {value} in it", compare(action.Contains)),
 		newRule("{subject} <does> @loose:$shows|$says|has_the_text|hold|holds|keep|keeps [:] {value}", compare(action.Equals)),
 		newRule("{subject} <does> $becomes {value}", compare(action.Equals)),
+		newRule("{subject} <does> go|goes [back] to {value}", func(m *match) (checks, bool) {
+			// A link or the focus goes somewhere else.
+			all, ok := m.comparison(action.Equals)
+			return all, ok && !isControl(all[0].Subject) && !m.slot("subject").hasWord("link", "focus", "cursor", "it")
+		}),
 		newRule("{subject} <is> [$setTo] [:] {value}", compare(action.Equals)),
-		newRule("{subject} : {value}", func(m *match) (checks, bool) {
+		newRule("{subject} @colon:: {value}", func(m *match) (checks, bool) {
 			t, isTarget := m.target(m.slot("subject"))
 			part := isTarget && (t.Kind == action.Heading || t.Kind == action.URL || t.Kind == action.Title || t.Nth != 0)
 			if !part && (!isBareLabel(m.slot("subject")) || !isBareValue(m.slot("value"))) {
@@ -116,7 +114,6 @@ func valueRules() []rule[checks] {
 			return m.comparison(action.Equals)
 		}),
 		newRule("{subject} <is> {value} @place:in|for {row}", inRow),
-		newRule("{subject} <does> @loose:$shows {value} @place:in|for {row}", inRow),
 	}
 }
 
@@ -145,6 +142,9 @@ func (m *match) comparison(that action.Predicate) (checks, bool) {
 	t, ok := m.subject(m.slot("subject"))
 	if !ok && firm(m.slot("value")) {
 		t, ok = action.Target{Name: m.slot("subject").String()}, mayBeLabel(m.slot("subject"))
+	}
+	if t.Name == "address" && !t.Quoted && t.Noun == "" && strings.HasPrefix(m.slot("value")[0].text, "/") {
+		t = action.Target{Kind: action.URL, Noun: "url"}
 	}
 	if !ok || m.plural || t.Kind == action.Page || m.slot("value").hasLower("with", "for") {
 		return nil, false
@@ -180,79 +180,8 @@ func (m *match) comparison(that action.Predicate) (checks, bool) {
 // givesValue reports whether a clause's verb, as "holds" and "is set to" do, leaves no doubt that a value follows.
 func (m *match) givesValue(subject action.Target) bool {
 	takesText := subject.Kind == action.Field || subject.Kind == action.Dropdown
-	return takesText && m.has("loose") || m.whole.hasWord("=", "holds", "reads", "set", "filled") || m.slot("subject").last().is("status")
-}
-
-// subject reads what a value belongs to. Unlike a thing that is shown, it may be called "the total".
-func (p *parser) subject(ts tokens) (action.Target, bool) {
-	if rest := ts.trimArticle(); len(rest) > 2 && rest[0].is("value", "text") && rest[1].is("of", "in") {
-		ts = rest[2:]
-	} else if len(rest) > 1 && rest.last().isLower("value") {
-		ts = ts[:len(ts)-1]
-	}
-	if t, ok := p.owned(ts); ok {
-		return t, true
-	}
-	t, ok := p.labelled(ts)
-	ok = ok && (isPicked(t) || t.Kind.IsPlace() || t.Kind.IsMessage() || t.Kind == action.Heading)
-	if rest := ts.trimArticle(); !ok && !rest[0].is(vagueWords...) && !ts[0].is("a", "an") {
-		t, ok = p.target(rest)
-		if len(rest) == 1 && rest[0].kind == plain && t.Name == "" {
-			t, ok = p.name(rest)
-		}
-	}
-	if ts.last().isLower("title") && len(ts.trimArticle()) == 1 {
-		t = action.Target{Kind: action.Title, Noun: "title"}
-	}
-	pronoun := ts[0].is("nothing", "nobody", "everything", "no", "all", "only", "each", "every", "both", "neither", "none", "there", "i") ||
-		ts[0].is("user") && !continuesLabel(ts[1:]) ||
-		len(ts) == 2 && ts[0].is("the") && ts[1].isLower("app", "application", "system", "user")
-	return t, ok && (t.Name == "" || t.Quoted || !pronoun)
-}
-
-// owned reads a value by its owner: "its balance", "Ann's status" and `the Status of "Ann"`.
-func (p *parser) owned(ts tokens) (action.Target, bool) {
-	rest := ts.trimArticle()
-	owner := slices.IndexFunc(rest, func(t token) bool { return strings.HasSuffix(t.word, "'s") })
-	switch n := len(rest); {
-	case n == 2 && rest[0].is("its") && rest[1].kind == plain && !rest[1].isNoun():
-		return action.Target{Name: rest[1].raw, Where: within(nil, action.In, action.Target{Same: true})}, true
-	case n > 2 && rest[n-2].isLower("of", "for") && (rest.last().kind == quoted || rest.last().hasPlaceholder()):
-		t, ok := p.name(rest[:n-2])
-		t.Where = within(nil, action.In, rowFor(action.Target{Name: rest.last().text, Quoted: true}))
-		return t, ok && !rest[:n-2].has(token.isNoun) && !rest[0].is("title")
-	case owner >= 0 && owner == n-2 && rest[0].capitalised() && rest[n-1].lowerCase() && !rest[n-1].isNoun() && !rest.hasQuote():
-		name := rest[:n-1].String()
-		return action.Target{Name: rest[n-1].raw + " of " + name[:strings.LastIndexAny(name, "'’")], Phrase: rest.String()}, !rest[0].is("user's")
-	}
-	return action.Target{}, false
-}
-
-// mayBeLabel reports whether words that read as a description, as "Last seen" does, could stand before a value on a page.
-// Only a label of just these words is ever found.
-func mayBeLabel(ts tokens) bool {
-	return ts[0].capitalised() && len(ts) <= 5 && !ts[0].is(vagueWords...) && !ts[0].is(functionWords...) && !judgements[ts[0].word] &&
-		!ts[0].is("user", "nothing", "nobody", "everything", "only", "neither", "none", "there", "i", "you", "we", "it") && !ts.last().isNoun() &&
-		!ts.has(func(t token) bool {
-			return t.kind != plain || t.literal() || t.is(clauseWords...) && !t.is("after", "before") || t.is(negations...) || t.is(modals...) || t.isLower(vagueWords...) || t.isLower("and") || proseWords[t.word]
-		})
-}
-
-// continuesLabel tells what follows "User" in "User visibility" from what the user does in "User sees Total".
-func continuesLabel(ts tokens) bool {
-	if len(ts) > 1 && ts.last().isNoun() {
-		ts = ts[:len(ts)-1]
-	}
-	if len(ts) == 0 || len(ts) > longestLabel {
-		return false
-	}
-	first := ts[0]
-	if first.kind != plain || first.isInflected() || first.is(modals...) || first.is(copulas...) || first.is(negations...) ||
-		first.is(functionWords...) || first.is("see", "saw", "could", "would", "may", "just", "always") {
-		return false
-	}
-	isPart := func(t token) bool { return t.capitalised() || t.is(fieldWords...) }
-	return len(ts) == 1 || !first.is(verbs...) && !ts.has(func(t token) bool { return !isPart(t) })
+	return takesText && m.has("loose") || m.whole.hasWord("=", "holds", "reads", "set", "filled") || m.has("colon") ||
+		m.slot("subject").last().is("status", "owner", "author", "assignee", "role")
 }
 
 func isControl(t action.Target) bool {

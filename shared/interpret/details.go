@@ -11,21 +11,33 @@ const saying = "saying|asking|stating|reading|containing|showing|that_says|which
 // detailRules read a clause and then what it adds about its subject. They come last, since they take a clause apart.
 func detailRules() []rule[checks] {
 	return []rule[checks]{
-		newRule("{clause} [,] "+saying+" [:] {more}", func(m *match) (checks, bool) {
+		newRule("{clause} [,] :|"+saying+" [:] {more}", func(m *match) (checks, bool) {
 			all, owner, ok := m.presentThing()
 			verb := slices.IndexFunc(m.slot("clause"), func(t token) bool { return t.isVerbOfChecks() || t.isLower("pops", "comes", "appear", "open") })
-			if !ok || verb < 1 || !owner.Kind.Container() && (!owner.Kind.IsMessage() || owner.Name != "") {
+			spelled := m.slot("more").isQuote() || !m.whole[len(m.slot("clause"))].is(":")
+			if !ok || !spelled || verb < 1 || !owner.Kind.Container() && (!owner.Kind.IsMessage() || owner.Name != "") {
 				return nil, false
 			}
 			said, ok := apply(m.parser, m.checks, slices.Concat(m.slot("clause")[:verb], words("says"), m.slot("more")))
 			if owner.Kind.IsMessage() {
-				return said, ok && len(owner.Where) == 0 && owner.Edge == ""
+				for i := range said {
+					said[i].Subject.Where, said[i].Subject.Edge = owner.Where, owner.Edge
+				}
+				return said, ok
 			}
 			return append(all, said...), ok
 		}),
+		newRule("[an|a|the] @noun:error|error_message|message|warning : {text}", func(m *match) (checks, bool) {
+			text := m.slot("text")
+			return checks{{That: action.Shown, Subject: action.Target{Kind: action.Message, Name: text[0].text, Quoted: true}}}, text.isQuote() && !hasStandIn(text[0].text)
+		}),
+		newRule("{place} it says|shows|reads {things}", func(m *match) (checks, bool) {
+			m.set("place", slices.Concat(words(m.word("place")), m.slot("place")[1:].trim(",")))
+			all, ok := m.things(action.Shown, false)
+			return all, ok && m.slot("things").isQuote()
+		}),
 		newRule("{clause} [,] @how:with|including|as {more}", withDetails),
-		newRule("{thing} with {more} @verb:is|are|should|opens|appears {rest}", withDetailsFirst),
-		newRule("{thing} with {more} @verb:opens|appears", withDetailsFirst),
+		newRule("{thing} with {more} @verb:is|are|should|opens|appears [{rest}]", withDetailsFirst),
 		newRule("{holder} <does> $shows|has|have {more}", func(m *match) (checks, bool) {
 			holder, ok := m.target(m.slot("holder"))
 			if !ok || m.not || !holder.Kind.Container() || holder.Name == "" && holder.Nth == 0 || holder.Kind == action.Page {
@@ -97,14 +109,12 @@ func cellRules() []rule[checks] {
 		text, ok := value(given)
 		t, named := m.name(label)
 		// With nothing between them, "Paper Moon" is one value, and "status Paid" a label and its value.
-		apart := m.has("sign") || len(label) == 1 && (label[0].lowerCase() && label[0].mayBeNoun() || given[0].literal() && label[0].capitalised() && given.isQuote())
+		apart := m.has("sign") && (m.word("sign") != "of" || m.whole[0].isLower("a", "an")) || len(label) == 1 && (label[0].lowerCase() && label[0].mayBeNoun() || given[0].literal() && label[0].capitalised() && given.isQuote())
 		return checks{{That: action.Equals, Subject: t, Value: text, Literal: true}}, ok && named && apart && firm(given) && !hasStandIn(text)
 	}
 	return []rule[checks]{
-		newRule("{value} @sign:in|under [the] {label} column", labelled),
-		newRule("[the|a|an] {label} [@sign::|=|set_to] {value}", labelled),
-		newRule("the|a|an {label} @sign:of {value}", labelled),
-		newRule("{value}", func(m *match) (checks, bool) {
+		newRule("[the|a|an] {label} [@sign::|=|set_to|of] {value}", labelled),
+		newRule("[a|an] {value}", func(m *match) (checks, bool) {
 			given := m.slot("value")
 			text, ok := value(given)
 			t := action.Target{Name: text, Quoted: given.isQuote()}
@@ -121,8 +131,16 @@ func (p *parser) company(ts tokens, of action.Target) (checks, bool) {
 	if len(ts) > 1 && ts.last().isLower("visible", "displayed", "shown") {
 		ts = ts[:len(ts)-1]
 	}
-	inner := &match{parser: p, whole: ts, slots: []slot{{"things", ts}}}
-	all, ok := inner.things(action.Shown, false)
+	read := func(ts tokens) (checks, bool) {
+		return (&match{parser: p, whole: ts, slots: []slot{{"things", ts}}}).things(action.Shown, false)
+	}
+	all, ok := read(ts)
+	// In "Name and City fields and a Save button", the plural ends a group.
+	if at := slices.IndexFunc(ts, token.isPluralNoun) + 1; at > 0 && at < len(ts) && ts.afterSeparator(at) > at && ts.afterSeparator(at) < len(ts) {
+		group, isGroup := read(ts[:at])
+		rest, isRest := read(ts[ts.afterSeparator(at):])
+		all, ok = append(group, rest...), isGroup && isRest
+	}
 	for i, c := range all {
 		ok = ok && (c.Subject.Quoted || c.Subject.Noun != "" || len(all) > 1)
 		if of.Name == "" && (of.Kind == action.Dialog || of.Kind == action.Region || of.Kind == action.List) {
@@ -145,7 +163,7 @@ func (p *parser) scoped(ts tokens) (all checks, found bool) {
 	}
 	var probe action.Target
 	// "In Progress, Done and Late are shown" has no place.
-	if !scope[0].is("in", "on", "under", "inside", "within") || !p.place(&probe, scope, scope[0].is("under")) {
+	if !scope[0].is("in", "on", "under", "inside", "within") || !p.place(&probe, scope, scope[0].is("under") && scope[1].capitalised()) {
 		return nil, false
 	}
 	all, ok := p.conjunction(ts[at+1:], nil, map[int]bool{})
@@ -160,5 +178,5 @@ func (p *parser) scoped(ts tokens) (all checks, found bool) {
 
 // confineCheck puts a check inside a scope, and refuses where the scope would be lost.
 func (p *parser) confineCheck(c *action.Check, scope tokens) bool {
-	return c.Subject.Name != "" && !c.Subject.Kind.IsPlace() && c.Subject.Kind != action.Download && p.place(&c.Subject, scope, true)
+	return (c.Subject.Name != "" || c.Subject.Kind.IsMessage()) && !c.Subject.Kind.IsPlace() && c.Subject.Kind != action.Download && p.place(&c.Subject, scope, true)
 }

@@ -1,10 +1,6 @@
 package interpret
 
-import (
-	"slices"
-
-	"testhand/shared/action"
-)
+import "slices"
 
 var (
 	// parts are the nouns that open a result without their article, as in "Sidebar shows Orders", and are seldom labels.
@@ -58,7 +54,10 @@ func borrow(ts, previous tokens) tokens {
 	case copula && (n > 2 && ts.last().is("not") && ts[n-2].is("is", "are") || n > 1 && ts.last().is("isn't", "aren't")):
 		// "A" is shown and "B" is not.
 		return slices.Concat(ts, predicate[aux:])
-	case denied != nil && copula && aux < len(predicate) && predicate[aux].isLower("listed", "shown", "displayed", "visible"):
+	case denied != nil && copula && aux < len(predicate) && (len(denied) == 1 && denied[0].isLower(stateWords...) || !predicate[aux].lowerCase() && !denied[0].lowerCase()):
+		// Status is Paid, not Open.
+		return slices.Concat(subject, words("is", "not"), denied)
+	case denied != nil && copula && aux < len(predicate) && predicate[aux].isLower("listed", "shown", "displayed", "visible") && !denied[0].lowerCase():
 		// A is listed, but not B.
 		return slices.Concat(denied, words("is", "not"), predicate[aux:])
 	case denied != nil && !copula && aux < len(predicate):
@@ -90,54 +89,16 @@ func deniedPart(ts tokens) tokens {
 	case len(ts) > 2 && !ts[2].lowerCase() && (ts.startsWith([]string{"no", "longer"}) || ts.startsWith([]string{"instead", "of"})):
 		return ts[2:]
 	case ts[0].is("neither"):
-		return eitherOf(ts[1:])
+		return joinedBy("or", ts[1:])
 	}
 	return nil
 }
 
-// eitherOf turns "A nor B" into "A or B", or returns nil.
-func eitherOf(ts tokens) tokens {
+// joinedBy puts a word in place of the "nor" of "A nor B", or returns nil.
+func joinedBy(word string, ts tokens) tokens {
 	at := slices.IndexFunc(ts, func(t token) bool { return t.isLower("nor") })
 	if at < 1 {
 		return nil
 	}
-	return slices.Concat(ts[:at], words("or"), ts[at+1:])
-}
-
-// aboutTopic reads a result with no subject, such as "Paused" or "Still reads 5", as one about what its step looks at.
-func aboutTopic(expected string, topic action.Target) (checks, bool) {
-	all := sentences(expected)
-	if len(all) != 1 || topic.Name == "" && topic.Kind != action.Row && !topic.Kind.IsPlace() || topic.Kind == action.Page {
-		return nil, false
-	}
-	ts, p := all[0].withoutStop(), newParser(false)
-	lowered := slices.Concat(words(ts[0].word), ts[1:])
-	if ts[0].is("still", "now", "should", "shows", "says", "reads", "contains") || len(ts) == 1 && states[ts[0].word] != "" && topic.Kind != action.Anything {
-		if len(ts) == 1 {
-			lowered = slices.Concat(words("is"), lowered)
-		}
-		read, ok := apply(p, p.checks, slices.Concat(words("it"), lowered))
-		return withClause(read, ts), ok
-	}
-	text, ok := bareText(ts)
-	c := action.Check{That: action.Equals, Subject: topic, Value: text, Literal: firm(ts) && (ts[0].literal() || isProperName(ts[1:]))}
-	if topic.Kind.Container() && topic.Kind != action.Column {
-		c.That = action.Contains
-	}
-	return withClause(checks{c}, ts), ok
-}
-
-// bareText reads words that are nothing but a value, or several with commas between them.
-func bareText(ts tokens) (string, bool) {
-	if ts.isQuote() {
-		return ts[0].text, true
-	}
-	_, ok := series(ts, func(ts tokens) ([]string, bool) {
-		_, ok := value(ts)
-		verdict := ts.has(func(t token) bool {
-			return judgements[t.word] || proseWords[t.word] || t.is(vagueWords...) || t.is(negations...)
-		})
-		return nil, ok && !verdict && len(ts) <= 2 && !ts[0].lowerCase() && !ts.has(token.isNoun)
-	})
-	return ts.String(), ok && !ts.hasQuote()
+	return slices.Concat(ts[:at], words(word), ts[at+1:])
 }

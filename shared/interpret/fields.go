@@ -43,7 +43,8 @@ func (m *match) fills(text string) (actions, bool) {
 
 func fill(m *match) (actions, bool) {
 	text, isValue := value(m.slot("value"))
-	if m.has("sign") || m.verbatim {
+	// In "Type spare coupon in Coupon", the words describe the value.
+	if echoes := m.slot("value").has(func(t token) bool { return m.slot("field").hasWord(t.word) }); !echoes && (m.has("sign") || m.verbatim) {
 		text, isValue = typedValue(m.slot("value"))
 	}
 	if !isValue {
@@ -58,11 +59,14 @@ func fill(m *match) (actions, bool) {
 // search reads "Search for mugs" as typing and Enter. What is only described is a goal.
 func search(m *match) (actions, bool) {
 	given := m.slot("value")
+	if m.has("field") != m.has("in") {
+		return nil, false
+	}
 	if !m.has("field") {
 		m.set("field", words("search"))
 	}
 	all, ok := fill(m)
-	named := !m.whole.hasLower("in", "using", "with") || ok && all[0].Target.Noun != ""
+	named := !m.has("in") || ok && all[0].Target.Noun != ""
 	return append(all, action.Action{Do: action.Press, Value: "Enter"}), ok && named && (len(given) == 1 && given[0].literal() || isProperName(given))
 }
 
@@ -100,6 +104,9 @@ func fieldRules() []rule[actions] {
 			return all, ok && !m.slot("target").has(token.isVerbOfChecks)
 		}
 	}
+	turn := func(m *match) (actions, bool) {
+		return tick(map[string]action.Verb{"on": action.Tick, "off": action.Untick}[m.word("way")], true)(m)
+	}
 	return []rule[actions]{
 		newRule("$enter [the] valid|correct [login|user] credentials", func(*match) (actions, bool) {
 			return actions{
@@ -114,8 +121,7 @@ func fieldRules() []rule[actions] {
 			typed := m.word("verb") == "type" && !ts.has(func(t token) bool { return !t.capitalised() && !isNumber(t.word) }) && (len(ts) > 1 && ts.last().literal())
 			return actions{{Do: action.Fill, Target: sameField, Value: text}}, ok && (len(ts) == 1 && ts[0].literal() || typed)
 		}),
-		newRule("search for {value} in|using|with {field}", search),
-		newRule("search for {value}", search),
+		newRule("search for {value} [@in:in|using|with] [{field}]", search),
 		newRule("@verb:$enter|fill_out [the_form_with|the_form_:|the_following_:|:] {pairs}", func(m *match) (actions, bool) {
 			typist := *m.parser
 			typist.verbatim = m.word("verb") == "type"
@@ -142,6 +148,9 @@ func fieldRules() []rule[actions] {
 			return append(actions{{Do: action.Verify, Checks: withClause(before, m.whole)}}, all...), ok && was
 		}),
 		newRule("set|change|update|edit [the_value_of] {settings}", func(m *match) (actions, bool) {
+			if m.slot("settings")[0].isLower("up") {
+				return nil, false
+			}
 			return series(m.slot("settings"), func(ts tokens) (actions, bool) { return apply(m.parser, m.settings, ts) })
 		}),
 		newRule("clear|empty|erase|delete|remove [the] $text in|from|of {field}", func(m *match) (actions, bool) {
@@ -162,11 +171,24 @@ func fieldRules() []rule[actions] {
 		}),
 		newRule("leave|keep {target} unchecked|unticked", tick(action.Untick, true)),
 		newRule("tick|turn_on|switch_on|toggle_on {target}", tick(action.Tick, true)),
-		newRule("turn|switch|toggle {target} on", tick(action.Tick, true)),
-		newRule("turn|switch|toggle {target} off", tick(action.Untick, true)),
-		newRule("check|$select|enable|mark {target}", tick(action.Tick, false)),
+		newRule("tick|check|$select [the] boxes|checkboxes for|next_to|of {target}", func(m *match) (actions, bool) {
+			owners, ok := m.targets(m.slot("target"))
+			var all actions
+			for _, owner := range owners {
+				all = append(all, action.Action{Do: action.Tick, Target: &action.Target{Kind: action.Checkbox, Noun: "checkbox", Where: within(nil, action.Near, owner)}})
+				ok = ok && isNamed(owner)
+			}
+			return all, ok
+		}),
+		newRule("$click [on] {target} to turn|switch|toggle it @way:on|off", turn),
+		newRule("turn|switch|toggle {target} @way:on|off", turn),
+		newRule("check|$select|enable|activate|mark {target}", tick(action.Tick, false)),
 		newRule("untick|uncheck|turn_off|switch_off|toggle_off|deselect|unselect {target}", tick(action.Untick, true)),
-		newRule("disable|clear {target}", tick(action.Untick, false)),
+		newRule("disable|deactivate|clear {target}", tick(action.Untick, false)),
+		newRule("toggle|flip {target}", func(m *match) (actions, bool) {
+			all, ok := on(action.Click)(m)
+			return all, ok && (all[0].Target.Kind == action.Checkbox || m.slot("target").isQuote())
+		}),
 		newRule("$select {field} :|=|as {option}", func(m *match) (actions, bool) {
 			if m.slot("field").has(token.literal) {
 				return nil, false
@@ -178,18 +200,12 @@ func fieldRules() []rule[actions] {
 			// Of two quotations around "as", either could be the option.
 			return all, ok && (m.word("from") != "as" || !m.slot("field").isQuote())
 		}),
-		newRule("$select {field} {option}", func(m *match) (actions, bool) {
-			field := m.slot("field").trimArticle()
-			if len(field) != 1 || !field[0].capitalised() || field[0].isNoun() || !m.slot("option").isQuote() {
-				return nil, false
-			}
-			return choose(m)
-		}),
 		newRule("$select [the] [option] {option} [option]", choose),
 		newRule("$select {target}", func(m *match) (actions, bool) {
 			all, ok := on(action.Click)(m)
-			first := m.slot("target")[0]
-			command := first.capitalised() && commands[first.word]
+			// "Show ID" is a caption, though it ends as a field's name does.
+			ts := m.slot("target")
+			command := ts[0].capitalised() && commands[ts[0].word] && ts.last().raw == strings.ToUpper(ts.last().raw)
 			return all, ok && (command || all[0].Target.Quoted || all[0].Target.Nth != 0 || all[0].Target.Noun != "" && all[0].Target.Name != "")
 		}),
 		newRule("upload|attach [the] [file] {file} [file] [to|in|into|as|using|with|via] [{field}]", func(m *match) (actions, bool) {

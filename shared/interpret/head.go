@@ -20,9 +20,9 @@ func headRules() []rule[action.Target] {
 		newRule("it|them|they", fixed(action.Target{Same: true})),
 		newRule(article+"[@which:same|current|whole|entire|empty] [{nth}] "+noun, nounAlone),
 		newRule(article+"search_bar", fixed(action.Target{Kind: action.Field, Name: "search", Noun: "bar"})),
-		newRule(article+"homepage", fixed(action.Target{Kind: action.Page, Name: "home", Noun: "page"})),
-		newRule("the dashboard", func(m *match) (action.Target, bool) {
-			return action.Target{Kind: action.Page, Name: "dashboard", Noun: "page"}, !m.acting && m.whole[1].lowerCase()
+		newRule(article+"@page:homepage|dashboard", func(m *match) (action.Target, bool) {
+			name := strings.TrimSuffix(m.word("page"), "page")
+			return action.Target{Kind: action.Page, Name: name, Noun: "page"}, name == "home" || !m.acting && m.has("article") && m.slot("page")[0].lowerCase()
 		}),
 		newRule(article+"three_dots|three-dot|three-dots|3_dots [menu] [button|icon] [{alias}]", func(m *match) (action.Target, bool) {
 			return m.aliased(action.Target{Kind: action.Icon, Noun: "icon", Name: "dots", Aliases: []string{"more", "ellipsis"}}, m.slot("alias"))
@@ -32,8 +32,7 @@ func headRules() []rule[action.Target] {
 		newRule(article+noun+" [@saying:$saying] [@sign::|-] {name}", nounThenName),
 		newRule(article+"{name} @region:header|footer|sidebar|toolbar @noun:link|option|button|icon", nameInRegion),
 		newRule(article+"{name} "+noun+" [{alias}]", nameThenNoun),
-		newRule(article+"{word} called|named|titled {name}", wordThenName),
-		newRule("@word:"+strings.Join(namedThings, "|")+" {name}", wordThenName),
+		newRule(article+"{word} [@called:called|named|titled] {name}", wordThenName),
 		newRule("@article:the {name} {word}", nameThenWord),
 		newRule(article+"{name} [{word}]", nameAlone),
 	}
@@ -56,8 +55,8 @@ func nounAlone(m *match) (action.Target, bool) {
 	t, noun := m.typed(action.Target{}), m.slot("noun")
 	if nth := m.slot("nth"); len(nth) == 1 {
 		t.Nth = ordinal(nth[0])
-		if nth[0].isLower("left", "right", "top", "bottom") {
-			t.Edge = nth[0].word
+		if nth[0].isLower("left", "right", "top", "bottom", "left-hand", "right-hand") {
+			t.Edge = edgeWords.Replace(nth[0].word)
 		}
 		return t, (t.Nth != 0 || t.Edge != "") && !t.Kind.IsPlace() || m.acting && nth[0].isLower(looks...)
 	}
@@ -94,7 +93,8 @@ func wordThenName(m *match) (action.Target, bool) {
 	word, name := m.slot("word"), m.slot("name")
 	t, ok := m.name(name)
 	t.Noun = word[0].word
-	return t, ok && m.acting && len(word) == 1 && word[0].mayBeNoun() && (t.Quoted || name[0].capitalised())
+	return t, ok && m.acting && len(word) == 1 && word[0].mayBeNoun() && (t.Quoted || name[0].capitalised()) &&
+		(m.has("called") || word[0].is(namedThings...) && !name.last().isNoun())
 }
 
 // nameThenWord reads "the Archive folder". A control that has all of these words for its name still comes first.
@@ -106,8 +106,9 @@ func nameThenWord(m *match) (action.Target, bool) {
 	t, ok := m.name(name)
 	t.Noun = word[0].word
 	// "The Delete account" is a caption, and "the new folder" a description.
-	known := word[0].is(namedThings...) && len(name) == 1 && !selectors[name[0].word] && !name[0].is("delete", "add", "create", "remove", "edit", "close")
-	return t, ok && (known || len(name) == 1 && name[0].hasPlaceholder() || word[0].is(namedThings...) && isProperName(name))
+	known := word[0].is(namedThings...) && len(name) == 1 && !name[0].is("delete", "add", "create", "remove", "edit", "close")
+	known = known || word[0].is(namedThings...) && isProperName(name)
+	return t, ok && (known && (len(name) > 1 || !selectors[name[0].word]) || len(name) == 1 && name[0].hasPlaceholder())
 }
 
 // nameThenNoun reads "the Save button".
@@ -118,6 +119,10 @@ func nameThenNoun(m *match) (action.Target, bool) {
 		return m.typed(action.Target{Where: within(nil, action.In, action.Target{Kind: nounKinds[owner], Noun: owner, Same: true})}), !m.has("alias")
 	}
 	t, ok := m.describedName(name)
+	if !ok && m.has("article") && name[0].capitalised() && len(name) <= longestLabel && !judgements[name[0].word] && isPhrase(name) && !name[1:].has(token.capitalised) {
+		// After an article, the capital of "the New user form" is no sentence's.
+		t, ok = action.Target{Name: name.String()}, name[0].is("new", "all", "other", "active", "last", "first", "more")
+	}
 	t = m.typed(t)
 	// A capitalised noun is a part of the name, as in "Add Item", unless an article or quotes say otherwise.
 	isNoun := !noun.capitalised() || m.has("article") && name.last().capitalised() || name.isQuote() ||

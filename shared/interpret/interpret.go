@@ -38,23 +38,6 @@ func Step(step testcase.Step) Reading {
 	return r
 }
 
-// joinTopic reads an expected result that has no subject but "the value", after a step that ends by looking at something.
-func (r *Reading) joinTopic(expected string) {
-	if len(r.Actions) == 0 || len(r.Checks) != 1 {
-		return
-	}
-	last, c := r.Actions[len(r.Actions)-1], &r.Checks[0]
-	switch {
-	case last.Do != action.Look && last.Do != action.LookOrTick || hasAspect(tokenize(last.Clause)):
-	case c.That == action.Unchecked:
-		if read, ok := aboutTopic(expected, *last.Target); ok {
-			r.Checks = read
-		}
-	case c.Subject.Name == "value" && !c.Subject.Quoted && len(c.Subject.Where) == 0 && !last.Target.Kind.Container():
-		c.Subject = *last.Target
-	}
-}
-
 // Complete reports whether every clause was understood.
 func (r Reading) Complete() bool {
 	unread := func(c action.Check) bool { return c.That == action.Unchecked || c.That == action.Opinion }
@@ -125,7 +108,7 @@ func Checks(text string) []action.Check {
 		if p.exhausted() {
 			next = unread(sentence)
 		}
-		all = append(all, withoutRepeats(next)...)
+		all = append(all, withoutRepeats(withPages(next))...)
 	}
 	return all
 }

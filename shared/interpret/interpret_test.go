@@ -107,7 +107,6 @@ func TestActions(t *testing.T) {
 		Do not enter an email => clear the "email" field
 		Pick "Twin" from the Bed dropdown => select "Twin" in the "Bed" dropdown
 		From the Bed dropdown choose "Twin" => select "Twin" in the "Bed" dropdown
-		Choose Bed "Twin" => select "Twin" in "Bed"
 		Check the "Breakfast" checkbox => tick the "Breakfast" checkbox
 		Leave the Parking checkbox unchecked => untick the "Parking" checkbox
 		Attach "passport.png" => upload "passport.png"

@@ -32,7 +32,7 @@ func (m *match) list() (action.Target, bool) {
 // listRules are about which entries a list or table has, and how many.
 func listRules() []rule[checks] {
 	const (
-		counted = "[@exactly:exactly|only|just] {count} {noun}"
+		counted = "[@exactly:exactly|only|just|all] {count} {noun}"
 		named   = " [@named::|,|-] [{names}]"
 	)
 	return []rule[checks]{
@@ -42,15 +42,17 @@ func listRules() []rule[checks] {
 		}),
 		newRule("{list} <does> has|have|$shows|contain|contains|list|lists "+counted+named, count),
 		newRule("there <is> "+counted+" [in] [{list}]"+named, count),
-		newRule(counted+" [<is>] @verb:listed|shown|displayed|left|remain|remains [in] [{list}]"+named, count),
-		newRule("@exactly:exactly|only {count} {noun} @named:: {names}", count),
-		newRule("only|just {names} <is> listed|left", exactly),
-		newRule("only|just {names} <does> remain|remains", exactly),
-		newRule("only|just {names} <is> [listed|shown|displayed|left] in {list}", exactly),
-		newRule("$user only_see|see_only|sees_only|only_sees {names} in {list}", exactly),
-		newRule("{list} <does> only_shows|shows_only|only_contains|contains_only|lists_only|only_lists|has_only|show_only|contain_only {names}", exactly),
+		newRule(counted+" [<is>] @verb:listed|shown|displayed|left|back|remain|remains [in] [{list}]"+named, count),
+		newRule("[exactly|only] {count} {noun} @named::|, {names}", count),
+		newRule("[$user] only|just|only_see|see_only|sees_only|only_sees {names} [<is>] [@verb:listed|left|remain|remains|shown|displayed|visible] [@in:in] [{list}]", func(m *match) (checks, bool) {
+			all, ok := exactly(m)
+			if !m.has("list") && m.word("verb") != "listed" {
+				all[0].Literal = false // `Only "Save" is shown` need not be about a list.
+			}
+			return all, ok && m.has("in") == m.has("list") && (m.has("verb") || m.has("list"))
+		}),
+		newRule("{list} <does> only_shows|shows_only|only_contains|contains_only|lists_only|only_lists|has_only|shows_just|lists_just|show_only|contain_only {names}", exactly),
 		newRule("{names} <is> the only {noun} [left|listed|shown] [in] [{list}]", exactly),
-		newRule("the only {noun} [left|listed|shown] <is> {names}", exactly),
 		newRule("{list} <is> {names}", func(m *match) (checks, bool) {
 			exact, ok := exactly(m)
 			if !ok || len(exact[0].Values) < 2 || m.slot("list")[0].is("it", "they") {
@@ -76,14 +78,14 @@ func exactly(m *match) (checks, bool) {
 // isEntryNoun reports whether a word may stand for a list's entries.
 func isEntryNoun(ts tokens) bool {
 	kind, known := nounKinds[ts[0].singular()]
-	return len(ts) == 1 && ts[0].lowerCase() && (!known || kind == action.Row || kind == action.Item || ts[0].is("pages", "page", "results", "messages"))
+	return len(ts) == 1 && ts[0].isContentWord() && !ts[0].is(clauseWords...) && (!known || kind == action.Row || kind == action.Item || ts[0].is("pages", "page", "results", "messages"))
 }
 
 // count reads how many entries there are, and then which, if the clause goes on to name them.
 func count(m *match) (checks, bool) {
 	t, isList := m.list()
 	n, isNumber := number(m.slot("count")[0])
-	if m.slot("count")[0].is("no") {
+	if m.slot("count")[0].is("no") && !m.not {
 		n, isNumber = "0", true
 	}
 	noun := m.slot("noun")

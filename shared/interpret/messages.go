@@ -1,6 +1,7 @@
 package interpret
 
 import (
+	"slices"
 	"strings"
 
 	"testhand/shared/action"
@@ -19,7 +20,10 @@ func messageRules() []rule[checks] {
 		}
 		c := action.Check{That: action.Shown, Subject: t}
 		counted := len(ts) <= 4 && ts[0].literal() && !ts.has(token.isVerbOfChecks) && len(ts.withoutStop()) > 1 && !ts.has(token.isNoValue)
-		sentence := m.has("shown") && len(ts) > 2 && ts.last().is(".")
+		// "Page 2 of 5" has no other reading.
+		numbered := len(ts) <= longestName+1 && ts[0].capitalised() && ts.hasLower("of") && !ts.has(token.isVerbOfChecks) && !ts.has(token.isNoValue) &&
+			slices.ContainsFunc(ts[1:min(3, len(ts))], func(t token) bool { return isNumber(t.word) })
+		sentence := numbered || m.has("shown") && len(ts) > 2 && ts.last().is(".")
 		meant := t.Quoted || !ts.hasQuote() && !ts.hasWord(";") && (m.has("label") || counted || sentence)
 		return one(c, meant && strings.TrimSpace(t.Name) != "" && !hasStandIn(t.Name))
 	}
@@ -32,5 +36,10 @@ func messageRules() []rule[checks] {
 		}),
 		newRule("{text} is @shown:displayed|shown [.]", verbatim),
 		newRule("{text}", verbatim),
+		newRule("{things} [.]", func(m *match) (checks, bool) {
+			// With no verb at all, as in `"Welcome" heading`, only quotes say what is meant.
+			all, ok := m.things(action.Shown, false)
+			return all, ok && !slices.ContainsFunc(all, func(c action.Check) bool { return !c.Subject.Quoted })
+		}),
 	}
 }

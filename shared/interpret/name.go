@@ -43,7 +43,7 @@ func (p *parser) name(ts tokens) (action.Target, bool) {
 // isPhrase reports whether the tokens are one run of words, and neither a clause nor a piece of one.
 func isPhrase(ts tokens) bool {
 	first, last := ts[0], ts.last()
-	if len(ts) > 10 || first.kind != plain || first.isLower(functionWords...) || first.isLower("it", "them", "there") {
+	if len(ts) > 10 || first.kind != plain || first.isLower(functionWords...) || first.isLower("it", "them", "there", "you", "we") {
 		return false
 	}
 	for i, t := range ts {

@@ -21,17 +21,13 @@ func navigationRules() []rule[actions] {
 	return []rule[actions]{
 		newRule("$open|enter|hit|point_the_browser_at|point_the_browser_to [the] [$app|page|webpage|link|address] [url] [at|:|-] {url} [in] [the|a|any] [supported] [browser|web_browser|address_bar]", open),
 		newRule("$enter {url} in|into|on [the] [browser|browser's] address_bar|url_bar", open),
-		newRule("$open [the] homepage [at|:|-] {url}", open),
-		newRule("$open [the] {name} page|url|site|website [at|:|-] {url}", open),
+		newRule("$open [the] [{name}] page|homepage|url|site|website [at|:|-] {url}", open),
 		newRule("$open|start [the|a] [web] $app [in] [the|a|any] [supported] [browser]", just(action.Open, "")),
 		newRule("enter|hit the_url|url|the_application_url", just(action.Open, "")),
-		newRule("reload|refresh [the] [current] [browser] [page|screen|tab|window]", just(action.Reload, "")),
-		newRule("press|hit f5", just(action.Reload, "")),
+		newRule("reload|refresh|press_f5|hit_f5 [the] [current] [browser] [page|screen|tab|window]", just(action.Reload, "")),
 		newRule("go|navigate back [to_the_previous_page|one_page|a_page] [using|with|in] [the] [browser|browser's] [back] [button]", just(action.Back, "")),
-		newRule("$click|use [on] [the] browser|browser's back [button|arrow]", just(action.Back, "")),
-		newRule("$click|use [the] back [button|arrow] in|of|on the browser", just(action.Back, "")),
-		newRule("go|navigate forward", just(action.Forward, "")),
-		newRule("$click|use [on] [the] browser|browser's forward [button|arrow]", just(action.Forward, "")),
+		newRule("$click|use [on] [the] browser_back|browser's_back|back_in_the_browser|back_button_in_the_browser|back_button_of_the_browser [button|arrow]", just(action.Back, "")),
+		newRule("go|navigate forward [in_the_browser]", just(action.Forward, "")),
 		newRule("switch|go|return|move [back] to [the] @which:new|newly_opened|first|main|original|previous|parent|second|popup|pop-up [browser] tab|window", switchTab),
 		newRule("close [the] [current|new|newly_opened|this] browser_tab|window|popup_window|pop-up_window|new_tab|current_tab", just(action.CloseTab, "")),
 		newRule("$open|$look|check [the] downloaded_file", func(*match) (actions, bool) {
@@ -54,7 +50,7 @@ func path(m *match) (actions, bool) {
 			return nil, false
 		}
 		t, ok := m.target(rest[:end])
-		if !ok || !m.has("verb") && !t.Quoted && (!m.isCaption(rest[:end]) || end > 1 && rest[0].is(verbs...)) {
+		if !ok || !m.has("verb") && !t.Quoted && (!m.isCaption(rest[:end]) || end > 1 && rest[0].is(verbs...) || rest[:end].has(token.isVerbOfChecks)) {
 			return nil, false
 		}
 		all, rest = append(all, action.Action{Do: action.GoTo, Target: &t}), rest[min(end+1, len(rest)):]
@@ -77,7 +73,7 @@ func goTo(m *match) (actions, bool) {
 	switch m.word("verb") {
 	case "move", "change":
 		named = t.Kind == action.Tab
-	case "switch":
+	case "switch", "back":
 		named = named && (t.Noun != "" || !given[0].lowerCase())
 	case "bring", "pull", "start", "begin":
 		named = typed && t.Kind != action.Anything

@@ -23,9 +23,14 @@ func orderRules() []rule[checks] {
 		newRule("[the] order is|is_now|should_be|: [:] {names}", ordered),
 		newRule("{name} [comes|is] [@rank:first] , then {names}", succession),
 		newRule("{first} <is> [listed|shown|displayed] @way:above|before|below|after {second}", order),
-		newRule("{first} <does> come|comes|appear|appears @way:above|before|below|after {second}", order),
-		newRule("{name} <is> [listed|shown] [in] [the] "+rank+" [{entry}] [in|of] [the_list|the_table]", ranked),
-		newRule("{name} <is> at|on [the] @rank:top|bottom of the_list|the_table", ranked),
+		newRule("{first} <does> come|comes|appear|appears @way:above|before|below|after {second} [in_the_list|in_the_table]", order),
+		newRule("{name} <is> [listed|shown] [in] [the] "+rank+" [{entry}] [in|of] [{list}]", ranked),
+		newRule("{name} <is> at|on [the] @rank:top|bottom of {list}", ranked),
+		newRule("{list} <does> @verb:start|starts|begin|begins|end|ends with {name}", func(m *match) (checks, bool) {
+			m.set("rank", words(map[bool]string{true: "last", false: "first"}[strings.HasPrefix(m.word("verb"), "end")]))
+			all, ok := ranked(m)
+			return all, ok && !m.slot("list")[0].is("it")
+		}),
 		newRule("{name} [comes|appears] @rank:first|last", ranked),
 		newRule("[the] "+rank+" {entry} [<is>] [@sign::|dated|called|named] {name}", func(m *match) (checks, bool) {
 			// "Last login" and "First name" are labels.
@@ -37,7 +42,7 @@ func orderRules() []rule[checks] {
 			return ranked(m)
 		}),
 		newRule("[{list}] [<is>] sorted|ordered by {by} [,] [in|from] "+way, sorted),
-		newRule("[{list}] [<is>] sorted|ordered [in] "+way+" by {by}", sorted),
+		newRule("[{list}] [<is>] sorted|ordered|in [in] "+way+" by|of {by}", sorted),
 		newRule("{by} <is> sorted|ordered [,] [in|from] "+way, sorted),
 	}
 }
@@ -102,8 +107,14 @@ func ranked(m *match) (checks, bool) {
 	}
 	place := map[string]int{"first": 1, "top": 1, "second": 2, "third": 3, "last": -1, "bottom": -1}[m.word("rank")]
 	c := placed(action.Target{Name: texts[0], Quoted: literal}, place)
-	c.Not = m.not
-	return checks{c}, true
+	list, isList := m.list()
+	if c.Not = m.not; list.Name != "" || len(list.Where) > 0 {
+		c.Subject.Where = within(nil, action.In, list)
+	}
+	if len(entry) == 1 {
+		c.Values = []string{m.word("rank"), entry[0].word}
+	}
+	return checks{c}, isList
 }
 
 // isEntryName refuses "Newest" and "Cheapest item", which describe an entry.
@@ -119,7 +130,10 @@ func sorted(m *match) (checks, bool) {
 	}
 	t := action.Target{Kind: action.Column, Noun: "column", Name: by.Name, Quoted: by.Quoted}
 	list := m.slot("list")
-	ofList := m.whole.hasWord("by") && len(list) <= 3 && !list.has(token.isVerbOfChecks) && !list.hasWord(negations...) && !list.hasWord("no") || by.Kind == action.Column
+	if in, isList := m.list(); isList && in.Name != "" {
+		t.Where = within(nil, action.In, in)
+	}
+	ofList := m.whole.hasWord("by", "of") && len(list) <= 3 && !list.has(func(t token) bool { return t.isVerbOfChecks() || t.kind == bracketed }) && !list.hasWord(negations...) && !list.hasWord("no") || by.Kind == action.Column
 	return one(action.Check{That: action.Sorted, Subject: t, Value: direction, Not: m.not}, ok && by.Name != "" && ofList)
 }
 

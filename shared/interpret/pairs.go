@@ -23,7 +23,7 @@ func fieldFirst(m *match) (actions, bool) {
 	if len(given) == 0 || field.has(token.literal) && !field.isQuote() {
 		return nil, false
 	}
-	if m.has("sign") || field.last().is(fieldWords...) && (given[0].literal() || m.has("as") || apart && isProperName(given) && !field.has(token.capitalised)) || !field.isQuote() && given.isQuote() {
+	if m.has("sign") || field.last().is(fieldWords...) && (given[0].literal() || m.has("as") || apart && isProperName(given) && !aboutText[given[0].word] && !field.has(token.capitalised)) || !field.isQuote() && given.isQuote() {
 		return fill(m)
 	}
 	return nil, false
@@ -33,6 +33,13 @@ func fieldFirst(m *match) (actions, bool) {
 func pairRules() []rule[actions] {
 	return []rule[actions]{
 		newRule("{field} @sign::|= {value}", fieldFirst),
+		newRule("{name} / {password}", func(m *match) (actions, bool) {
+			name, password := m.slot("name"), m.slot("password")
+			return actions{
+				{Do: action.Fill, Target: &action.Target{Kind: action.Field, Name: "username"}, Value: name[0].text},
+				{Do: action.Fill, Target: &action.Target{Kind: action.Field, Name: "password"}, Value: password[0].text},
+			}, len(name)+len(password) == 2 && password[0].hasPlaceholder() && strings.Contains(password[0].text, "password")
+		}),
 		newRule("{field} @as:as {value}", fieldFirst),
 		newRule("{field} with {value}", func(m *match) (actions, bool) {
 			if m.slot("field")[0].literal() && !m.slot("field")[0:1].isQuote() {
@@ -136,7 +143,7 @@ func isBareValue(ts tokens) bool {
 	isAddress = isAddress && (!ts[0].hasPlaceholder() || strings.Contains(text, "/") || strings.Contains(text, "url"))
 	aboutField := states[ts.last().word] != "" || isAboutPresence(text) || ts[0].is(vagueWords...) ||
 		slices.Contains([]string{"n/a", "none", "-", "tbd", "yes", "true", "false", "optional", "default", "hidden"}, text)
-	return len(ts) <= longestCaption && !isAddress && !aboutField && !ts[0].isCommand() && (!ts[1:].has(token.lowerCase) || isPlainText(ts)) && !ts.hasWord(">", "→", "->")
+	return len(ts) <= longestCaption && !isAddress && !aboutField && !ts[0].isCommand() && !ts[0].is(negations...) && (!ts[1:].has(token.lowerCase) || isPlainText(ts) || ts[0].capitalised() && isPlainText(ts[1:])) && !ts.hasWord(">", "→", "->")
 }
 
 // isProperName reports whether words are all capitalised, and say nothing about a field.

@@ -98,7 +98,7 @@ type offer struct {
 	bit  uint16
 }
 
-const maxRules = 160
+const maxRules = 112
 
 func newRuleSet[T any](groups ...[]rule[T]) *ruleSet[T] {
 	set := &ruleSet[T]{rules: slices.Concat(groups...), offers: map[string][]offer{}}
@@ -190,7 +190,8 @@ func (m *match) fit(pattern []element, ts tokens, done func() bool) bool {
 	// "From Date" and "To Date" are names.
 	case len(ts) > 0 && ts[0].raw != "From" && ts[0].raw != "To":
 		for _, phrase := range e.phrases[ts[0].word] {
-			if ts.startsWith(phrase) && take(len(phrase)) {
+			// In "Router shows Up", the capital makes the last word a value.
+			if ts.startsWith(phrase) && (m.acting || ts[len(phrase)-1].raw != "Up") && take(len(phrase)) {
 				return true
 			}
 		}

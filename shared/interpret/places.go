@@ -46,7 +46,7 @@ func placeRules() []rule[checks] {
 			t.Name = name[0].text
 		} else if len(name) == 1 && name[0].is("csv", "pdf", "zip", "xlsx", "json", "xml") {
 			t.Name = "." + name[0].word
-		} else if len(name) > 0 {
+		} else if len(name) > 0 || !m.whole.hasWord("file") {
 			return nil, false
 		}
 		return one(action.Check{That: action.Shown, Subject: t, Not: m.not}, true)
@@ -69,8 +69,7 @@ func placeRules() []rule[checks] {
 		}),
 		newRule("$user <is> logged|signed @way:in|out", signedIn),
 		newRule("$user <does> logged|signed @way:in|out", signedIn),
-		newRule("[a|the] [file] [named|called] [{name}] [file] <is> downloaded", download),
-		newRule("[a|the] file [named|called] [{name}] <does> download|downloads", download),
+		newRule("[a|the] [file] [named|called] [{name}] [file] [<is>] downloaded|downloads", download),
 	}
 }
 

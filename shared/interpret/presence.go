@@ -8,119 +8,18 @@ import (
 	"testhand/shared/action"
 )
 
-// things reads the {things} that a clause says are shown, each placed by {place}.
-func (m *match) things(that action.Predicate, not bool) (checks, bool) {
-	ts := m.slot("things")
-	if ts[0].is("no") && len(ts) > 1 && !not && (!ts[0].capitalised() || !ts[1].capitalised() || len(ts) > 2 && ts.last().isLower("button", "link", "tab", "row")) {
-		return m.absence(ts[1:], that)
-	}
-	if either := eitherOf(ts[1:]); ts[0].is("neither") && either != nil && !not {
-		ts, not = either, true
-	}
-	if at := slices.IndexFunc(ts, func(t token) bool { return t.isLower("or") }); at > 0 && at < len(ts)-1 {
-		return m.alternatives(ts[:at], ts[at+1:], that, not)
-	}
-	targets, ok := m.targets(ts)
-	quantified := ts[0].is("only", "all", "both", "each", "every", "nothing", "some", "any") && len(ts) > 1 && !ts[1].capitalised()
-	if !ok || quantified && len(targets) == 1 {
-		return nil, false
-	}
-	var all checks
-	for _, t := range targets {
-		if m.has("place") && !m.place(&t, m.slot("place"), true) {
-			return nil, false
-		}
-		// "Products are displayed" describes; it does not name.
-		generic := t.Name != "" && !t.Quoted && t.Noun == "" && m.plural && len(targets) == 1
-		spelledOut := ts.hasWord(":", "saying", "containing") && strings.HasSuffix(ts.String(), t.Name)
-		paraphrased := t.Kind.IsMessage() && t.Name != "" && !t.Quoted && !spelledOut
-		// In "Login succeeds and Home is shown", the first is a clause.
-		clause := len(targets) > 1 && !m.plural && m.whole.hasLower("is") && !t.Quoted && t.Noun == "" && endsInflected(t.Name)
-		if t.Kind == action.Page && that == action.Listed && t.Phrase != "" {
-			t = action.Target{Name: t.Phrase}
-		}
-		if generic || paraphrased || clause || !canBeSeen(t) {
-			return nil, false
-		}
-		c := action.Check{That: action.Shown, Subject: withPageName(t), Not: not}
-		if t.Kind == action.Anything || t.Kind == action.Text {
-			if that == action.Listed || slices.ContainsFunc(t.Where, isInList) {
-				c.That = action.Listed
-			}
-			c.Literal = strings.ContainsAny(t.Name, "0123456789") && len(strings.Fields(t.Name)) <= 3 && !m.plural
-		}
-		all = append(all, c)
-	}
-	return all, true
-}
-
-func endsInflected(name string) bool {
-	ts := tokenize(name)
-	return len(ts) > 1 && ts.last().lowerCase() && ts.last().isInflected()
-}
-
-// absence reads what follows "no". "No error" is an absence, but "No products found" may be a message.
-func (m *match) absence(ts tokens, that action.Predicate) (checks, bool) {
-	if len(ts) <= 2 && ts.last().isPluralNoun() && nounKinds[ts.last().singular()].IsMessage() {
-		ts = slices.Concat(ts[:len(ts)-1], words(ts.last().singular()))
-	}
-	t, ok := m.target(slices.Concat(words("a"), ts))
-	if first := m.whole[0]; !ok && first.raw == "No" && m.whole.hasLower("is") && !m.has("place") && isPlainText(ts) && strings.HasSuffix(ts[0].word, "s") {
-		// Only as a text does "No orders" go with "is".
-		return checks{{That: action.Shown, Subject: action.Target{Kind: action.Text, Name: "No " + ts.String()}}}, that == action.Shown
-	}
-	detectable := t.Name == "" && (t.Kind.IsMessage() || t.Kind == action.Dialog || t.Kind == action.Window)
-	ok = ok && (t.Quoted || detectable || t.Kind == action.Row && t.Name != "" || (isControl(t) || t.Kind == action.Tab) && ts[0].capitalised())
-	ok = ok && (!m.has("place") || m.place(&t, m.slot("place"), true))
-	return one(action.Check{That: that, Subject: t, Not: true}, ok)
-}
-
-// canBeSeen reports whether finding the target would prove what the tester meant. "A button" could be any.
-func canBeSeen(t action.Target) bool {
-	switch {
-	case t.Kind == action.URL || t.Kind == action.Title:
-		return false
-	case t.Kind == action.Page:
-		return t.Name != "" && len(t.Where) == 0
-	case t.Name == "":
-		return t.Same || t.Kind.IsMessage() || slices.Contains([]action.Kind{action.Dialog, action.Window, action.Calendar, action.Table, action.Form}, t.Kind)
-	case t.Quoted || t.Noun != "":
-		return true
-	}
-	// "Product is removed" does not mean the word, and neither does "has rounded corners".
-	_, isNoun := nounKinds[strings.ToLower(t.Name)]
-	return !isNoun && (isNamed(t) || !strings.Contains(t.Name, " "))
-}
-
-func isInList(r action.Relation) bool {
-	return r.Place == action.In && (r.Of.Kind == action.List || r.Of.Kind == action.Table || r.Of.Noun == "results")
-}
-
-// alternatives reads `a "Saved" or "Stored" message`.
-func (m *match) alternatives(first, second tokens, that action.Predicate, not bool) (checks, bool) {
-	var options checks
-	// "Neither" has become an "or" that the tester did not write.
-	neither := m.whole[0].is("neither") || m.whole.has(func(t token) bool { return t.supplied && t.is("or") })
-	for _, ts := range []tokens{first, second} {
-		m.set("things", ts)
-		read, ok := m.things(that, not)
-		if !ok || len(read) != 1 || !read[0].Subject.Quoted && !(not && neither) {
-			return nil, false
-		}
-		options = append(options, read...)
-	}
-	if not {
-		return options, true
-	}
-	return checks{{That: action.AnyOf, Any: options}}, true
-}
-
 // presenceRules are about what is there and what is not.
 func presenceRules() []rule[checks] {
 	// A ticket can be open and a book available, so those words are about presence only for a part of the page.
 	presence := func(m *match, not bool) (checks, bool) {
 		all, ok := m.things(action.Shown, not)
 		for i, c := range all {
+			// A tab is there whether or not it is open, and a button whether or not it can be used.
+			if c.Subject.Kind == action.Tab && (m.has("opens") || m.whole.hasLower("open", "opened")) {
+				all[i].That, all[i].Value = action.HasState, action.Selected
+			} else if c.Subject.Kind == action.Button && m.word("word") == "available" && !not {
+				all = append(all, action.Check{That: action.HasState, Subject: c.Subject, Value: action.Enabled})
+			}
 			// What opens or loads under its bare name is a page.
 			if t := &all[i].Subject; m.has("opens") && t.Noun == "" && t.Name != "" && !t.Quoted {
 				t.Kind, t.Noun, all[i].Literal = action.Page, "page", false
@@ -132,9 +31,13 @@ func presenceRules() []rule[checks] {
 			switch m.word("word") {
 			case "open", "opened", "closed", "loaded", "close", "closes", "dismissed":
 				return t.Noun == "" || t.Kind == action.Row || t.Kind == action.Item
-			case "hidden", "missing", "left", "remain", "remains":
+			case "hidden", "missing", "remain", "remains":
 				// "Password is hidden" and "Layout remains" are not about a text.
-				return !isNamedOutright(t) || t.Kind == action.Row && m.word("word") == "hidden" || t.Kind.IsField() && m.word("word") == "hidden" && !t.Quoted && strings.EqualFold(t.Name, "password")
+				return !isNamedOutright(t) || m.word("word") == "hidden" && (t.Kind == action.Row || strings.EqualFold(t.Name, "password"))
+			case "show", "shows":
+				return len(m.slot("word")) == 1 && !t.Quoted
+			case "exist", "exists":
+				return m.slot("things").hasWord(":") // In "Error: name already exists", the verb is the message's own.
 			case "available", "present", "back":
 				return t.Noun == "" && !t.Quoted && len(t.Where) == 0 || t.Kind == action.Row || t.Kind == action.Item
 			}
@@ -155,7 +58,17 @@ func presenceRules() []rule[checks] {
 		// In "User list page", the word is no verb.
 		lists := m.word("verb") == "lists" || m.word("verb") == "list" && (m.modal || holder.Noun == "results")
 		ok = ok && (lists || m.word("verb") != "list")
-		if !ok || !holder.Kind.Container() && !lists || holder.Kind == action.Editor {
+		things, possessive := m.slot("things"), m.slot("verb").hasWord("has", "have")
+		if holder.Kind == action.Anything && isNamed(holder) && !holder.Same && len(holder.Where) == 0 && possessive && things[0].is("a", "an") && things.last().isNoun() {
+			// "Ann has an Edit button" is about her row.
+			holder, things = rowFor(holder), things[1:]
+			ok = ok && (holder.Quoted || !m.slot("holder").trimArticle()[0].isNoun())
+		}
+		// "Has 2 cards" counts things, and a number on a tab is its caption.
+		_, counts := number(things[0])
+		counts = counts && things[0].kind == plain && !things[0].hasPlaceholder()
+		isTab := holder.Kind == action.Tab && holder.Name != "" && !counts && !m.slot("verb").hasWord("says", "say", "reads", "read")
+		if !ok || !holder.Kind.Container() && !lists && !isTab || holder.Kind == action.Editor || counts && possessive {
 			return nil, false
 		}
 		that := action.Shown
@@ -165,7 +78,7 @@ func presenceRules() []rule[checks] {
 		all, ok := m.things(that, m.not)
 		for i, c := range all {
 			ok = ok && (c.Subject.Quoted || !m.slot("verb").hasWord("says", "say", "asks", "ask", "states", "state") || len(all) == 1)
-			ok = ok && c.That != action.AnyOf && (isNamed(c.Subject) || !m.slot("verb").hasWord("has", "have"))
+			ok = ok && c.That != action.AnyOf && (isNamed(c.Subject) || !possessive)
 			if holder.Kind == action.Page && holder.Name != "" {
 				continue
 			}
@@ -173,7 +86,7 @@ func presenceRules() []rule[checks] {
 				all[i].Subject.Where = within(c.Subject.Where, action.In, holder)
 			}
 			if holder.Kind == action.Row && !c.Subject.Quoted {
-				ok = ok && (m.slot("things")[0].capitalised() || m.slot("things")[0].literal())
+				ok = ok && (things[0].capitalised() || things[0].literal())
 			}
 		}
 		if holder.Kind == action.Page && holder.Name != "" {
@@ -193,21 +106,11 @@ func presenceRules() []rule[checks] {
 		}),
 		newRule("{things} <is> @word:$shown [{place}]", shown),
 		newRule("{things} <does> @opens:$opens [{place}]", shown),
-		newRule("{things} <does> $appears [{place}]", shown),
+		newRule("{things} <does> @word:$appears|remain|remains|exist|exists|show|shows [{place}]", shown),
 		newRule("{things} <does> @word:displayed|shown|visible|present [{place}]", func(m *match) (checks, bool) {
 			// With no verb to end the subject, only quotes or a noun can.
 			all, ok := shown(m)
 			return all, ok && !slices.ContainsFunc(all, func(c action.Check) bool { return !c.Subject.Quoted && c.Subject.Noun == "" })
-		}),
-		newRule("{things} <does> exist|exists [{place}]", func(m *match) (checks, bool) {
-			// In "Error: name already exists", the verb is the message's own.
-			all, ok := shown(m)
-			return all, ok && !m.slot("things").hasWord(":")
-		}),
-		newRule("{things} <does> @word:remain|remains [{place}]", shown),
-		newRule("{things} <does> show|shows [{place}]", func(m *match) (checks, bool) {
-			all, ok := shown(m)
-			return all, ok && all[0].Subject.Quoted
 		}),
 		newRule("$user <is> asked|told|warned [:] {things}", told),
 		newRule("$user <does> get|gets|receive|receives {things}", told),
@@ -215,9 +118,8 @@ func presenceRules() []rule[checks] {
 		newRule("{things} <is> @word:$gone [{place}]", gone),
 		newRule("{things} <does> @word:$disappears [{place}]", gone),
 		newRule("{things} [has|have] @word:gone|disappeared|vanished|closed [{place}]", gone),
-		newRule("{things} <is> nowhere [to_be_seen|to_be_found|on_the_page|on_the_screen]", gone),
 		newRule("{things} <is> {place}", func(m *match) (checks, bool) {
-			if !m.slot("place")[0].isLower("in", "on", "under", "inside", "among") || !m.slot("place").hasWord("the") {
+			if !m.slot("place")[0].isLower("in", "on", "under", "inside", "among") || !m.slot("place").hasWord("the") && !(m.slot("things").isQuote() && m.word("place") == "under") {
 				return nil, false
 			}
 			return shown(m)
@@ -253,7 +155,7 @@ func says(m *match) (checks, bool) {
 			t.Kind, t.Noun, t.Where, t.Edge = holder.Kind, holder.Noun, holder.Where, holder.Edge
 		}
 	}
-	worded := !text.has(func(t token) bool { return t.kind == quoted || t.kind == bracketed }) && (len(text) >= 4 && !text[0].is("that", "you", "if", "whether", "for") || !text[0].lowerCase())
+	worded := !text.has(func(t token) bool { return t.kind == quoted || t.kind == bracketed }) && (len(text) >= 4 && !text[0].is("that", "you", "if", "whether", "for", "which", "what", "why", "how", "nothing") || !text[0].lowerCase())
 	return checks{{That: action.Shown, Subject: t}}, !m.not && (t.Quoted || worded) && !hasStandIn(t.Name)
 }
 
@@ -265,7 +167,7 @@ func replaced(m *match) (checks, bool) {
 	if next.Noun == "" && control {
 		next.Kind, next.Noun = old.Kind, old.Noun
 	}
-	captions := old.Quoted && next.Quoted || (control || !m.has("verb") || len(m.slot("old")) == 1 && m.slot("old")[0].isCommand()) && !m.slot("new")[0].lowerCase()
+	captions := old.Quoted && next.Quoted || (control || !m.has("verb") || m.slot("old")[0].isCommand() && m.slot("new")[0].isCommand()) && !m.slot("new")[0].lowerCase()
 	return checks{{That: action.Shown, Subject: next}, {That: action.Shown, Subject: old, Not: true}},
 		isOld && isNew && captions && old.Name != "" && next.Name != "" && !m.not && (control || old.Kind == action.Anything)
 }

@@ -14,7 +14,7 @@ import (
 // salad makes text of the grammar's own words, which is the most likely to mislead it.
 func salad(random *rand.Rand, most int, extra ...string) string {
 	words := append(strings.Fields(`click enter select verify and then or not no is are should be shown the a in into for with of to as by
-		button field row dialog page list error only both it if Save 12 , . ; : (x) > = & é 日本 log set see has key`), extra...)
+		button field row dialog page list error only both it if Save 12 , . ; : (x) > = & é 日本 log set see has key neither nor says first its Ann's saying again (not) (top right) instead search replace`), extra...)
 	picked := make([]string, 1+random.IntN(most))
 	for i := range picked {
 		picked[i] = words[random.IntN(len(words))]
@@ -78,6 +78,7 @@ func FuzzStep(f *testing.F) {
 	for _, seed := range []string{
 		`In the dialog, type "a" into Name and press Enter`, `No error is shown; the list is A, B and C`,
 		`Enter a code (e.g. 1) in <<field>>`, "Error:\nSorry.", `Log in with ann / pw1`,
+		`Click A (not B), then C to sort it`, `In the row for A, B: 1, C is listed with price 2 but neither D nor E`,
 	} {
 		f.Add(seed)
 	}

@@ -12,14 +12,14 @@ var (
 		phrases [][]string
 		place   action.Place
 	}{
-		{phrases("next_to|beside|near|adjacent_to|against|for|to_the_left_of|to_the_right_of|in_front_of"), action.Near},
+		{phrases("next_to|beside|near|adjacent_to|against|for|to_the_left_of|to_the_right_of|in_front_of|belonging_to"), action.Near},
 		{phrases("under|below|beneath|underneath"), action.Below},
 		{phrases("above"), action.Above},
 		{phrases("in|inside|within|among|from|on|of"), action.In},
 	}
-	edgePattern = newRule[any]("at|on|in|from [the] @side:top|bottom|upper|lower|left|right|top-right|top-left|bottom-right|bottom-left|"+
+	edgePattern = newRule[any]("at|on|in|from [the] [very] @side:top|bottom|foot|upper|lower|left|right|left-hand|right-hand|top_right-hand|top_left-hand|top-right|top-left|bottom-right|bottom-left|"+
 		"top_right|top_left|bottom_right|bottom_left|upper_right|upper_left|upper-right|upper-left|lower_right|lower_left [corner|side|hand_side|edge] [of] [{of}]", nil).pattern
-	edgeWords = strings.NewReplacer("-", " ", "upper", "top", "lower", "bottom")
+	edgeWords = strings.NewReplacer("-hand", "", "foot", "bottom", "-", " ", "upper", "top", "lower", "bottom")
 	// phrasalVerbs take "in" or "on" as a part of themselves.
 	phrasalVerbs = strings.Fields("log sign logged signed check opt zoom plug built turn")
 )
@@ -103,7 +103,7 @@ func (p *parser) placedTarget(ts tokens) (action.Target, bool) {
 func mayPlace(ts tokens, i int) bool {
 	phrasal := ts[i].is("in", "on") && ts[i-1].is(phrasalVerbs...)
 	return ts[i].isLower("at", "next", "adjacent", "to", "beside", "near", "against", "for", "under", "below", "beneath", "underneath",
-		"above", "in", "inside", "within", "from", "on", "of") && !phrasal
+		"belonging", "above", "in", "inside", "within", "from", "on", "of") && !phrasal
 }
 
 // rowOf reads "the row for Bob".
@@ -152,7 +152,7 @@ func (p *parser) place(t *action.Target, ts tokens, marked bool) bool {
 			if len(rest) == 2 && rest.startsWith([]string{"the", "title"}) && preposition.place != action.In {
 				of, ok = action.Target{Kind: action.Heading, Noun: "heading"}, true
 			}
-			if !ok {
+			if !ok || rest.last().isLower("second", "seconds", "minutes") {
 				return false
 			}
 			definite := of.Quoted || of.Noun != "" || of.Same

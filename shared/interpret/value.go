@@ -27,13 +27,13 @@ func typedValue(ts tokens) (string, bool) {
 // aboutText are words with which testers say what sort of text they mean.
 var aboutText = wordSet(`too very long short empty blank only just special numeric alphanumeric letter character digit word words space
 	uppercase lowercase upper lower case format maximum minimum max min limit weak strong bad good sample dummy fake test old current
-	criteria keyword amount price type code filled left leave default above below here previous future past today tomorrow yesterday`)
+	criteria keyword amount price type code twice focus asterisks placeholder left leave default above below here previous future past today tomorrow yesterday`)
 
 // isPlainText reports whether a few words without a capital are a text, as "weekly shop" is, and describe none.
 func isPlainText(ts tokens) bool {
 	describing := func(t token) bool {
 		return !t.isContentWord() || t.isNoValue() || t.isNoun() || aboutText[t.word] || judgements[t.word] || t.is(fieldWords...) || t.is(vagueWords...) ||
-			selectors[t.word] && !t.is("new")
+			selectors[t.word] && !t.is("new") || strings.HasSuffix(t.word, "ed") || t.is(looks...)
 	}
 	return len(ts) > 0 && len(ts) <= longestLabel && !ts.has(describing) && !ts.last().is("new")
 }

@@ -13,8 +13,8 @@ var vocabulary = map[string]string{
 	"$enter":  "enter|type|type_in|input|put|write|key_in|provide|insert|fill|fill_in|re-enter|retype|paste",
 	"$select": "select|choose|pick",
 	"$open": "open|go_to|go_back_to|return_to|navigate_to|navigate_back_to|browse_to|visit|launch|load|access|open_up|reopen|" +
-		"head_to|head_over_to|go_over_to|go_straight_to|go_directly_to|back_to|bring_up|pull_up|start_at|start_on|start_from|begin_at|begin_on",
-	"$look":   "look_at|observe|inspect|read|view|review|examine|notice|watch|locate|have_a_look_at|take_a_look_at|look_through|look_over|read_through",
+		"head_to|head_over_to|go_over_to|go_straight_to|go_directly_to|back_to|come_back_to|bring_up|pull_up|start_at|start_on|start_from|begin_at|begin_on",
+	"$look":   "look_at|observe|inspect|read|view|review|examine|notice|watch|locate|have_a_look_at|take_a_look_at|look_through|look_over|read_through|glance_at",
 	"$verify": "verify|ensure|confirm|check|assert|validate|make_sure|observe|expect|see|notice|double-check",
 	"$into":   "in|into|in_to|inside|on|under|to|for|at",
 	"$signIn": "log_in|login|sign_in|signin|log_on|logon|authenticate|log-in|sign-in|log_back_in|sign_back_in",
@@ -25,17 +25,18 @@ var vocabulary = map[string]string{
 	"$appears":    "appear|appears|show_up|shows_up|pop_up|pops_up|come_up|comes_up|display|displays|reappear|reappears|come_back|comes_back",
 	"$opens":      "open|opens|load|loads",
 	"$disappears": "disappear|disappears|vanish|vanishes|close|closes|go_away|goes_away",
-	"$gone":       "gone|hidden|closed|removed|dismissed|invisible|absent|missing",
+	"$gone":       "gone|hidden|closed|removed|dismissed|invisible|absent|missing|nowhere|nowhere_to_be_seen|nowhere_to_be_found",
 	"$shows":      "show|shows|display|displays",
 	"$says":       "say|says|read|reads|ask|asks|state|states",
 	"$contains":   "contain|contains|include|includes|mention|mentions",
 	"$saying":     "containing|saying|reading|stating|asking|named|called|labelled|labeled|titled|with_text|with_the_text|with_message|with_the_message|that_says|with_title|with_the_title",
 	"$system":     "the_system|system|the_app|the_application|application|the_site|the_website",
 	"$becomes": "=|equal|equals|change_to|changes_to|update_to|updates_to|default_to|defaults_to|has_the_value|has_value|have_the_value|" +
-		"goes_to|go_to|goes_back_to|go_back_to|turns_to|switches_to|resets_to|comes_to|stays_at|remains_at",
-	"$setTo":   "set_to|preset_to|equal_to|changed_to|updated_to|reset_to|back_to|displayed_as|shown_as|exactly|filled_with|filled_in_with|prefilled_with|pre-filled_with",
-	"$text":    "text|value|contents|content|everything|whatever_is|what_is|all_text|all_the_text",
-	"$seconds": "second|seconds|sec|secs|s",
+		"turns_to|resets_to|comes_to|stays_at|remains_at",
+	"$setTo":      "set_to|preset_to|equal_to|changed_to|updated_to|reset_to|back_to|saved_as|unchanged_at|displayed_as|shown_as|exactly|filled_with|filled_in_with|prefilled_with|pre-filled_with",
+	"$onKeyboard": "on_keyboard|on_the_keyboard|from_keyboard|from_the_keyboard|button_on_keyboard|button_on_the_keyboard",
+	"$text":       "text|value|contents|content|everything|whatever_is|what_is|all_text|all_the_text",
+	"$seconds":    "second|seconds|sec|secs|s",
 }
 
 // nouns are the tester's words for kinds of thing. A phrase's words are joined by "_".
@@ -55,8 +56,8 @@ var nouns = map[action.Kind]string{
 	action.Text:     "text|label|word|words|caption|sentence",
 	action.Line:     "line|note|count|counter|badge",
 	action.Message:  "message|toast|notification|notice|toast_message|confirmation_message|alert_message|status_message|information_message|info_message|notification_bar",
-	action.Warning:  "error|error_message|validation_message|validation_error|validation_error_message|warning|warning_message|error_text",
-	action.Success:  "success_message|success_notification|success_toast",
+	action.Warning:  "error|error_message|validation_message|validation_error|validation_error_message|warning|warning_message|error_text|error_toast|error_notification|error_banner",
+	action.Success:  "success_message|success_notification|success_toast|success_banner",
 	action.Item:     "item|entry|result|record|product|list_item|search_result",
 	action.Row:      "row|table_row",
 	action.Column:   "column|column_heading|column_header|cell",
@@ -64,7 +65,7 @@ var nouns = map[action.Kind]string{
 	action.List:     "list",
 	action.Form:     "form",
 	action.Dialog: "dialog|modal|popup|pop-up|pop_up|alert|prompt|confirmation|dialog_box|modal_dialog|modal_window|alert_box|" +
-		"confirmation_dialog|confirmation_popup|confirmation_box|confirmation_prompt|confirm_dialog|browser_alert",
+		"confirmation_dialog|confirmation_popup|confirmation_box|confirmation_prompt|confirm_dialog|browser_alert|browser_prompt|browser_dialog",
 	action.Calendar: "calendar|date_picker|datepicker",
 	action.Region: "section|panel|pane|area|bar|banner|card|tile|block|widget|frame|iframe|sidebar|header|footer|menu|navigation|navbar|" +
 		"toolbar|breadcrumb|breadcrumbs|tool_tip|results|search_results|canvas|palette|preview|tooltip|navigation_bar|nav_bar|navigation_menu|menu_bar|side_menu|side_panel",
@@ -115,7 +116,7 @@ var (
 	// commands are verbs that the grammar has no rule for, but that steps and captions start with.
 	commands = wordSet(`add create delete remove edit update rename copy duplicate move save submit apply send resend search find view show hide
 		approve reject decline assign invite share download export import print reset restore archive enable disable activate deactivate
-		block unblock lock unlock follow unfollow subscribe unsubscribe buy pay book start stop play pause run execute call use repeat retry
+		block unblock lock unlock follow unfollow subscribe unsubscribe buy pay book start stop play pause resume run execute call use repeat retry
 		try test make do get see expect assert validate register sort toggle increase decrease manage publish merge reply undo redo`)
 	// fieldWords are what fields are called, and so are no values.
 	fieldWords = strings.Fields(`username password email e-mail name text value values data details credentials number address
@@ -130,6 +131,7 @@ var (
 		"space bar": "Space", "backspace": "Backspace", "page down": "PageDown", "page up": "PageUp", "down arrow": "ArrowDown",
 		"up arrow": "ArrowUp", "left arrow": "ArrowLeft", "right arrow": "ArrowRight", "arrow down": "ArrowDown", "arrow up": "ArrowUp",
 		"arrow left": "ArrowLeft", "arrow right": "ArrowRight", "arrowdown": "ArrowDown", "arrowup": "ArrowUp", "f2": "F2",
+		"tab out": "Tab", "tab away": "Tab",
 	}
 	// captionKeys are keys whose names are also common on buttons.
 	captionKeys = map[string]string{
