@@ -135,6 +135,9 @@ func nameThenNoun(m *match) (action.Target, bool) {
 	}
 	if t.Kind == action.Row {
 		t.Name = strings.TrimSuffix(strings.TrimSuffix(t.Name, "'s"), "’s")
+		if len(name) > 1 && name.last().isLower(namedThings...) {
+			t.Aliases = append(t.Aliases, name[:len(name)-1].String())
+		}
 	}
 	return m.aliased(t, m.slot("alias"))
 }

@@ -64,11 +64,11 @@ func presenceRules() []rule[checks] {
 			holder, things = rowFor(holder), things[1:]
 			ok = ok && (holder.Quoted || !m.slot("holder").trimArticle()[0].isNoun())
 		}
-		// "Has 2 cards" counts things, and a number on a tab is its caption.
+		// "Has 2 cards" need not be the page's words, and a number on a tab is its caption.
 		_, counts := number(things[0])
 		counts = counts && things[0].kind == plain && !things[0].hasPlaceholder()
 		isTab := holder.Kind == action.Tab && holder.Name != "" && !counts && !m.slot("verb").hasWord("says", "say", "reads", "read")
-		if !ok || !holder.Kind.Container() && !lists && !isTab || holder.Kind == action.Editor || counts && possessive {
+		if !ok || !holder.Kind.Container() && !lists && !isTab || holder.Kind == action.Editor {
 			return nil, false
 		}
 		that := action.Shown
@@ -77,6 +77,9 @@ func presenceRules() []rule[checks] {
 		}
 		all, ok := m.things(that, m.not)
 		for i, c := range all {
+			if counts && possessive {
+				all[i].Literal, ok = false, ok && holder.Kind == action.Region
+			}
 			ok = ok && (c.Subject.Quoted || !m.slot("verb").hasWord("says", "say", "asks", "ask", "states", "state") || len(all) == 1)
 			ok = ok && c.That != action.AnyOf && (isNamed(c.Subject) || !possessive)
 			if holder.Kind == action.Page && holder.Name != "" {
@@ -146,7 +149,7 @@ func says(m *match) (checks, bool) {
 	if t.Quoted {
 		t.Name = text[0].text
 	}
-	anywhere := len(given) == 1 && (given[0].is("page", "screen", "text", "app", "site", "system") || m.whole[0].is("a") && given[0].is("note", "hint", "line"))
+	anywhere := len(given) == 1 && (given[0].is("page", "screen", "text", "app", "site", "wiki", "shop", "system") || m.whole[0].is("a") && given[0].is("note", "hint", "line"))
 	if holder, ok := m.target(m.slot("holder")); !anywhere {
 		if !ok || !holder.Kind.IsMessage() && holder.Kind != action.Dialog && holder.Kind != action.Region || holder.Kind.IsMessage() && holder.Name != "" {
 			return nil, false
@@ -155,7 +158,7 @@ func says(m *match) (checks, bool) {
 			t.Kind, t.Noun, t.Where, t.Edge = holder.Kind, holder.Noun, holder.Where, holder.Edge
 		}
 	}
-	worded := !text.has(func(t token) bool { return t.kind == quoted || t.kind == bracketed }) && (len(text) >= 4 && !text[0].is("that", "you", "if", "whether", "for", "which", "what", "why", "how", "nothing") || !text[0].lowerCase())
+	worded := text[0].kind == plain && !text.has(func(t token) bool { return t.kind == quoted || t.kind == bracketed }) && (len(text) >= 4 && !text[0].is("that", "you", "if", "whether", "for", "which", "what", "why", "how", "nothing") || !text[0].lowerCase())
 	return checks{{That: action.Shown, Subject: t}}, !m.not && (t.Quoted || worded) && !hasStandIn(t.Name)
 }
 

@@ -168,6 +168,16 @@ func TestAResultWithNoSubjectIsAboutWhatTheStepLooksAt(t *testing.T) {
 	}
 }
 
+func TestAQuotationKeepsItsLineBreaks(t *testing.T) {
+	got := interpret.Actions("Type \"Towels\n- Soap\" into Remarks\nClick \"Save\"")
+	if len(got) != 2 || got[0].Value != "Towels\n- Soap" || got[1].Do != action.Click {
+		t.Errorf("got %s", plain(got))
+	}
+	if got := plain(interpret.Actions("Click \"Save\nClick \"Close\"")); got != `? | click "Close"` {
+		t.Errorf("a quotation that never closes gave %s", got)
+	}
+}
+
 func TestASignInMayHaveOnlyAPassword(t *testing.T) {
 	if a := interpret.Actions("Sign in using password <<word>>")[0]; a.Do != action.SignIn || a.Value != "" || a.Password != "<<word>>" {
 		t.Errorf("got %+v", a)

@@ -36,7 +36,8 @@ func Target(t action.Target) (string, bool) {
 
 func first(word func(style) string, readsBack func(string) bool) (string, bool) {
 	for _, s := range styles {
-		if sentence := word(s); sentence != "" {
+		// A case file may take a second line for another step.
+		if sentence := word(s); sentence != "" && !strings.Contains(sentence, "\n") {
 			_, size := utf8.DecodeRuneInString(sentence)
 			if sentence = strings.ToUpper(sentence[:size]) + sentence[size:]; readsBack(sentence) {
 				return sentence, true
