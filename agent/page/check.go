@@ -57,6 +57,10 @@ func (m *Miss) finding() Finding {
 
 // Check evaluates a check whose placeholders have been expanded.
 func (v View) Check(c action.Check) Finding {
+	if c.OwnPlace {
+		unfocused := *v.History
+		unfocused.Focus, v.History = nil, &unfocused
+	}
 	switch c.That {
 	case action.Shown, action.Listed:
 		return v.shown(c)

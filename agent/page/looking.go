@@ -20,6 +20,15 @@ func (v View) focused(t action.Target) action.Target {
 	return t
 }
 
+// LooksInVain reports whether the step looks at a part of the page that cannot be found.
+func (v View) LooksInVain() bool {
+	if v.Focus == nil || !v.Focus.Kind.Container() {
+		return false
+	}
+	_, miss := v.scopes(*v.Focus)
+	return miss != nil
+}
+
 // lookedAt returns the part of the page that the step looks at: a container, a heading's section, or the row with that name.
 func (v View) lookedAt() (action.Target, bool) {
 	t := *v.Focus

@@ -79,10 +79,15 @@ func (r reading) checkOn(n *page.Node, p plannedCheck, claim action.Check) (c ac
 		c.That, c.Subject = action.Contains, action.Target{Kind: action.URL}
 	case "present", "state":
 		c, err = r.elementCheck(p.That, c, n)
+	case "first", "last":
+		c = r.placeCheck(p.That, c, n)
 	case "count", "order", "sorted":
 		c, err = r.listCheck(p.That, c, n)
 	default:
 		err = fmt.Errorf("there is no check %q", p.That)
+	}
+	if c.OwnPlace = r.View.LooksInVain(); err == nil && c.OwnPlace && c.Subject.Kind == action.Text && len(c.Subject.Where) == 0 && !c.Not {
+		err = errNoPlace
 	}
 	texts := append([]string{value}, c.Values...)
 	fromCase := func(text string) bool { return page.Says(r.caseText(), text) }
@@ -197,6 +202,14 @@ func (r reading) elementCheck(that string, c action.Check, n *page.Node) (action
 	}
 	c.That, c.Subject = action.HasState, t
 	return c, nil
+}
+
+func (r reading) placeCheck(end string, c action.Check, n *page.Node) action.Check {
+	c.That, c.Subject, c.Value = action.HasPlace, action.Target{Kind: action.Text, Name: c.Value, Quoted: true}, map[string]string{"first": "1", "last": "-1"}[end]
+	if n != nil {
+		c.Subject.Where = []action.Relation{{Place: action.In, Of: r.View.IdentifyList(n)}}
+	}
+	return c
 }
 
 func (r reading) listCheck(that string, c action.Check, n *page.Node) (action.Check, error) {

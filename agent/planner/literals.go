@@ -13,9 +13,12 @@ type Literal struct {
 	Denied bool
 }
 
+// number takes in its sign, and the whole of a date or a code that it is part of.
+const number = `(?:\B-|(?:[A-Za-z\d]+[-_])*[A-Za-z]*)\d+(?:[.,:/-]\d+)*`
+
 var (
 	literal = regexp.MustCompile(`"([^"]+)"|“([^”]+)”|„([^“”]+)[“”]|«\s*([^»]+?)\s*»|「([^」]+)」|` + "`([^`]+)`" +
-		`|(?:^|[\s(])['‘]([^'’]+)['’](?:$|[\s.,;:)])|(<<[^<>]+>>|\{\{[^{}]+\}\})|(\d+(?:[.,]\d+)*)`)
+		`|(?:^|[\s(])['‘]([^'’]+)['’](?:$|[\s.,;:)])|(<<[^<>]+>>|\{\{[^{}]+\}\})|(` + number + `)`)
 	// A bound is compared with, and need not be shown. Nor need a place in a list.
 	bound   = regexp.MustCompile(`(?i)\b(than|least|most|under|over|above|below|between|within|up to|exceeds?|\d+ and)\s*\p{Sc}?$`)
 	ranking = regexp.MustCompile(`^(st|nd|rd|th)\b`)

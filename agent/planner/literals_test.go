@@ -11,6 +11,7 @@ func TestLiteralsOfAClaim(t *testing.T) {
 	for claim, want := range map[string]string{
 		`It warmly says "Hello" to <<who>>`:                     "Hello, <<who>>",
 		`It comes to $1,200.50 for 3 nights`:                    "1,200.50, 3",
+		`Lot tea-01 of 03/20/2024 is at -18.90 (or 5 - 7)`:      "tea-01, 03/20/2024, -18.90, 5, 7",
 		`The guest's room is 'Blue 2'`:                          "Blue 2",
 		`Fewer than 10 remain, and the 2nd is bold`:             "",
 		`"Tea" is in stock but "Jam" has gone`:                  "Tea, not Jam",

@@ -136,10 +136,8 @@ func (r reading) plan(answer reply) (plan Plan, err error) {
 	if answer.Status == Refused {
 		return plan, nil
 	}
-	if plan.Actions, err = r.actions(answer.Actions); err == nil && len(plan.Actions) == 0 && answer.Status == More {
-		err = fmt.Errorf("the status %s needs an action", More)
-	}
-	if len(plan.Actions) == 0 && len(r.Claims) > 0 {
+	plan.Actions, err = r.actions(answer.Actions)
+	if len(plan.Actions) == 0 && answer.Status == Done && len(r.Claims) > 0 {
 		// Checks that come early save a call. If they are not good, that call is made after all.
 		plan.Checks, _ = r.checks(answer.Checks)
 	}

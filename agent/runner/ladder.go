@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"time"
 
 	"testhand/agent/browser"
 	"testhand/agent/page"
@@ -198,6 +199,11 @@ func (s *stepRun) workOut(ctx context.Context, task planner.Task, work *recipe.R
 		case planner.Unclear:
 			return blocked(run.NotUnderstood, "The model could not tell what %s asks for: %s", action.Quote(task.Action.Clause), plan.Reasoning)
 		}
+		if len(plan.Actions) == 0 && plan.Status == planner.More {
+			if err := s.awaitOtherThan(ctx, now); err != nil {
+				return err
+			}
+		}
 		if slices.ContainsFunc(plan.Actions, pointsAtPage) {
 			// A point is only good on the very page that it was seen on, so a recipe that gets there later is not kept.
 			work.Seen = map[bool]string{true: now, false: "never"}[len(work.Actions) == 0]
@@ -208,6 +214,16 @@ func (s *stepRun) workOut(ctx context.Context, task planner.Task, work *recipe.R
 			return err
 		}
 	}
+}
+
+// awaitOtherThan waits for the page to lose a fingerprint. The idle rounds share one step timeout.
+func (s *stepRun) awaitOtherThan(ctx context.Context, fingerprint string) (err error) {
+	for deadline := time.Now().Add(s.config.StepTimeout / maxIdleRounds); err == nil && s.pageFingerprint() == fingerprint && time.Now().Before(deadline); {
+		if err = s.awaitChange(ctx, deadline); err == nil {
+			_, err = s.observe(ctx, browser.Ready, deadline)
+		}
+	}
+	return err
 }
 
 // enteredAt returns the address at which the case itself has put the browser, before the model has acted.

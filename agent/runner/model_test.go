@@ -230,3 +230,33 @@ func TestModelIsToldOfACheckThatWouldStayUndecided(t *testing.T) {
 		t.Errorf("told is %t, and the run is %s: %s", told, r.Verdict, r.Reason)
 	}
 }
+
+func TestModelMayWaitForAPageThatIsStillLoading(t *testing.T) {
+	var seen atomic.Bool
+	app := site{"/ready": func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, seen.Load()) }, "/": `<p id="out">Starting</p><script>
+		const poll = setInterval(async () => { if (await (await fetch('/ready')).json()) {
+			clearInterval(poll); out.innerHTML = '<button onclick="out.textContent = 42">Go</button>' } }, 200)</script>`}
+	provider := scripted(func(a asked) string {
+		if seen.Store(true); a.ref("button#", "") == 0 {
+			return acts("more")
+		}
+		return acts("done", clickOn(a.ref("button#", "")))
+	})
+	want(t, newBench(t, patient, withModel(provider)).run(t, app, `Get things going => "42" is shown`), run.Passed, 0)
+	if calls := len(provider.Requests()); calls != 2 {
+		t.Errorf("the model was asked %d times", calls)
+	}
+}
+
+func TestModelNamesThePartThatAStepLooksAt(t *testing.T) {
+	page := site{"/": `<h1>Pantry</h1><p>Jam</p><ul><li>Tea<li>Rice</ul>`}
+	for expected, isFirst := range map[string]bool{"Tea": true, "Jam": false, "Rice": false} {
+		b := newBench(t, withModel(scripted(func(a asked) string {
+			return checksThat(obj{"that": "first", "value": expected, "refs": []int{a.ref("list#", "")}})
+		})))
+		r := b.run(t, page, `Look at the shopping panel => "`+expected+`" comes before all else`)
+		if (r.Verdict == run.Passed) != isFirst {
+			t.Errorf("%s: %s: %s", expected, r.Verdict, r.Reason)
+		}
+	}
+}

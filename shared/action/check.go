@@ -23,6 +23,8 @@ type Check struct {
 	For string `json:"for,omitempty"`
 	// Any are the alternatives of AnyOf.
 	Any []Check `json:"any,omitempty"`
+	// OwnPlace says that the check names the part of the page that the step looks at, which was not found by the step's words.
+	OwnPlace bool `json:"own_place,omitempty"`
 	// Judged says that the check holds no literal from the case, and so rests on a model's reading of it.
 	Judged bool `json:"judged,omitempty"`
 	// Question is what an Opinion is asked about.
