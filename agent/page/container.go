@@ -109,7 +109,7 @@ func (v View) containerTiers(t action.Target) []tier {
 }
 
 // present reports whether anything of a container can be seen: one that holds only floats has no size itself.
-func (n *Node) present() bool { return seen(n) || n.hasText() }
+func (n *Node) present() bool { return seen(n) || n.hasText() || n.any(seen) }
 
 // byHint finds a part of the page by what its makers called it.
 func (v View) byHint(t action.Target) []*Node {

@@ -30,6 +30,8 @@ func (v View) list(t action.Target, names []string) (*Node, *Miss) {
 	}
 	if t.Kind == action.Table {
 		lists = prefer(lists, (*Node).isTable)
+	} else {
+		lists = append(filter(lists, func(n *Node) bool { return !n.isFactSheet() }), v.stacksOf(names, lists, t)...)
 	}
 	all := lists
 	for _, known := range [][]string{names, v.Typed} {
@@ -56,6 +58,21 @@ func (v View) list(t action.Target, names []string) (*Node, *Miss) {
 		return nil, &Miss{Target: t, Ambiguous: true, reason: "the list draws only some of its rows at a time"}
 	}
 	return lists[0], nil
+}
+
+// stacksOf finds the stacks of cards or panels that hold the names, where the page has no list for them.
+func (v View) stacksOf(names []string, lists []*Node, t action.Target) (stacks []*Node) {
+	if t.Name != "" || len(t.Where) > 0 || v.Focus != nil {
+		return nil
+	}
+	for _, name := range names {
+		for _, entry := range each(v.labelled(name), entryOf) {
+			if !anyHolds(lists, entry) && !entry.InChrome() && entry.Parent.isStack() {
+				stacks = append(stacks, entry.Parent)
+			}
+		}
+	}
+	return inOrder(stacks)
 }
 
 // isFellowGroup reports whether another list stands beside this one and is made like it, as under the letters of an index.

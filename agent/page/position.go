@@ -39,7 +39,7 @@ func (v View) position(c action.Check) Finding {
 	if index < 0 || index >= len(entries) {
 		return decided(c.Not, list, describeEntries(entries))
 	}
-	if holds(entries[index]) && len(entries[index].All((*Node).isList)) > 0 {
+	if holds(entries[index]) && entries[index].any(func(n *Node) bool { return n.isList() && !n.isFactSheet() }) {
 		return undecided(entries[index], "that entry has entries of its own")
 	}
 	return decided(holds(entries[index]) != c.Not, entries[index], "that entry is "+action.Quote(entries[index].Text()))

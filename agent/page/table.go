@@ -199,3 +199,15 @@ func (v View) column(name string) []*Node {
 	cells, _ := v.scopes(action.Target{Kind: action.Column, Name: name})
 	return cells
 }
+
+// isFactSheet reports whether a table only pairs labels with values, and so lists nothing.
+func (n *Node) isFactSheet() bool {
+	if !n.isTable() || n.any((*Node).IsColumnHeading) {
+		return false
+	}
+	rows := n.rows()
+	return len(rows) > 0 && !slices.ContainsFunc(rows, func(row *Node) bool {
+		cells := row.cells()
+		return len(cells) != 2 || cells[0].Tag != "th"
+	})
+}

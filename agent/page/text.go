@@ -294,7 +294,7 @@ func (v View) convinces(c action.Check, m match, entry, scoped bool) bool {
 	control := m.node.Closest((*Node).isPressable)
 	if entry {
 		// A row's "Open" button does not make its state Open.
-		return (m.whole || v.setApart(m)) && (control == nil || control.Role != "button" || control.lineCount() > 1 || c.That == action.Listed)
+		return (m.whole || v.setApart(m) || t.Quoted && c.That == action.Shown && m.end-m.start >= 3) && (control == nil || control.Role != "button" || control.lineCount() > 1 || c.That == action.Listed)
 	}
 	if v.isLiteral(c) {
 		return true
