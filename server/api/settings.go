@@ -76,7 +76,7 @@ func (a *API) checkModel(ctx context.Context, field, model string) error {
 		return err
 	}
 	if len(policy.Models) == 0 {
-		return refusal.Invalid(field, "No model is allowed on this server yet. An administrator can allow %s in the model policy.", model)
+		return refusal.Invalid(field, "No model is allowed on this server yet. An administrator can allow %s under Settings, Models.", model)
 	}
 	return refusal.Invalid(field, "The model %s is not allowed. Choose from: %s.", model, strings.Join(policy.Names(), ", "))
 }
