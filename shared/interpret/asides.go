@@ -32,6 +32,15 @@ func asideRules() []rule[actions] {
 			_, isTarget := m.target(m.slot("other"))
 			return all, ok && isTarget
 		}),
+		newRule("{start} that_is|which_is [displayed|shown|located|visible] {place}", func(m *match) (actions, bool) {
+			m.set("core", slices.Concat(m.slot("start"), m.slot("place")))
+			all, ok := m.pointerCore()
+			if !ok || all[0].Target == nil || m.slot("start")[min(2, len(m.slot("start"))):].hasLower("in", "on", "of", "for") {
+				return nil, false // The words may be about another thing than the one to click.
+			}
+			t := all[0].Target
+			return all, len(t.Where) == 0 && t.Edge != "" || len(t.Where) > 0 && t.Where[0].Of.Noun != ""
+		}),
 		newRule("$click|hover|double-click|right-click {rest}", remarked),
 	}
 }

@@ -35,6 +35,10 @@ func valueRules() []rule[checks] {
 		}
 		var all checks
 		for _, t := range targets {
+			if m.has("place") {
+				// "Selected in the Bed dropdown" is about the dropdown's value.
+				ok = ok && m.place(&t, m.slot("place"), true) && len(t.Where) > 0 && t.Where[len(t.Where)-1].Of.Kind.Container() && !word.is("on", "off")
+			}
 			all = append(all, action.Check{That: action.HasState, Subject: t, Value: name, Not: m.not != denied})
 			ok = ok && isPicked(t) && !t.Kind.IsPlace() && !t.Kind.IsMessage()
 		}
@@ -47,7 +51,7 @@ func valueRules() []rule[checks] {
 		return func(m *match) (checks, bool) { return m.comparison(that) }
 	}
 	return []rule[checks]{
-		newRule("{things} <is> [turned|switched|shown_as|displayed_as] {state} [out]", func(m *match) (checks, bool) {
+		newRule("{things} <is> [turned|switched|shown_as|displayed_as] {state} [out|by_default] [{place}]", func(m *match) (checks, bool) {
 			switch said := m.slot("state"); {
 			case said.String() == "read only":
 				m.set("state", words("read-only"))

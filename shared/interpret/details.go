@@ -139,7 +139,7 @@ func (p *parser) company(ts tokens, of action.Target) (checks, bool) {
 	if at := slices.IndexFunc(ts, token.isPluralNoun) + 1; at > 0 && at < len(ts) && ts.afterSeparator(at) > at && ts.afterSeparator(at) < len(ts) {
 		group, isGroup := read(ts[:at])
 		rest, isRest := read(ts[ts.afterSeparator(at):])
-		all, ok = append(group, rest...), isGroup && isRest
+		all, ok = slices.Concat(group, rest), isGroup && isRest
 	}
 	for i, c := range all {
 		ok = ok && (c.Subject.Quoted || c.Subject.Noun != "" || len(all) > 1)

@@ -30,7 +30,7 @@ func headRules() []rule[action.Target] {
 		newRule(article+"button with|having [a|an|the] {name} @noun:icon", nameThenNoun),
 		newRule("@article:the @noun:list|table of {name}", listOf),
 		newRule(article+noun+" [@saying:$saying] [@sign::|-] {name}", nounThenName),
-		newRule(article+"{name} @region:header|footer|sidebar|toolbar @noun:link|option|button|icon", nameInRegion),
+		newRule(article+"{name} @region:header|footer|sidebar|toolbar|left_column|right_column @noun:link|option|button|icon", nameInRegion),
 		newRule(article+"{name} "+noun+" [{alias}]", nameThenNoun),
 		newRule(article+"{word} [@called:called|named|titled] {name}", wordThenName),
 		newRule("@article:the {name} {word}", nameThenWord),
@@ -145,14 +145,18 @@ func nameThenNoun(m *match) (action.Target, bool) {
 // nameInRegion reads `the "Contact" footer link`.
 func nameInRegion(m *match) (action.Target, bool) {
 	t, ok := m.name(m.slot("name"))
-	t.Where = within(nil, action.In, action.Target{Kind: action.Region, Noun: m.word("region"), Same: true})
+	if len(m.slot("region")) > 1 {
+		t.Edge = m.word("region")
+	} else {
+		t.Where = within(nil, action.In, action.Target{Kind: action.Region, Noun: m.word("region"), Same: true})
+	}
 	return m.typed(t), ok && t.Quoted
 }
 
 // nameAlone reads a name that no known noun follows.
 func nameAlone(m *match) (action.Target, bool) {
 	name, word := m.slot("name"), m.slot("word")
-	if typed := m.has("article") && name.last().kind == quoted && len(word) == 1 && word[0].mayBeNoun(); m.has("word") && !typed {
+	if typed := name.last().kind == quoted && len(word) == 1 && (m.has("article") && word[0].mayBeNoun() || word[0].isLower(namedThings...)); m.has("word") && !typed {
 		return action.Target{}, false
 	}
 	if m.word("article") == "this" && m.slot("article")[0].capitalised() && name[0].capitalised() && !m.has("word") {

@@ -119,7 +119,7 @@ func ranked(m *match) (checks, bool) {
 
 // isEntryName refuses "Newest" and "Cheapest item", which describe an entry.
 func isEntryName(ts tokens) bool {
-	return ts.isQuote() || !selects(ts) && !strings.HasSuffix(ts[0].word, "est") && !(ts.last().lowerCase() && ts.last().isNoun()) && !ts.has(token.isVerbOfChecks)
+	return ts.isQuote() || !selects(ts) && !strings.HasSuffix(ts[0].word, "est") && (!ts.last().lowerCase() || !ts.last().isNoun()) && !ts.has(token.isVerbOfChecks)
 }
 
 func sorted(m *match) (checks, bool) {
@@ -144,7 +144,8 @@ func order(m *match) (checks, bool) {
 	if m.word("way") == "below" || m.word("way") == "after" {
 		slices.Reverse(texts)
 	}
+	adjacent := m.whole.hasLower("directly", "immediately", "just")
 	_, control := m.field(m.slot("second"))
 	control = control && m.slot("second").last().is(fieldWords...)
-	return one(action.Check{That: action.InOrder, Values: texts, Literal: firstLiteral && secondLiteral, Not: m.not}, isFirst && isSecond && len(texts) == 2 && !control)
+	return one(action.Check{That: action.InOrder, Values: texts, Literal: firstLiteral && secondLiteral, Not: m.not}, isFirst && isSecond && len(texts) == 2 && !control && !adjacent)
 }

@@ -41,7 +41,7 @@ func pairRules() []rule[actions] {
 			}, len(name)+len(password) == 2 && password[0].hasPlaceholder() && strings.Contains(password[0].text, "password")
 		}),
 		newRule("{field} @as:as {value}", fieldFirst),
-		newRule("{field} with {value}", func(m *match) (actions, bool) {
+		newRule("{field} with [:] {value}", func(m *match) (actions, bool) {
 			if m.slot("field")[0].literal() && !m.slot("field")[0:1].isQuote() {
 				return nil, false
 			}
@@ -162,6 +162,9 @@ func isDescription(ts tokens) bool {
 // fromData reads "Enter a valid email", whose value is in the Test Data.
 func fromData(m *match) (actions, bool) {
 	what := m.slot("what").trimArticle()
+	if len(what) > 2 && what[0].isLower("any") && what[1].is("existing", "valid", "invalid", "registered") {
+		what = what[1:]
+	}
 	if !isDescription(what) || !m.has("field") && !what.last().is(fieldWords...) && what[0].capitalised() {
 		return nil, false
 	}

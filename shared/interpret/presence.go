@@ -122,7 +122,8 @@ func presenceRules() []rule[checks] {
 		newRule("{things} <does> @word:$disappears [{place}]", gone),
 		newRule("{things} [has|have] @word:gone|disappeared|vanished|closed [{place}]", gone),
 		newRule("{things} <is> {place}", func(m *match) (checks, bool) {
-			if !m.slot("place")[0].isLower("in", "on", "under", "inside", "among") || !m.slot("place").hasWord("the") && !(m.slot("things").isQuote() && m.word("place") == "under") {
+			definite := m.slot("place").hasWord("the") || m.slot("things").isQuote() && m.word("place") == "under"
+			if !m.slot("place")[0].isLower("in", "on", "under", "inside", "among") || !definite {
 				return nil, false
 			}
 			return shown(m)

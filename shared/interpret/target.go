@@ -234,7 +234,7 @@ func (p *parser) targets(ts tokens) ([]action.Target, bool) {
 	}
 	// In "A and B in the palette", the place is that of both. A dialog may be what the first click opens.
 	for i := 0; ok && i < len(all)-1; i++ {
-		if last := all[len(all)-1]; len(all[i].Where) == 0 && all[i].Edge == "" && !(p.acting && slices.ContainsFunc(last.Where, isInDialog)) {
+		if last := all[len(all)-1]; len(all[i].Where) == 0 && all[i].Edge == "" && (!p.acting || !slices.ContainsFunc(last.Where, isInDialog)) {
 			all[i].Where, all[i].Edge = last.Where, last.Edge
 		}
 	}

@@ -5,7 +5,7 @@ import "strings"
 var (
 	copulas   = strings.Fields("is are be been am isn't aren't get gets remain remains stay stays become becomes")
 	negations = strings.Fields("not never isn't aren't shouldn't doesn't don't won't mustn't longer cannot can't")
-	modals    = strings.Fields("should must will shall does do has have can now still also both all then no again already immediately automatically successfully just")
+	modals    = strings.Fields("should must will shall does do has have can now still also both all then no again already immediately automatically successfully just directly")
 )
 
 func auxiliaries(ts tokens) int {

@@ -43,7 +43,7 @@ var vocabulary = map[string]string{
 var nouns = map[action.Kind]string{
 	action.Button:   "button|btn|push_button|icon_button",
 	action.Link:     "link|hyperlink|text_link",
-	action.Icon:     "icon|symbol",
+	action.Icon:     "icon|symbol|icon_option",
 	action.Image:    "image|logo|picture|photo|thumbnail",
 	action.Tab:      "tab",
 	action.Option:   "option|menu_item|menu_option|suggestion|menu_entry",
@@ -74,7 +74,7 @@ var nouns = map[action.Kind]string{
 	action.URL:      "url|page_url|current_url|address_bar|browser_url",
 	action.Title:    "page_title|tab_title|browser_title|browser_tab_title|window_title",
 	action.Download: "downloaded_file",
-	action.Anything: "node|chip|element",
+	action.Anything: "node|chip|element|dropmenu|drop_menu",
 }
 
 // nounKinds is nouns the other way round, with spaces between a phrase's words.

@@ -35,6 +35,9 @@ func TestWaysToSayAnAction(t *testing.T) {
 		Expand the linen folder => expand the "linen" folder
 		Click the button with the bell icon => click the "bell" icon
 		Click the three-dot menu in the Attic row => click the "dots" icon in the row for "Attic"
+		Click the Amend link that is shown in the Attic row => click the "Amend" link in the row for "Attic"
+		Click "Rates" right column link => click the "Rates" link at the right
+		Enter any valid voucher in Code => type the Test Data for "valid voucher" into the "Code" field
 		Find the Attic row => look at the row for "Attic"
 		Nights = 3, Wish = late arrival, then click Reserve => type "3" into the "Nights" field | type "late arrival" into the "Wish" field | click "Reserve"
 		Guest field: type ottilie => type "ottilie" into the "Guest" field
@@ -74,6 +77,7 @@ func TestWaysToSayAResult(t *testing.T) {
 		Neither Attic nor Cellar is listed => "Attic" is not listed | "Cellar" is not listed
 		Neither Sauna nor Pool is ticked => "Sauna" is not checked | "Pool" is not checked
 		Sauna is ticked, Pool unticked => "Sauna" is checked | "Pool" is not checked
+		"Sauna" is ticked by default in the Extras panel => "Sauna" in the "Extras" panel is checked
 		Reserve is shown but not clickable => "Reserve" is shown | "Reserve" is not enabled
 		"Release" is shown instead of "Hold" => "Release" is shown | "Hold" is not shown
 		The Hold button is replaced by Release => the "Release" button is shown | the "Hold" button is not shown
@@ -131,6 +135,7 @@ func TestNoWordThatMattersIsPassedOver(t *testing.T) {
 		Balance: at least 5
 		Result: Pass
 		Cheapest is first
+		Attic is immediately above Cellar
 		Attic is the first column
 		Attic is the only red row
 		There are 3 rows, all vacant
