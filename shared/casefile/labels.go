@@ -24,7 +24,7 @@ type labelReader struct {
 
 var (
 	// The groups are the indent, a heading's or a list's mark, the name, the colon and the value.
-	labelLine = regexp.MustCompile(`^(\s*)(#{1,6}\s+|[-*+]\s+|>\s*)?((?:\\.|[^:\\])+?)(?:(:)(?:\*\*|__)?(?:\s+|$)(.*))?$`)
+	labelLine = regexp.MustCompile(`^(\s*)(#{1,6}\s+|[-*+]\s+|>\s*)?((?:[^:\\]|\\.)+)(?:(:)(?:\*\*|__)?(?:\s+|$)(.*))?$`)
 	emphasis  = regexp.MustCompile(`^(\*\*|__)`)
 )
 

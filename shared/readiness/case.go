@@ -3,6 +3,7 @@ package readiness
 import (
 	"slices"
 
+	"testhand/shared/action"
 	"testhand/shared/interpret"
 	"testhand/shared/recipe"
 	"testhand/shared/testcase"
@@ -16,12 +17,12 @@ type review struct {
 	data   testcase.Data
 	// opened says that an earlier action has opened a page, and checked that a step expects something.
 	opened, checked bool
-	// typedPassword says that the last action typed one, which a bare "Log in" then sends.
-	typedPassword bool
-	needsAddress  bool
-	passwords     passwords
-	recipes       []recipe.Recipe
-	keys          recipe.Steps
+	// last is the action before. If it typed a password, a bare "Log in" sends that.
+	last         action.Action
+	needsAddress bool
+	passwords    passwords
+	recipes      []recipe.Recipe
+	keys         recipe.Steps
 }
 
 func checkCase(c testcase.Case, config Config) (Case, passwords) {

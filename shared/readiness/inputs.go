@@ -64,7 +64,7 @@ func (r *review) missingFor(a action.Action, all []action.Action, cell string, d
 	relative := a.Do == action.Open && (a.Value == "" || strings.HasPrefix(a.Value, "/"))
 	r.needsAddress = r.needsAddress || relative || !r.opened && a.Do != action.Open
 	r.opened = true
-	defer func() { r.typedPassword = a.Do == action.Fill && a.Target != nil && testcase.SecretName(a.Target.Name) }()
+	defer func() { r.last = a }()
 	switch {
 	case a.Do == action.SignIn && !r.hasAccount(a, cell, data):
 		return []Finding{{MissingCredential, "The step does not say whom to sign in as.",
@@ -80,7 +80,8 @@ func (r *review) missingFor(a action.Action, all []action.Action, cell string, d
 func (r *review) hasAccount(a action.Action, cell string, data testcase.Data) bool {
 	named := testcase.Placeholders(a.Value + " " + cell)
 	_, password := interpret.AccountIn(data, r.data)
-	return r.typedPassword && a.Value == "" || a.Password != "" || password != "" || r.config.DefaultCredential != "" || len(named) > 0 && named[0].Credential
+	typedPassword := r.last.Do == action.Fill && r.last.Target != nil && testcase.SecretName(r.last.Target.Name)
+	return typedPassword && a.Value == "" || a.Password != "" || password != "" || r.config.DefaultCredential != "" || len(named) > 0 && named[0].Credential
 }
 
 func (r *review) attaches(name string) bool {
