@@ -9,6 +9,8 @@ import (
 	"io"
 	"slices"
 	"strings"
+
+	"github.com/jmoiron/sqlx"
 )
 
 // dumpLine is one line of a dump: first the format, then for each table its columns and then its rows, and last the end.
@@ -134,13 +136,14 @@ func (s *Store) load(ctx context.Context, lines *json.Decoder) error {
 	tables, err := s.tables(ctx)
 	var head dumpLine
 	var batch []any
+	insert := s.repeating()
 	for err == nil {
 		var line dumpLine
 		if err := lines.Decode(&line); err != nil {
 			return fmt.Errorf("the backup is cut off or damaged: %w", err)
 		}
 		if len(batch) > 0 && (line.Row == nil || len(batch) == 20) {
-			err = s.do(ctx, fmt.Sprintf(`INSERT INTO "%s" ("%s") VALUES (?)%s`, head.Table, strings.Join(head.Columns, `", "`), strings.Repeat(", (?)", len(batch)-1)), batch...)
+			err = insert(ctx, fmt.Sprintf(`INSERT INTO "%s" ("%s") VALUES (?)%s`, head.Table, strings.Join(head.Columns, `", "`), strings.Repeat(", (?)", len(batch)-1)), batch...)
 			batch = nil
 		}
 		switch {
@@ -155,6 +158,21 @@ func (s *Store) load(ctx context.Context, lines *json.Decoder) error {
 		}
 	}
 	return err
+}
+
+// repeating returns a do that parses each statement once. It must be inside Tx, whose end closes them.
+func (s *Store) repeating() func(ctx context.Context, query string, args ...any) error {
+	statements := map[string]*sql.Stmt{}
+	return func(ctx context.Context, query string, args ...any) error {
+		query, args, err := s.prepared(query, args)
+		if err == nil && statements[query] == nil {
+			statements[query], err = s.writer.(*sqlx.Tx).PrepareContext(ctx, query)
+		}
+		if err == nil {
+			_, err = statements[query].ExecContext(ctx, args...)
+		}
+		return err
+	}
 }
 
 func numbered(row []any) []any {
