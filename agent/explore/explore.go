@@ -56,6 +56,8 @@ type Explorer struct {
 	crawl *walk
 	// scene is the page as the latest task left it.
 	scene exploration.Scene
+	// shot is the latest step's screenshot, until the page is seen to have changed.
+	shot []byte
 }
 
 // New returns an Explorer, or says what is wrong with the assignment. It opens nothing.
@@ -174,7 +176,11 @@ func (e *Explorer) startRunner(answers map[string]exploration.Answer) error {
 	config.Browser.AllowedHosts = reachable
 	config.Browser.Guard = &browser.Guard{Allow: e.guard.allow, Sockets: answers[socketQuestion] == exploration.Allow}
 	config.Parameters, config.DefaultCredential = map[string]string{testcase.BaseURL: e.BaseURL()}, ""
-	config.Model, config.Memory, config.Remote, config.SavePicture, config.OnStep = nil, nil, nil, nil, nil
+	config.Model, config.Memory, config.Remote, config.OnStep = nil, nil, nil, nil
+	config.SavePicture = func(_ string, jpeg []byte) error {
+		e.shot = jpeg
+		return nil
+	}
 	config.Runs, config.StepTimeout = runner.Endless, cmp.Or(config.StepTimeout, trialTimeout)
 	e.runner = runner.New(config)
 	e.guard.change(func() { e.guard.answers, e.guard.redact = answers, e.runner.Redact })

@@ -94,16 +94,17 @@ func entryNames(view page.View) (names []string) {
 	if view.Snapshot == nil {
 		return nil
 	}
+	taken := map[string]bool{}
 	for _, entry := range view.Entries() {
 		named := func(test func(*page.Node) bool) []*page.Node {
 			return entry.All(func(n *page.Node) bool {
-				return test(n) && stable(n.Text()) && len(n.Text()) < 80 && letters.MatchString(n.Text()) && !slices.Contains(names, n.Text())
+				return test(n) && stable(n.Text()) && len(n.Text()) < 80 && letters.MatchString(n.Text()) && !taken[n.Text()]
 			})
 		}
 		if found := named(func(n *page.Node) bool {
 			return n.Role == "heading" || n.Role == "link" || n.Role == "cell" || len(n.Children) == 1 && n.Children[0].Tag == "" && !n.IsControl()
 		}); len(found) > 0 {
-			names = append(names, found[0].Text())
+			names, taken[found[0].Text()] = append(names, found[0].Text()), true
 		}
 	}
 	return names

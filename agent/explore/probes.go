@@ -156,14 +156,15 @@ func (s site) planPage(whole bool) {
 const auditStep = "Check accessibility"
 
 func isSearchField(n *page.Node) bool {
-	inSearch := n.Closest(func(above *page.Node) bool { return above.Role == "search" }) != nil
 	if n.Tag != "input" || !n.TakesText() || n.Is(page.Unseen|page.Disabled|page.Secret) {
 		return false
 	}
+	if n.Type == "search" || n.Closest(func(above *page.Node) bool { return above.Role == "search" }) != nil {
+		return true
+	}
 	// In a longer form, a field that speaks of searching is a setting, and Enter would save it.
 	form := n.Closest(isForm)
-	alone := form == nil || len(form.All((*page.Node).TakesText)) == 1
-	return n.Type == "search" || inSearch || alone && hasWord(n.Name()+" "+n.Hint, "search", "q", "query")
+	return hasWord(n.Name()+" "+n.Hint, "search", "q", "query") && (form == nil || len(form.All((*page.Node).TakesText)) == 1)
 }
 
 // nonsense is a search that finds nothing.

@@ -81,12 +81,12 @@ func (w *walk) place(lead exploration.Lead, route []testcase.Step) (p *explorati
 
 // twin finds a page that is made alike, in the same folder and from the same list. It then stands for both.
 func (w *walk) twin(template, shape string, area exploration.Area, parent string) *exploration.Page {
-	siblings := siblingsOf(template)
+	siblings, outline := siblingsOf(template), w.outline(outlineLimit)
 	for i := range w.state.Pages {
 		p := &w.state.Pages[i]
 		switch {
 		case p.Shape != shape || p.Area != area:
-		case area == exploration.Gate || p.Template == siblings || p.Outline == w.outline(outlineLimit):
+		case area == exploration.Gate || p.Template == siblings || p.Outline == outline:
 			return p
 		case siblings != "" && siblingsOf(p.Template) == siblings && p.Parent == parent && w.page(siblings) == nil:
 			w.rename(p.Template, siblings)

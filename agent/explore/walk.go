@@ -102,6 +102,7 @@ func (w *walk) do(ctx context.Context, step testcase.Step) (runner.Stepped, erro
 		return runner.Stepped{Step: run.Step{Outcome: run.Outcome{Verdict: run.Skipped, Reason: err.Error()}}}, err
 	}
 	w.before = page.View{Snapshot: w.sight.View.Snapshot, History: &page.History{}}
+	w.shot = nil
 	done := w.stepper.Do(ctx, step)
 	w.steps = append(w.steps, step)
 	w.sight = w.stepper.Sight()
@@ -119,6 +120,9 @@ func (w *walk) look(ctx context.Context) error {
 	sight, err := w.stepper.Look(ctx)
 	if err != nil {
 		return &setback{err.Error()}
+	}
+	if sight.View.Snapshot != w.sight.View.Snapshot {
+		w.shot = nil
 	}
 	w.sight = sight
 	return w.refused()
@@ -199,7 +203,9 @@ func isForm(n *page.Node) bool { return n.Tag == "form" }
 // capture keeps the page for whoever is told of this task.
 func (w *walk) capture(ctx context.Context) {
 	if w.scene = (exploration.Scene{}); w.sight.View.Snapshot != nil {
-		w.scene.JPEG, _ = w.stepper.Picture(ctx) // A scene may lack its picture.
+		if w.scene.JPEG = w.shot; w.shot == nil {
+			w.scene.JPEG, _ = w.stepper.Picture(ctx) // A scene may lack its picture.
+		}
 		w.scene.Source = w.outline(sourceLimit)
 	}
 }

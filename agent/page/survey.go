@@ -9,8 +9,10 @@ import (
 // Heading returns the page's own main heading, or nil. A heading that is a link is taken for the site's logo.
 func (v View) Heading() *Node {
 	own := v.Root.All(func(n *Node) bool {
-		logo := n.Closest((*Node).isPressable) != nil || n.any(func(m *Node) bool { return m.Role == "link" && m.Text() == n.Text() })
-		return n.Role == "heading" && seen(n) && n.hasText() && !n.InChrome() && !logo
+		if n.Role != "heading" || !seen(n) || !n.hasText() || n.InChrome() {
+			return false
+		}
+		return n.Closest((*Node).isPressable) == nil && !n.any(func(m *Node) bool { return m.Role == "link" && m.Text() == n.Text() })
 	})
 	if own = least(own, (*Node).level, 0); len(own) == 0 {
 		return nil
