@@ -77,11 +77,13 @@ func timePages(s *sheet, elements int) {
 		for _, step := range steps {
 			texts = append(texts, strings.ReplaceAll(step[1], "#", strconv.Itoa(entries*4/5)))
 		}
-		done, memory := s.run(p.name, size, s.site(func(string) string { return p.body }), caseOf(texts...))
+		address := s.site(func(string) string { return p.body })
+		done, memory := s.run(p.name, size, address, caseOf(texts...))
 		for i, step := range done {
 			s.add(p.name+": "+steps[i][0], size, milliseconds(float64(step.DurationMS)), "")
 		}
 		s.add(p.name+": memory", size, memory, "")
+		s.command(p.name+": explore it", size, 0, "explore", address, "--out", s.TempDir(), "--max-pages", "1", "--max-cases", "1")
 	}
 }
 
