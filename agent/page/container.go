@@ -1,6 +1,7 @@
 package page
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
@@ -144,9 +145,9 @@ func (v View) byHint(t action.Target) []*Node {
 // rowTiers finds the rows that hold a text. A row of a table comes before a list's entry, and that before a card.
 func (v View) rowTiers(t action.Target) []tier {
 	var tiers []tier
-	for _, holders := range []func(string) []*Node{v.labelled, v.partlyNaming} {
+	for _, holders := range []func(string) []*Node{v.labelled, v.partlyNaming, v.owners} {
 		rows := each(holders(t.Name), entryOf)
-		rows = prefer(rows, func(n *Node) bool { return !n.InChrome() })
+		rows = prefer(rows, func(n *Node) bool { return !n.InChrome() || len(t.Where) > 0 })
 		rows = filter(rows, func(n *Node) bool { return !n.isRow() || !n.isHeaderRow() })
 		tiers = append(tiers, func() []*Node { return filter(rows, (*Node).isRow) }, func() []*Node { return rows })
 		if len(rows) > 0 {
@@ -165,6 +166,16 @@ func (v View) partlyNaming(name string) []*Node {
 		}
 	}
 	return nodes
+}
+
+var possessive = regexp.MustCompile(`^(.+)['’]s (\p{Ll}+)$`)
+
+// owners finds Ann for "Ann's comment", unless the thing has a column and so may have a row of its own.
+func (v View) owners(name string) []*Node {
+	if parts := possessive.FindStringSubmatch(name); parts != nil && len(v.column(parts[2])) == 0 {
+		return v.labelled(parts[1])
+	}
+	return nil
 }
 
 // partOfOther reports whether a match is only a piece of a longer name that the case knows: "Buy milk" in "Buy milk powder".

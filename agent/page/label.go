@@ -70,7 +70,7 @@ func asAspect(t action.Target) (action.Target, bool) {
 func partner(label *Node) (reading, bool) {
 	says := func(piece *Node) bool {
 		return !label.Holds(piece) && strings.IndexFunc(piece.data, isWordRune) >= 0 &&
-			piece.Closest(func(n *Node) bool { return n.Role == "tooltip" }) == nil
+			piece.Closest((*Node).isTooltip) == nil
 	}
 	for pair := label.Parent; pair != nil && pair.lineCount() <= 3 && !pair.isRow(); pair = pair.Parent {
 		others := filter(stretch(label.snapshot.pieces, pair.index, pair.end), says)

@@ -13,7 +13,7 @@ import (
 // list finds the one list that a subject means. Of several, it is the one that holds the given names.
 func (v View) list(t action.Target, names []string) (*Node, *Miss) {
 	if t = v.recall(t); v.Focus != nil && t.Name == "" && len(t.Where) == 0 {
-		if place, found := v.lookedAt(); found && place.Kind != action.Column {
+		if place, found := v.placeOf(*v.Focus); found && place.Kind != action.Column {
 			t = place
 		}
 	}
@@ -85,16 +85,29 @@ func (n *Node) isFellowGroup(other *Node) bool {
 	return ours.Hint != "" && ours.Hint == theirs.Hint && n.Hint == other.Hint && n.Tag == other.Tag && !n.isTable()
 }
 
+// together takes a list's groups for one list.
+func together(groups []*Node) (list *Node, entries []*Node) {
+	for _, group := range groups {
+		entries = append(entries, group.entries()...)
+	}
+	return commonAncestor(groups[0], groups[len(groups)-1]), entries
+}
+
 func (v View) count(c action.Check) Finding {
 	wanted, err := strconv.Atoi(c.Value)
 	if err != nil {
 		return undecided(nil, action.Quote(c.Value)+" is not a number")
 	}
 	list, miss := v.list(c.Subject, nil)
-	if miss != nil {
+	var entries []*Node
+	switch {
+	case miss == nil:
+		entries = list.entries()
+	case miss.groups != nil && miss.Target.Name != "" && len(v.Virtual()) == 0:
+		list, entries = together(miss.groups)
+	default:
 		return miss.finding()
 	}
-	entries := list.entries()
 	observed := fmt.Sprintf("it has %d entries on this page", len(entries))
 	saysNone := len(entries) == 1 && (echoes(entries[0].Text()) || strings.HasPrefix(entries[0].Text(), "No "))
 	unreadEntries := len(entries) == 0 && list.hasText() && !list.isTable()
@@ -112,12 +125,9 @@ func (v View) exactly(c action.Check) Finding {
 		return v.holdsExactly(c, list, list.entries())
 	}
 	// Whichever group is meant, none has anything else if all together do not.
-	var entries []*Node
-	for _, group := range miss.groups {
-		entries = append(entries, group.entries()...)
-	}
-	if len(entries) > 0 && !c.Not && len(v.Virtual()) == 0 {
-		if f := v.holdsExactly(c, commonAncestor(entries[0], entries[len(entries)-1]), entries); f.Verdict == run.Passed {
+	if miss.groups != nil && !c.Not && len(v.Virtual()) == 0 {
+		list, entries := together(miss.groups)
+		if f := v.holdsExactly(c, list, entries); f.Verdict == run.Passed {
 			return f
 		}
 	}

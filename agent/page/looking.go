@@ -12,7 +12,7 @@ func (v View) focused(t action.Target) action.Target {
 	if v.Focus == nil || len(t.Where) > 0 || t.Name == "" || t.Kind == action.Page || t.Kind == v.Focus.Kind && t.Kind.Container() {
 		return t
 	}
-	place, found := v.lookedAt()
+	place, found := v.placeOf(*v.Focus)
 	itself := Key(t.Name) == Key(v.Focus.Name) || Key(t.Name) == Key(place.Name)
 	if found && (v.Focus.Kind.Container() || !itself && !t.Kind.IsMessage()) {
 		t.Where = []action.Relation{{Place: action.In, Of: place}}
@@ -29,9 +29,9 @@ func (v View) LooksInVain() bool {
 	return miss != nil
 }
 
-// lookedAt returns the part of the page that the step looks at: a container, a heading's section, or the row with that name.
-func (v View) lookedAt() (action.Target, bool) {
-	t := *v.Focus
+// placeOf returns the part of the page that one looks at for a target: a container, a heading's section, or the row with that name.
+func (v View) placeOf(focus action.Target) (action.Target, bool) {
+	t := focus
 	if t.Kind.Container() {
 		return t, true
 	}
@@ -39,23 +39,33 @@ func (v View) lookedAt() (action.Target, bool) {
 		t.Kind = action.Region
 		return t, true
 	}
-	// "The status next to Ann" is somewhere in Ann's row.
-	if len(t.Where) == 1 && (t.Where[0].Place == action.Near || t.Where[0].Place == action.In) {
-		if t = v.recall(t.Where[0].Of); t.Kind.Container() {
+	// "The status next to Ann" is somewhere in Ann's row, and "the entries under Tools" are in that section or branch.
+	var below bool
+	if len(t.Where) == 1 && t.Where[0].Place != action.Above {
+		below = t.Where[0].Place == action.Below
+		if t = v.recall(t.Where[0].Of); t.Kind.Container() && !below {
 			return t, true
 		}
 	}
 	if t.Name == "" || t.Kind != action.Anything && t.Kind != action.Text && t.Kind != action.Line {
-		return t, false
+		return focus, false
 	}
-	if slices.ContainsFunc(v.headings(t.Name), func(n *Node) bool { return n.isHeading() && !n.InChrome() }) {
+	placed, miss := v.placement(t)
+	if miss != nil {
+		return focus, false
+	}
+	if slices.ContainsFunc(placed(v.headings(t.Name)), (*Node).isHeading) {
 		t.Kind = action.Region
 		return t, true
 	}
 	t.Kind, t.Noun = action.Row, "row"
-	return t, slices.ContainsFunc(each(v.labelled(t.Name), entryOf), func(n *Node) bool {
-		return !n.InChrome() && !n.isFormGroup() && (!n.isRow() || !n.isHeaderRow())
-	})
+	rows, _ := v.resolve(t)
+	if slices.ContainsFunc(rows, func(n *Node) bool {
+		return below && n.any((*Node).isList) || !below && !n.InChrome() && !n.isFormGroup()
+	}) {
+		return t, true
+	}
+	return focus, false
 }
 
 // outOfFocus reports whether a bare value stands away from what the step looks at, and so may be that of something else.

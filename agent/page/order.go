@@ -18,7 +18,7 @@ func (v View) order(c action.Check) Finding {
 	scopes := []*Node{v.Root}
 	t := v.recall(c.Subject)
 	if t.Kind == action.Anything && v.Focus != nil {
-		t, _ = v.lookedAt()
+		t, _ = v.placeOf(*v.Focus)
 	}
 	if t.Name != "" || len(t.Where) > 0 || t.Kind == action.Region {
 		var miss *Miss

@@ -107,6 +107,8 @@ func (n *Node) inFooter() bool {
 	return n.Closest(func(above *Node) bool { return above.Role == "contentinfo" && above.isChrome() }) != nil
 }
 
+func (n *Node) isTooltip() bool { return n.Role == "tooltip" }
+
 func (n *Node) isToast() bool {
 	return n.hasRole("alert", "status", "dialog") || n.Is(Floating) && n.end-n.index < 40 ||
 		n.mentions("toast", "snackbar", "notification", "flash", "growl", "live")

@@ -227,7 +227,7 @@ func (v View) sightAmong(c action.Check, matches []match, part *Node, placed fun
 		typedHere := m.node.Closest(func(n *Node) bool { return n.Is(Editable) }) != nil && !scoped
 		otherCase := c.MatchCase && !strings.Contains(m.line(), oneLine(t.Name))
 		echo := v.familiar(t.Name) && echoes(m.line()) && len(m.line()) > len(t.Name)+4
-		if !inPlace[m.node] || m.negated || typedHere || otherCase || echo || v.partOfOther(m, t.Name) {
+		if !inPlace[m.node] || c.Not && v.onlyPointedAt(t, m) || m.negated || typedHere || otherCase || echo || v.partOfOther(m, t.Name) {
 			continue
 		}
 		switch {
@@ -253,6 +253,13 @@ func (v View) sightAmong(c action.Check, matches []match, part *Node, placed fun
 		result.doubtful = v.prefilled(t.Name, part, placed)
 	}
 	return result
+}
+
+// onlyPointedAt reports whether a match is in a tooltip that the pointer has brought up, while the check is about the same words elsewhere.
+func (v View) onlyPointedAt(t action.Target, m match) bool {
+	inTooltip := func(m match) bool { return m.node.Closest((*Node).isTooltip) != nil }
+	return inTooltip(m) && t.Noun == "" && len(t.Where) == 0 && v.Before != nil &&
+		slices.ContainsFunc(v.Before.search(t.Name), func(old match) bool { return !inTooltip(old) })
 }
 
 // prefilled finds words that the app itself has put into a field. They are on the screen, but may not be what a check means.
@@ -301,6 +308,9 @@ func (v View) convinces(c action.Check, m match, entry, scoped bool) bool {
 	}
 	// "Dashboard is displayed" means more than a link to it that was there all along.
 	stale := control != nil && !scoped && t.Noun == "" && (control.InChrome() && !v.Acted || v.Before != nil && len(v.Before.labelled(t.Name)) > 0)
+	if stale && Says(c.Clause, "still") && v.Before != nil && v.Before.URL == v.URL {
+		stale = !m.node.inEntry(false) || anyHolds(v.sidebars("sidebar"), m.node)
+	}
 	return (m.whole || len(strings.Fields(t.Name)) >= 3) && !stale
 }
 

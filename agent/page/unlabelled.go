@@ -34,6 +34,16 @@ func (v View) underHeading(c action.Check) Finding {
 // unlabelled decides a row's value that has no label, as far as it can: a value that the row does not show at all is not its value.
 func (v View) unlabelled(c action.Check) (Finding, bool) {
 	t, _ := asAspect(v.focused(c.Subject))
+	if len(t.Where) == 1 && !v.inRow(t) {
+		// "Next to Ann" and "in it" may well mean a row.
+		around := action.Target{Where: t.Where}
+		if t.Where[0].Place == action.In {
+			around = v.recall(t.Where[0].Of)
+		}
+		if place, found := v.placeOf(around); found {
+			t.Where = []action.Relation{{Place: action.In, Of: place}}
+		}
+	}
 	if !v.inRow(t) || t.Kind != action.Anything || c.Not || c.That != action.Equals && c.That != action.Contains {
 		return Finding{}, false
 	}
