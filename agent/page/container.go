@@ -93,15 +93,7 @@ func (v View) containerTiers(t action.Target) []tier {
 		tiers = append(tiers, func() []*Node { return inOrder([]*Node{v.SignInForm().Form}) })
 	}
 	if (t.Kind == action.Table || t.Kind == action.List) && !t.Quoted {
-		// "The orders table" is the one table of a page that is about orders.
-		tiers = append(tiers, func() []*Node {
-			lists := filter(v.mainLists(), isKind)
-			about := func(n *Node) bool { return Says(n.Text(), t.Name) || Says(n.Text(), strings.TrimSuffix(t.Name, "s")) }
-			if len(lists) != 1 || !slices.ContainsFunc(v.pageHeadings(), about) {
-				return nil
-			}
-			return lists
-		})
+		tiers = append(tiers, func() []*Node { return v.onlyListOf(t) })
 	}
 	if t.Kind == action.Region {
 		tiers = append(tiers, func() []*Node { return each(v.labelled(t.Name), blockAround) })
@@ -261,4 +253,24 @@ func (v View) linesBeside(t action.Target) []*Node {
 func (n *Node) aboutCookies() bool {
 	text := strings.ToLower(n.Text())
 	return len(text) < 3000 && (strings.Contains(text, "cookie") || strings.Contains(text, "consent"))
+}
+
+// onlyListOf finds "the orders table": the one table of a page that is about orders, or that its makers call so.
+func (v View) onlyListOf(t action.Target) []*Node {
+	lists := v.mainLists()
+	if t.Kind == action.Table {
+		lists = filter(lists, (*Node).isTable)
+	}
+	if lists = filter(lists, func(n *Node) bool { return !n.isFactSheet() }); len(lists) != 1 {
+		return nil
+	}
+	one := strings.TrimSuffix(strings.ToLower(t.Name), "s")
+	about := func(n *Node) bool { return Says(n.Text(), one) || Says(n.Text(), one+"s") }
+	called := func(n *Node) bool {
+		return n.mentions(one, one+"s") && n.Closest((*Node).isCell) == nil && !n.IsControl()
+	}
+	if slices.ContainsFunc(v.pageHeadings(), about) || lists[0].any(called) {
+		return lists
+	}
+	return nil
 }

@@ -70,6 +70,20 @@ func TestPanelsAndTheirValues(t *testing.T) {
 		name: "a list in groups",
 		html: `<div class="letter"><h3>A</h3><ul><li>Ann</ul></div><div class="letter"><h3>B</h3><ul><li>Bob</ul></div>`,
 		pass: say{`Only Ann and Bob are listed`}, never: say{`Only "Bob" is listed`, `The list has 1 item`},
+	}, {
+		name: "a table of facts beside a stack of panels", html: accordion,
+		pass: say{`The first boat is Heron`}, fail: say{`The first boat is Otter`},
+	}, {
+		name: "entries with no labels",
+		html: `<h1>Log</h1><ul class="changes"><li><a href="/a">Ann</a> <i>(New sail)</i><li><a href="/b">Bob</a> <i>(Fixed pump)</i></ul>`,
+		pass: say{`The row for Ann's change shows "New sail"`, `The change list has 2 entries`},
+		fail: say{`Look at the row for Ann => Its summary is "Fixed pump"`}, never: say{`The boat list has 2 entries`},
+	}, {
+		name:  "a branch of a tree",
+		html:  `<ul><li>Deck<ul><li>Mast<li>Boom</ul><li>Cabin<ul><li>Stove</ul></ul>`,
+		pass:  say{`Read the entries under Deck => They are in this order: Mast, Boom`},
+		fail:  say{`Read the entries under Deck => They are in this order: Boom, Mast`},
+		never: say{`Read the entries under Deck => They are in this order: Mast, Stove`},
 	}})
 }
 

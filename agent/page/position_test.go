@@ -11,6 +11,11 @@ func TestAnEntrysPlaceInItsList(t *testing.T) {
 		fail:  say{`Cellar is first`, `Attic is the second row`, `Bob is at the bottom of the table`, `"Porch" is first`, `Attic is not first`},
 		never: say{`Help is last`, `Porch is first`, `"Porch" is not first`},
 	}, {
+		name:  "a value in another column, and a label that sounds like a place",
+		html:  `<table><tr><th>Cabin<th>Guest<th>Host<tr><td>Second class<td>Bob<td>Ann<tr><td>First class<td>Ann<td>Cy</table>`,
+		fail:  say{`The first guest is Ann`},
+		never: say{`First class is Bob`},
+	}, {
 		name:  "a list that is drawn backwards",
 		html:  `<ul style="display:flex;flex-direction:column-reverse"><li>Attic<li>Cellar</ul>`,
 		never: say{`Attic is first`},

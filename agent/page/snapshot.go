@@ -220,33 +220,6 @@ func (n *Node) lineCount() (count int) {
 	return count
 }
 
-// LoadingIndicator returns something that says that the page is still at work, or nil.
-func (s *Snapshot) LoadingIndicator() *Node {
-	for _, n := range s.nodes {
-		if n.Is(Unseen) {
-			continue
-		}
-		if n.Is(Busy) || n.Role == "progressbar" && n.Value == "" && n.Tag != "progress" {
-			return n
-		}
-		if n.Tag == "" && len(n.data) < 20 && saysLoading(n.data) && saysLoading(n.Parent.Text()) {
-			return n.Parent
-		}
-	}
-	return nil
-}
-
-// IsSplash reports whether the page shows nothing yet, or little more than that it is loading.
-func (s *Snapshot) IsSplash() bool {
-	return s.Blank() && len(s.nodes) < 50 && !s.Root.any((*Node).IsControl) || s.Root.lineCount() <= 4 && s.LoadingIndicator() != nil
-}
-
-func saysLoading(text string) bool {
-	text = strings.TrimSpace(text)
-	stem := strings.TrimRight(text, ".…")
-	return strings.EqualFold(stem, "please wait") || stem != text && strings.HasSuffix(stem, "ing") && !strings.Contains(stem, " ") && len(text)-len(stem) > 1
-}
-
 // HasToast reports whether the snapshot shows a toast, an alert or a dialog.
 func (s *Snapshot) HasToast() bool {
 	return s.Root.any(func(n *Node) bool { return n.hasText() && n.isToast() })

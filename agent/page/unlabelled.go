@@ -40,7 +40,8 @@ func (v View) unlabelled(c action.Check) (Finding, bool) {
 		if t.Where[0].Place == action.In {
 			around = v.recall(t.Where[0].Of)
 		}
-		if place, found := v.placeOf(around); found {
+		if place, found := v.placeOf(around); found && place.Name != "" {
+			place.Kind, place.Noun = action.Row, "row"
 			t.Where = []action.Relation{{Place: action.In, Of: place}}
 		}
 	}

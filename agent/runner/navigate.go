@@ -85,7 +85,7 @@ func (s *stepRun) goTo(ctx context.Context, t action.Target) error {
 	}
 	atStart := s.history.LastUsed == page.Ref{} && slices.Contains([]string{"home", "main", "landing", "start"}, page.Key(t.Name))
 	namesPage := t.Kind == action.Page || t.Kind == action.Form || t.Kind == action.Anything && s.precondition
-	if namesPage && s.view().IsPage(t.Name) || atStart {
+	if namesPage && s.view().IsPage(t.Name) || atStart || s.namesApp(t) {
 		s.did("the %s page is open", action.Quote(t.Name))
 		return nil
 	}
@@ -107,4 +107,14 @@ func (s *stepRun) goTo(ctx context.Context, t action.Target) error {
 		}
 		return v.Find(link)
 	}, action.Click)
+}
+
+// namesApp reports whether a case starts with "Open the shop", and no link is called so.
+func (s *stepRun) namesApp(t action.Target) bool {
+	sorts := []string{"wiki", "shop", "store", "blog", "forum", "editor", "tracker", "intranet", "webshop"}
+	if s.history.LastUsed != (page.Ref{}) || t.Quoted || len(t.Where) > 0 || !slices.Contains(sorts, t.Name) {
+		return false
+	}
+	_, miss := s.view().Find(action.Target{Kind: action.Link, Name: t.Name})
+	return miss != nil && !miss.Ambiguous
 }

@@ -155,7 +155,7 @@ func (s *stepRun) missed(ctx context.Context, state *search, find finder, miss *
 			return s.session.Hover(limited, row) == nil, nil
 		}
 	}
-	if busy != "" || s.snapshot.LoadingIndicator() != nil || state.settledAt.IsZero() {
+	if busy != "" || s.snapshot.LoadingIndicator() != nil || s.snapshot.IsSplash() || state.settledAt.IsZero() {
 		state.settledAt = time.Now()
 	}
 	switch {

@@ -119,6 +119,8 @@ func (s *stepRun) round(ctx context.Context, h *hearing) (done bool, err error) 
 	indicator := s.snapshot.LoadingIndicator()
 	if busy == "" && indicator != nil && (h.some(absent) || h.some(is(run.Blocked)) || time.Since(h.started) < indicatorGrace && !late) {
 		busy = "a loading indicator"
+	} else if busy == "" && !late && s.snapshot.IsSplash() && (h.some(absent) || h.some(is(run.Blocked))) {
+		busy = "starting"
 	}
 	switch {
 	case h.some(func(t *trial) bool { return t.Final && t.Verdict == run.Failed }):

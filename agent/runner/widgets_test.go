@@ -59,6 +59,18 @@ func TestWidgetsAreUsedAsAPersonWould(t *testing.T) {
 		html:  `<p>Booking BK-204 replaces booking BK-203.`,
 		steps: steps{`Note the booking number as <<booking>>`},
 	}, {
+		name:  "the tooltip of what was clicked",
+		html:  `<button onclick="key.hidden = true; tip.hidden = false">Heron</button><p id="key">H-17<p id="tip" role="tooltip" hidden>H-17`,
+		steps: steps{`Click Heron => "H-17" is not shown`},
+	}, {
+		name:  "an entry that is still there",
+		html:  `<ul><li><a href="/1">Heron</a><li id="otter"><a href="/2">Otter</a></ul><button onclick="otter.remove()">Scrap</button>`,
+		steps: steps{`Click Scrap => Heron is still there`},
+	}, {
+		name:  "text of several lines",
+		html:  log + `<textarea aria-label="Notes" oninput="say(value.split('\n').length + ' lines')"></textarea>`,
+		steps: steps{"Type \"Oars\nRopes\" into Notes => \"2 lines\" is shown"},
+	}, {
 		name:  "an absence of what an earlier page showed",
 		html:  `<ul><li>Plum jam<li>Pear jam</ul><a href="/next">Next</a>`,
 		site:  site{"/next": `<a href="/last">Last</a>`, "/last": `<ul><li>Pear jam<li>Fig jam</ul>`},
@@ -68,6 +80,8 @@ func TestWidgetsAreUsedAsAPersonWould(t *testing.T) {
 
 func TestASplashScreenIsAPageOnItsWay(t *testing.T) {
 	// It outlasts one step timeout.
-	page := `<p id="splash">Loading…</p><script>const start = Date.now(); setInterval(() => { if (Date.now() - start > 2500) splash.textContent = "Ready" }, 100)</script>`
-	want(t, newBench(t).run(t, site{"/": page}, `Open the app => "Ready" is shown`), run.Passed, 0)
+	page := `<p id="splash">Setting up your desk…</p><script>const start = Date.now(); setInterval(() => { if (Date.now() - start > 2500 && !$("input")) splash.innerHTML = "<input placeholder=Name>" }, 100)</script>`
+	b := newBench(t)
+	want(t, b.run(t, site{"/": page}, `Open the shop => The "Name" field is shown`), run.Passed, 0)
+	want(t, b.run(t, site{"/": page}, `Type Ann into Name => The "Name" field shows "Ann"`), run.Passed, 0)
 }
