@@ -2,8 +2,6 @@ package page
 
 import (
 	"iter"
-	"regexp"
-	"strings"
 
 	"testhand/shared/action"
 )
@@ -82,54 +80,4 @@ func (v View) tiers(t action.Target) []tier {
 		return tiers
 	}
 	return v.containerTiers(t)
-}
-
-func (v View) headings(name string) []*Node {
-	text := v.labelled(name)
-	marked := each(text, func(n *Node) *Node { return n.Closest((*Node).isHeading) })
-	marked = inOrder(append(marked, named(v.Root.All(func(n *Node) bool { return n.isHeading() && n.hasText() }), name)...))
-	if len(marked) == 0 {
-		marked = v.Root.All(func(n *Node) bool { return n.isHeading() && n.hasText() && Key(n.unnumbered()) == Key(name) })
-	}
-	if len(marked) > 0 {
-		return marked
-	}
-	return filter(text, func(n *Node) bool {
-		return n.Closest(func(above *Node) bool { return above.looksLikeHeading() || above.IsColumnHeading() }) != nil &&
-			n.Closest(func(above *Node) bool { return above.isPressable() && above.InChrome() }) == nil
-	})
-}
-
-var badge = regexp.MustCompile(`^[#(]\d+\)?$`)
-
-// unnumbered is a heading's text without the number that its last element appends, as in "Slow start #6".
-func (n *Node) unnumbered() string {
-	if inner := n.childElements(); len(inner) > 0 && badge.MatchString(inner[len(inner)-1].Text()) {
-		return strings.TrimSuffix(n.Text(), inner[len(inner)-1].Text())
-	}
-	return n.Text()
-}
-
-// pageHeadings lists the headings that say what page this is: the highest ones outside the site's frame.
-func (v View) pageHeadings() []*Node {
-	headings := v.Root.All(func(n *Node) bool { return n.Role == "heading" && n.hasText() })
-	if own := filter(headings, func(n *Node) bool { return !n.InChrome() }); len(own) > 0 {
-		return least(own, (*Node).level, 0)
-	}
-	if len(headings) > 0 {
-		return least(headings, (*Node).level, 0)
-	}
-	return innermost(v.Root.All(func(n *Node) bool {
-		return n.looksLikeHeading() && n.Closest(func(above *Node) bool { return above.IsControl() || above.isRow() }) == nil
-	}))
-}
-
-func (n *Node) level() int {
-	if len(n.Tag) == 2 && n.Tag[0] == 'h' && isDigit(n.Tag[1]) {
-		return int(n.Tag[1] - '0')
-	}
-	if n.Level > 0 {
-		return n.Level
-	}
-	return 7
 }

@@ -96,7 +96,8 @@ func (v View) containerTiers(t action.Target) []tier {
 		tiers = append(tiers, func() []*Node { return v.onlyListOf(t) })
 	}
 	if t.Kind == action.Region {
-		tiers = append(tiers, func() []*Node { return each(v.labelled(t.Name), blockAround) })
+		tiers = append(tiers, func() []*Node { return each(v.labelled(t.Name), blockAround) },
+			func() []*Node { return each(v.owners(t.Name), entryOf) })
 	}
 	return tiers
 }
@@ -165,7 +166,7 @@ var possessive = regexp.MustCompile(`^(.+)['’]s (\p{Ll}+)$`)
 // owners finds Ann for "Ann's comment", unless the thing has a column and so may have a row of its own.
 func (v View) owners(name string) []*Node {
 	if parts := possessive.FindStringSubmatch(name); parts != nil && len(v.column(parts[2])) == 0 {
-		return v.labelled(parts[1])
+		return v.mentioning(parts[1])
 	}
 	return nil
 }
@@ -185,7 +186,7 @@ func (v View) mainLists() []*Node {
 	lists = filter(lists, func(list *Node) bool {
 		entries := list.entries()
 		inRow := len(entries) > 1 && entries[0].Box.sharesLine(entries[1].Box) && entries[0].lineCount() == 1
-		return !inRow && (list.Role != "" || len(entries) > 0)
+		return !inRow && list.bodyApart() == nil && (list.Role != "" || len(entries) > 0)
 	})
 	if dialog := v.Dialog(); dialog != nil {
 		lists = prefer(lists, dialog.Holds)

@@ -129,3 +129,24 @@ func (n *Node) Reading() string {
 	}
 	return n.Text()
 }
+
+var denial = regexp.MustCompile(`(?i)\b(no|not|never|out|without|stop)\b|n['’]t\b`)
+
+// describedField finds "the terms checkbox" and "the email field", where one field alone has that word in a longer label.
+func (v View) describedField(t action.Target) *Node {
+	placed, miss := v.placement(t)
+	if miss != nil || !t.Kind.IsField() || t.Quoted || t.Name == "" || t.Noun == "" || t.Nth != 0 || t.Name != strings.ToLower(t.Name) {
+		return nil
+	}
+	fields := filter(placed(withoutFaces(v.fields(t.Kind))), func(n *Node) bool { return Says(n.Name(), t.Name) })
+	if len(fields) != 1 {
+		return nil
+	}
+	label := fields[0].Name()
+	// "Work email" is an email, but "Email subject" and "Search by email" are none.
+	isOne := strings.HasSuffix(Key(undecorated(label)), Key(t.Name)) && len(strings.Fields(undecorated(label))) == len(strings.Fields(t.Name))+1
+	if fields[0].IsTick() && !denial.MatchString(label) || !fields[0].IsTick() && isOne {
+		return fields[0]
+	}
+	return nil
+}

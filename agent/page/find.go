@@ -1,6 +1,7 @@
 package page
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -41,7 +42,7 @@ func ambiguous(t action.Target, count int) *Miss {
 func (v View) Find(t action.Target) (*Node, *Miss) {
 	nodes, miss := v.resolve(t)
 	if miss != nil {
-		if n := v.needsNoDirections(t); n != nil {
+		if n := cmp.Or(v.needsNoDirections(t), v.describedField(t)); n != nil && !miss.Ambiguous {
 			return n, nil
 		}
 		return nil, miss

@@ -66,3 +66,12 @@ var picturedDeeds = map[string][]string{
 	"bell": {"notifications"}, "plus": {"add", "new", "create"}, "cross": {"close", "dismiss"}, "x": {"close", "dismiss"},
 	"magnifier": {"search"}, "magnifying glass": {"search"}, "dots": {"more", "options", "actions"}, "hamburger": {"menu"},
 }
+
+// isLigature reports whether a piece of text is only the name by which an icon font knows a picture.
+func (n *Node) isLigature() bool {
+	if n.Tag != "" || !seen(n) {
+		return false
+	}
+	font := n.Parent.Tag == "mat-icon" || strings.Contains(n.Parent.Hint, "material-icons") || strings.Contains(n.Parent.Hint, "material-symbols")
+	return font && len(strings.Fields(n.data)) == 1
+}

@@ -45,6 +45,12 @@ func (v View) labelledValues(t action.Target, name string, placed func([]*Node) 
 		}
 	}
 	if len(cells) == 0 && t.Kind != action.Column {
+		for _, m := range v.search(name) {
+			if r, _, found := v.valueAfter(v.withRemark(m)); found && len(placed([]*Node{r.node})) > 0 {
+				r.where = action.Quote(name)
+				readings = append(readings, r)
+			}
+		}
 		for _, label := range v.labelled(name) {
 			if r, found := partner(label); found && len(placed([]*Node{r.node})) > 0 {
 				cells = append(cells, r.node)
@@ -96,6 +102,15 @@ func (v View) narrowAll(nodes []*Node) []*Node {
 		return nil
 	}
 	return v.narrow(nodes)
+}
+
+// withRemark widens a label by what follows it in brackets: "Tax (25%)".
+func (v View) withRemark(label match) match {
+	rest := v.allWords()[label.end:v.lineAround(label.span).end]
+	if end := slices.IndexFunc(rest, func(w word) bool { return w.key == ")" }); end > 0 && rest[0].key == "(" {
+		label.end += end + 1
+	}
+	return label
 }
 
 // valueAfter reads what follows a label: the next cell, the rest of the line, or the line that completes a pair.

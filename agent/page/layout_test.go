@@ -110,3 +110,31 @@ func TestPartsAreFoundByWhereTheyStand(t *testing.T) {
 		never: say{`The "the mast creaks" link is shown`},
 	}})
 }
+
+func TestWhatComponentKitsMake(t *testing.T) {
+	judge(t, []sample{{
+		name: "a head and a body that are two tables",
+		html: `<div><table width="400"><thead><tr><th>Guest<th>Paid</table></div><div><table width="400">
+			<tr><td><div>Ann</div><small>Leeds</small><td><div>8</div><small>6</small><tr><td><div>Bob</div><div>Cy</div><td>9</table></div>`,
+		pass:  say{`The table has 2 rows`, `The Paid of Bob is 9`, `The Guest of Leeds is Ann`},
+		fail:  say{`The table is empty`, `The Paid of Bob is 8`, `The Guest of Leeds is "Bob"`},
+		never: say{`The Paid of Ann is 8`, `The Guest of Ann is "Leeds"`, `The Guest of Cy is "Bob"`, `The Guest of Leeds is not "Ann"`},
+	}, {
+		name: "a title that is only large",
+		html: `<div style="font-size: 30px">Booking 7</div><h3>Guests</h3>`,
+		pass: say{`The heading is "Booking 7"`}, fail: say{`The heading is "Booking 8"`},
+	}, {
+		name: "counts and icon fonts in names",
+		html: `<a href="/1">Inbox <span class="badge">3</span></a> <a href="/2">Page <i>2</i></a> <button><i class="material-icons">delete</i> Clear all</button>`,
+		pass: say{`The "Inbox" link is shown`, `The "Clear all" button is shown`, `"delete" is not shown`},
+		fail: say{`The "Page" link is shown`, `The "Inbox 4" link is shown`},
+	}, {
+		name: "the lanes of a board",
+		html: `<div style="display: flex"><div><h4>To do</h4><p>Oars</div><div><h4>Done</h4><p>Hull</div></div>`,
+		pass: say{`"Oars" is in the "To do" column`, `"Hull" is not in the "To do" column`}, fail: say{`"Hull" is in the "To do" column`},
+	}, {
+		name: "a label with a remark",
+		html: `<p>Tax (25%): 37<p>Total (net): 148<p>Total: 185`,
+		pass: say{`Tax is 37`, `Total is 185`}, fail: say{`Tax is 25`, `Total is 148`},
+	}})
+}

@@ -17,6 +17,7 @@ func (v View) list(t action.Target, names []string) (*Node, *Miss) {
 			t = place
 		}
 	}
+	t = v.asLane(t)
 	lists := v.mainLists()
 	if scopes, miss := v.scopes(t); t.Name != "" || len(t.Where) > 0 || t.Kind == action.Region && (t.Noun != "results" || miss == nil) {
 		if miss != nil {

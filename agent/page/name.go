@@ -140,8 +140,30 @@ func units(name string) string {
 	}, name)
 }
 
+var badge = regexp.MustCompile(`^[#(]?\d+[+)]?$`)
+
+// unnumbered is a node's text without the number that its last element appends, as in "Slow start #6" and "Inbox 3". It is "" if there is none.
+func (n *Node) unnumbered() string {
+	pieces := stretch(n.snapshot.pieces, n.index, n.end)
+	if len(pieces) > 12 {
+		return ""
+	}
+	if pieces = filter(pieces, (*Node).hasText); len(pieces) < 2 {
+		return ""
+	}
+	last := pieces[len(pieces)-1].Parent
+	number := last.Text()
+	if last == n || !badge.MatchString(number) || isDigit(number[0]) && !last.Is(Block|Spaced) && !last.mentions("badge", "count", "counter") {
+		return ""
+	}
+	return strings.TrimSuffix(n.Text(), number)
+}
+
 func (n *Node) fit(key, unit string) int {
 	best := fitsNot
+	if short := n.unnumbered(); short != "" && Key(short) == key {
+		best = fitsUndecorated
+	}
 	for _, name := range n.names() {
 		switch {
 		case unit != "" && units(name) != "" && !strings.Contains(units(name), unit):

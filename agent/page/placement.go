@@ -12,7 +12,7 @@ func (v View) placement(t action.Target) (func([]*Node) []*Node, *Miss) {
 	var inside, around []func([]*Node) []*Node
 	for _, r := range t.Where {
 		if r.Place == action.In {
-			scopes, miss := v.scopes(r.Of)
+			scopes, miss := v.scopes(v.asLane(r.Of))
 			if miss != nil {
 				return nil, miss
 			}

@@ -108,6 +108,9 @@ func New(root *Node, frames map[Ref]*Node) *Snapshot {
 		s.nodes = append(s.nodes, n)
 		separate(n)
 		n.from = len(text)
+		if n.isLigature() {
+			n.Flags, n.Parent.Hint = n.Flags|Unseen, n.Parent.Hint+" "+n.data
+		}
 		if n.Tag == "" && seen(n) {
 			n.Box = n.Parent.Box
 			text = append(text, n.data...)

@@ -57,14 +57,7 @@ func (n *Node) hasState(state string) (is, known bool) {
 			control = n
 		}
 		is = marked(n) || marked(control) || control.Parent.Role == "listitem" && marked(control.Parent)
-		tab := control
-		if control.Parent != nil && control.Parent.Role == "listitem" {
-			tab = control.Parent
-		}
-		otherIs := control.isPressable() && slices.ContainsFunc(tab.Parent.childElements(), func(other *Node) bool {
-			return other != tab && other.Tag == tab.Tag && other.any(marked)
-		})
-		return is, is || otherIs || control.IsTick() || control.hasRole("tab", "option")
+		return is, is || control.IsTick() || control.hasRole("tab", "option") || control.IsControl() && control.standsBeside(marked)
 	case action.Focused:
 		return n.any(func(inner *Node) bool { return inner.Is(Focused) }), control != nil
 	case action.Expanded:
@@ -78,6 +71,14 @@ func (n *Node) hasState(state string) (is, known bool) {
 		return n.Is(ReadOnly | Disabled), n.IsField()
 	}
 	return false, false
+}
+
+// standsBeside reports whether one of a tab's fellows is marked, and no part of the tab itself.
+func (n *Node) standsBeside(marked func(*Node) bool) bool {
+	if n.Parent.Role == "listitem" {
+		n = n.Parent
+	}
+	return !n.any(marked) && slices.ContainsFunc(n.Parent.childElements(), func(other *Node) bool { return other.Tag == n.Tag && other.any(marked) })
 }
 
 // chosen decides "Lost is selected" where Lost is an option of a plain dropdown.

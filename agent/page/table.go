@@ -73,7 +73,28 @@ func columnOf(heading *Node) []*Node {
 	if table == nil {
 		return nil
 	}
+	if body := table.bodyApart(); body != nil {
+		table = body
+	}
 	return each(table.rows(), func(row *Node) *Node { return row.cellUnder(heading) })
+}
+
+// bodyApart returns the table with the rows, where this one is only a head that stays in place while they scroll.
+func (n *Node) bodyApart() *Node {
+	if !n.isTable() || len(n.rows()) > 0 {
+		return nil
+	}
+	later := stretch(n.snapshot.pieces, n.end, len(n.snapshot.nodes))
+	next := slices.IndexFunc(later, (*Node).hasText)
+	if next < 0 {
+		return nil
+	}
+	body := later[next].Closest((*Node).isTable)
+	if body == nil || body.Holds(n) || max(body.Box.X-n.Box.X, n.Box.X-body.Box.X) > edgeSlack ||
+		body.any(func(inner *Node) bool { return inner.IsColumnHeading() && inner.hasText() }) {
+		return nil
+	}
+	return body
 }
 
 // entryOf returns the row, list entry or card that a node is part of, or nil.
@@ -106,6 +127,9 @@ func (n *Node) isListBox() bool {
 
 // entries lists what a list or table holds.
 func (n *Node) entries() []*Node {
+	if body := n.bodyApart(); body != nil {
+		return body.entries()
+	}
 	if n.isTable() {
 		rows := n.rows()
 		// One wide cell says that there is nothing.

@@ -155,7 +155,7 @@ func (v View) inRow(t action.Target) bool {
 
 func (v View) scopesOf(t action.Target) []*Node {
 	for _, r := range t.Where {
-		if scopes, miss := v.scopes(r.Of); r.Place == action.In && miss == nil {
+		if scopes, miss := v.scopes(v.asLane(r.Of)); r.Place == action.In && miss == nil {
 			return scopes
 		}
 	}

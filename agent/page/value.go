@@ -140,6 +140,13 @@ func (r reading) compare(c action.Check) Finding {
 			return undecided(r.node, observed)
 		}
 	}
+	// A cell often has a second line in small print, such as an address under a name.
+	if !holds && c.That == action.Equals && r.node != nil && r.node.isCell() && r.node.lineCount() > 1 {
+		at := slices.IndexFunc(r.node.lines(), func(line string) bool { return SameText(line, c.Value) })
+		if holds = at == 0 && !isAmount(want) && r.node.lineCount() == 2 && r.node.hasSmallPrint(); at >= 0 && !holds {
+			return undecided(r.node, observed)
+		}
+	}
 	if !holds && r.node != nil && r.node.isListBox() && Says(r.node.Text(), c.Value) {
 		return undecided(r.node, action.Quote(c.Value)+" is an entry, but is not selected")
 	}
@@ -152,6 +159,13 @@ func (r reading) compare(c action.Check) Finding {
 		return undecided(r.node, observed)
 	}
 	return decided(holds != c.Not, r.node, observed)
+}
+
+// hasSmallPrint reports whether a node's last text is made otherwise than its first, and so is no second value like it.
+func (n *Node) hasSmallPrint() bool {
+	pieces := filter(stretch(n.snapshot.pieces, n.index, n.end), (*Node).hasText)
+	first, last := pieces[0].Parent, pieces[len(pieces)-1].Parent
+	return first.Tag != last.Tag || last.Box.Height < first.Box.Height
 }
 
 func numbers(words []word) int {

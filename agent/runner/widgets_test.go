@@ -71,6 +71,14 @@ func TestWidgetsAreUsedAsAPersonWould(t *testing.T) {
 		html:  log + `<textarea aria-label="Notes" oninput="say(value.split('\n').length + ' lines')"></textarea>`,
 		steps: steps{"Type \"Oars\nRopes\" into Notes => \"2 lines\" is shown"},
 	}, {
+		name:  "fields that a step describes",
+		html:  `<label>Work email <input></label><label><input type="checkbox"> I accept the terms of hire</label>`,
+		steps: steps{`Type "a@b.c" into the email field => The "Work email" field shows "a@b.c"`, `Tick the terms checkbox => The checkbox is checked`},
+	}, {
+		name: "a field that only speaks of the thing", verdict: run.Blocked,
+		html:  `<label>Email subject <input></label><label>Title <input></label>`,
+		steps: steps{`Type "a@b.c" into the email field`},
+	}, {
 		name:  "an absence of what an earlier page showed",
 		html:  `<ul><li>Plum jam<li>Pear jam</ul><a href="/next">Next</a>`,
 		site:  site{"/next": `<a href="/last">Last</a>`, "/last": `<ul><li>Pear jam<li>Fig jam</ul>`},
