@@ -1,4 +1,4 @@
-.PHONY: build run test lint scripts web e2e web-bench bench load browser services cluster soak dist
+.PHONY: build run test lint scripts web e2e web-bench bench load browser services cluster soak mutants dist
 
 # One set of flags, so that building, testing and linting share what they compile.
 export CGO_ENABLED := 0
@@ -18,6 +18,9 @@ test: browser services
 
 soak: browser services
 	TESTHAND_SOAK=$${TESTHAND_SOAK:-2000} go test ./e2e -run TestSoak -v -timeout 3h
+
+mutants: browser
+	go test ./e2e/mutants -v -timeout 1h -all $(MUTANTS)
 
 dist:
 	@scripts/dist
