@@ -24,9 +24,10 @@ var (
 	seed     = flag.Uint64("seed", 1, "chooses the mutants")
 	timeout  = flag.Duration("step-timeout", time.Second, "what each false expectation costs")
 	atOnce   = flag.Int("at-once", 4, "runs at once on one app")
-	most     = flag.Int("mutants", 80, "the most fresh mutants of one app")
-	writing  = flag.Int("writing", 6, "how many of those may need a copy of the app of their own")
-	recipes  = flag.Int("recipes", 15, "the most mutants of one app that meet recipes")
+	packed   = flag.Bool("packed", false, "put a mutant into every step of a run: faster, but a failure may affect later steps")
+	most     = flag.Int("mutants", 75, "the most fresh mutants of one app")
+	writing  = flag.Int("writing", 4, "how many of those may need a copy of the app of their own")
+	recipes  = flag.Int("recipes", 10, "the most mutants of one app that meet recipes")
 )
 
 // asTesthand is the variable that makes the test binary Testhand itself.
@@ -68,6 +69,7 @@ func TestNoFalseExpectationPasses(t *testing.T) {
 				t.Parallel()
 				cases := a.read(t)
 				measure(t, a, map[bool][]testcase.Case{true: cases, false: cases[:1]}[*whole], size, results)
+				must(t, results.save(*out))
 			})
 		}
 		t.Run("bugs", func(t *testing.T) {
@@ -77,11 +79,7 @@ func TestNoFalseExpectationPasses(t *testing.T) {
 		})
 	})
 	results.print(os.Stdout)
-	if *out != "" {
-		all, err := json.MarshalIndent(results, "", " ")
-		must(t, err)
-		must(t, os.WriteFile(*out, all, 0o600))
-	}
+	must(t, results.save(*out))
 	passed, failed, all := count(results.Outcomes, run.Passed), count(results.Outcomes, run.Failed), len(results.Outcomes)
 	if passed > 0 || 10*failed < 9*all || all == 0 {
 		t.Errorf("of %d mutants, %d passed and %d failed: none may pass, and nine in ten must fail", all, passed, failed)

@@ -4,9 +4,11 @@ package mutants
 
 import (
 	"cmp"
+	"encoding/json"
 	"fmt"
 	"io"
 	"maps"
+	"os"
 	"slices"
 	"sync"
 	"text/tabwriter"
@@ -32,9 +34,9 @@ func outcomeOf(app, way string, m mutant, p *probe) outcome {
 	o := outcome{
 		App: app, Way: way, Kind: m.kind, Source: map[bool]string{true: "written", false: "read off the page"}[m.written],
 		Case: m.ID, Step: len(m.Steps), Truth: m.truth, Falsehood: m.falsehood,
-		Verdict: p.last().Verdict, DecidedBy: p.last().DecidedBy, Reason: p.result.Reason,
+		Verdict: p.result.Verdict, DecidedBy: p.result.DecidedBy, Reason: p.result.Reason,
 	}
-	for _, e := range p.last().Evidence {
+	for _, e := range p.result.Evidence {
 		if o.Verdict == run.Passed {
 			o.Reason += e.Observed + "; "
 		}
@@ -71,6 +73,17 @@ func (t *tally) dropUnproven(app string, m mutant, control *probe) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	t.Unproven = append(t.Unproven, outcomeOf(app, map[bool]string{true: replayed, false: fresh}[control.asksModel], m, control))
+}
+
+// save writes what is known so far, if a file is named.
+func (t *tally) save(path string) error {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	all, err := json.MarshalIndent(t, "", " ")
+	if err != nil || path == "" {
+		return err
+	}
+	return os.WriteFile(path, all, 0o600)
 }
 
 func count(outcomes []outcome, verdict run.Verdict) int {

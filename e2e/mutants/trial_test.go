@@ -11,8 +11,6 @@ import (
 	"testing"
 	"time"
 
-	"testhand/shared/recipe"
-	"testhand/shared/run"
 	"testhand/shared/testcase"
 )
 
@@ -36,32 +34,6 @@ type trial struct {
 	// url is of a copy of the app that nobody writes to.
 	url, modelURL string
 	probes        int
-}
-
-// probe is one run of a scene, with some expectation for its last step.
-type probe struct {
-	testcase.Case
-	writes, asksModel bool
-	// control is the probe that expects the truth. It is nil in that one.
-	control *probe
-	timeout time.Duration
-	result  run.Run
-}
-
-func (p *probe) last() run.Step { return p.result.Steps[len(p.result.Steps)-1] }
-
-// astray reports whether the run ended for some reason other than its last expectation.
-func (p *probe) astray() bool {
-	if p.control == nil {
-		return p.result.Verdict != run.Passed && p.last().Code != run.NotUnderstood && p.last().Code != run.Ambiguous
-	}
-	if len(p.last().Evidence) == 0 || p.result.Verdict == run.Error {
-		return p.result.Verdict != run.Passed && p.last().Code != run.NotUnderstood
-	}
-	// A clause that the mutant left as it was must still hold.
-	return p.last().Code == run.Unsettled || slices.ContainsFunc(p.last().Evidence, func(e run.Evidence) bool {
-		return e.Verdict == run.Failed && slices.ContainsFunc(p.control.last().Evidence, func(c run.Evidence) bool { return c.Expected == e.Expected })
-	})
 }
 
 func measure(t *testing.T, a app, cases []testcase.Case, size sampleSize, into *tally) {
@@ -150,66 +122,4 @@ func (tr *trial) expand(text string) string {
 		return p.String(), nil
 	})
 	return expanded
-}
-
-// probe makes a scene expect something. With a control, it starts from the recipes which that has left.
-func (tr *trial) probe(s *scene, expected string, control *probe) *probe {
-	tr.probes++
-	p := &probe{Case: s.Case, writes: s.writes, control: control, timeout: *timeout}
-	p.ID, p.Steps = fmt.Sprint("probe-", tr.probes), slices.Clone(s.Steps)
-	p.Steps[len(p.Steps)-1].Expected = expected
-	if control != nil {
-		p.timeout = control.timeout
-		folder := recipe.NewFolder(tr.memory)
-		recipes, err := folder.Load(control.ID)
-		must(tr.t, err)
-		for _, r := range recipes {
-			must(tr.t, folder.Store(p.ID, []recipe.Step{r.Step}, []recipe.Recipe{r}))
-		}
-	}
-	return p
-}
-
-// execute runs the probes, and once more with patience those that went astray.
-func (tr *trial) execute(probes []*probe) {
-	type batch struct {
-		timeout   time.Duration
-		asksModel bool
-		alone     *probe
-	}
-	for again := range 2 {
-		batches := map[batch][]*probe{}
-		for _, p := range probes {
-			if again > 0 && !p.astray() {
-				continue
-			} else if again > 0 {
-				p.timeout = patient
-			}
-			b := batch{p.timeout, p.asksModel, map[bool]*probe{true: p}[p.writes]}
-			batches[b] = append(batches[b], p)
-		}
-		for b, members := range batches {
-			flags := []string{"--memory", tr.memory, "--step-timeout", b.timeout.String(), "--parallel", fmt.Sprint(*atOnce)}
-			if b.asksModel {
-				flags = append(flags, "--model", "openai:scripted", "--model-url", tr.modelURL)
-			}
-			tr.executeBatch(members, flags)
-		}
-	}
-}
-
-func (tr *trial) executeBatch(probes []*probe, flags []string) {
-	url := tr.url
-	if probes[0].writes {
-		own, stop := tr.start(tr.t)
-		defer stop()
-		url = own
-	}
-	var cases []testcase.Case
-	for _, p := range probes {
-		cases = append(cases, p.Case)
-	}
-	for i, r := range tr.run(tr.t, url, cases, flags...) {
-		probes[i].result = r
-	}
 }

@@ -48,8 +48,15 @@ func (tr *trial) conclude(attempts map[*probe]attempt) {
 
 func (tr *trial) tryFresh(mutants []mutant) {
 	attempts := map[*probe]attempt{}
-	for m, control := range tr.controls(mutants, func(m mutant) *probe { return tr.probe(m.scene, m.truth, nil) }) {
-		attempts[tr.probe(m.scene, m.falsehood, control)] = attempt{m, fresh}
+	expecting := func(m mutant, expected string, control *probe) *probe {
+		p := tr.probe(m.scene, expected, control)
+		if control == nil || *packed {
+			p.shares = m.ID
+		}
+		return p
+	}
+	for m, control := range tr.controls(mutants, func(m mutant) *probe { return expecting(m, m.truth, nil) }) {
+		attempts[expecting(m, m.falsehood, control)] = attempt{m, fresh}
 	}
 	tr.conclude(attempts)
 }
