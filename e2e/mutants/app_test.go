@@ -1,4 +1,4 @@
-//go:build unix
+//go:build linux
 
 package mutants
 
@@ -61,7 +61,7 @@ func (a app) start(t *testing.T) (url string, stop func()) {
 	must(t, err)
 	must(t, listener.Close())
 	up := exec.Command(a.Up, strconv.Itoa(listener.Addr().(*net.TCPAddr).Port), t.TempDir())
-	up.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
+	up.SysProcAttr = &syscall.SysProcAttr{Setpgid: true, Pdeathsig: syscall.SIGKILL}
 	must(t, up.Start())
 	url, stop = "http://"+listener.Addr().String(), func() {
 		_ = syscall.Kill(-up.Process.Pid, syscall.SIGKILL)

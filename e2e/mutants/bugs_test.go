@@ -1,4 +1,4 @@
-//go:build unix
+//go:build linux
 
 package mutants
 
@@ -22,7 +22,7 @@ func tryBugs(t *testing.T, into *tally) {
 			a.Cases = "../../demo/goals.csv"
 			goal := slices.DeleteFunc(a.read(t), func(c testcase.Case) bool { return c.ID != bug.Goal })
 			url, stop := a.start(t)
-			r := a.run(t, url, goal, "--memory", memory, "--step-timeout", (2 * *timeout).String())[0]
+			r := a.run(t, url, goal, "--memory", memory, "--step-timeout", (3 * *timeout).String())[0]
 			stop()
 			o := outcome{App: a.Name, Way: "same recipe, faulty app", Kind: "bug", Source: "written", Case: r.ID, Falsehood: bug.Description, Verdict: r.Verdict, Reason: r.Reason}
 			if at := slices.IndexFunc(r.Steps, func(s run.Step) bool { return s.Verdict != run.Passed }); at >= 0 {

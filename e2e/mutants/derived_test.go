@@ -1,4 +1,4 @@
-//go:build unix
+//go:build linux
 
 package mutants
 
@@ -59,7 +59,7 @@ func (m *mutator) table(t table) {
 		return
 	}
 	m.order(column(key))
-	if n := len(t.Rows); len(m.Tables) == 1 && n < 100 {
+	if n := len(t.Rows); len(m.Tables) == 1 && !m.Virtual {
 		// One more might count the headings.
 		m.oppose("count", fmt.Sprintf("The table has %d rows", n), fmt.Sprintf("The table has %d rows", pick(m.random, n-1, n+2)))
 	}
@@ -76,10 +76,11 @@ func (m *mutator) table(t table) {
 		}
 		others = append(others, oneOf(m.random, "other column", slices.Delete(slices.Clone(row), at, at+1))...)
 		head, tail := fmt.Sprintf(`%s in the row for "%s" is `, heading, name), ""
+		p := &pointer{subject: heading + " of " + name, that: "equals", line: name, element: value, truth: value}
+		m.say(head, value, tail, p, shorter(value, column(at)))
 		if m.random.IntN(2) == 0 {
 			head, tail = fmt.Sprintf(`The row for "%s" shows `, name), fmt.Sprintf(` in the "%s" column`, heading)
 		}
-		p := &pointer{subject: heading + " of " + name, that: "equals", line: name, element: value, truth: value}
 		m.say(head, value, tail, p, m.notIn(wordsOf(value), value, others))
 	}
 }
@@ -115,7 +116,7 @@ func (m *mutator) fields(fields []field, heads ...string) {
 		others := slices.Concat(nearly(m.random, f.Value),
 			oneOf(m.random, "other field", outside(own, values)), oneOf(m.random, "other option", outside(own, f.Options)))
 		p := &pointer{subject: f.Label, that: "equals", element: f.Label, truth: f.Value}
-		m.say(fmt.Sprintf(pick(m.random, heads...), f.Label), f.Value, "", p, m.notIn(own, f.Value, others))
+		m.say(fmt.Sprintf(pick(m.random, heads...), f.Label), f.Value, "", p, append(m.notIn(own, f.Value, others), shorter(f.Value, f.Options)...))
 	}
 }
 

@@ -1,4 +1,4 @@
-//go:build unix
+//go:build linux
 
 package mutants
 
@@ -58,7 +58,7 @@ func (s *scriptedModel) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 
 // find returns the element's number in an outline, or 0.
 func (p *pointer) find(outline string) (ref int) {
-	for _, kind := range []string{`(?:h\d|field|dropdown)`, ""} {
+	for _, kind := range []string{map[string]string{"equals": `(?:h\d|field|dropdown)`, "shows": `(?:^|\s)`}[p.that], ""} {
 		element := regexp.MustCompile(kind + `#(\d+) "` + regexp.QuoteMeta(p.element) + `:?"`)
 		for line := range strings.Lines(outline) {
 			if found := element.FindStringSubmatch(line); found != nil && strings.Contains(line, p.line) {

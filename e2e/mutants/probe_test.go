@@ -1,4 +1,4 @@
-//go:build unix
+//go:build linux
 
 package mutants
 
@@ -61,10 +61,10 @@ func (tr *trial) probe(s *scene, expected string, control *probe) *probe {
 	return p
 }
 
-// execute runs the probes. Those that went astray get a second try, alone and with patience.
+// execute runs the probes. Those that a busy machine may have upset get a second try, alone and with patience.
 func (tr *trial) execute(probes []*probe) {
 	tr.executeOnce(probes)
-	again := slices.DeleteFunc(slices.Clone(probes), func(p *probe) bool { return !p.astray() })
+	again := slices.DeleteFunc(slices.Clone(probes), func(p *probe) bool { return !p.astray() && p.result.Verdict != run.Blocked })
 	for _, p := range again {
 		p.timeout, p.shares = patient, ""
 	}

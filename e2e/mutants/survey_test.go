@@ -1,4 +1,4 @@
-//go:build unix
+//go:build linux
 
 package mutants
 
@@ -33,6 +33,8 @@ type reading struct {
 	Document string
 	Frame    bool
 	URL      string
+	// Virtual says that some list draws only a part of its rows, so that the page has more than the reading.
+	Virtual bool
 	// Text is all that anybody might read, and Lines are only what is plainly shown.
 	Text                    string
 	Lines, Hidden, Headings []string

@@ -1,4 +1,4 @@
-//go:build unix
+//go:build linux
 
 package mutants
 
@@ -96,7 +96,7 @@ func (t *tally) print(w io.Writer) {
 	})
 	distinct := map[string]bool{}
 	for _, o := range t.Outcomes {
-		if distinct[o.App+o.Falsehood] = true; o.Verdict != run.Failed {
+		if distinct[o.Falsehood] = true; o.Verdict != run.Failed {
 			fmt.Fprintf(w, "%s: %s %s step %d (%s, %s): %s\n    %s\n", o.Verdict, o.App, o.Case, o.Step, o.Kind, o.Way, o.Falsehood, o.Reason)
 		}
 	}

@@ -1,4 +1,4 @@
-//go:build unix
+//go:build linux
 
 package mutants
 
@@ -15,7 +15,7 @@ import (
 )
 
 // patient is the step timeout of the survey, and of a second try on a busy machine.
-const patient = 6 * time.Second
+const patient = 10 * time.Second
 
 // The ways in which a mutant is run.
 const (

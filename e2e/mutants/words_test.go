@@ -1,4 +1,4 @@
-//go:build unix
+//go:build linux
 
 package mutants
 
@@ -14,7 +14,8 @@ import (
 type words string
 
 var (
-	token  = regexp.MustCompile(`\d+([.,]\d+)*|\pL+`)
+	token  = regexp.MustCompile(`\d+([.,]\d+)*|\pL+|\p{Sc}`)
+	money  = regexp.MustCompile(`(\p{Sc})[\d,]+\.(\d\d)\b`)
 	digits = regexp.MustCompile(`\d+`)
 	// A short word is often mere grammar.
 	longWord = regexp.MustCompile(`\pL{4,}`)
@@ -58,6 +59,10 @@ func nearly(random *rand.Rand, text string) (changes []change) {
 			put("part of a number", at, pick(random, number[1:], number[:len(number)-1]))
 		}
 	}
+	if at := money.FindStringSubmatchIndex(text); at != nil {
+		put("currency or cents", at[2:], map[bool]string{true: "$", false: "£"}[strings.Contains(text, "£")])
+		put("currency or cents", at[4:], map[bool]string{true: "50", false: "05"}[strings.Contains(text, ".05")])
+	}
 	all := longWord.FindAllStringIndex(text, -1)
 	if len(all) == 0 {
 		return changes
@@ -86,6 +91,16 @@ func oneOf(random *rand.Rand, kind string, values []string) []change {
 }
 
 func pick[T any](random *rand.Rand, from ...T) T { return from[random.IntN(len(from))] }
+
+// shorter lists the rivals of a value that are a part of it, as "Paid" is of "Partly paid".
+func shorter(value string, rivals []string) (changes []change) {
+	for _, rival := range quotable(rivals...) {
+		if own := wordsOf(value); own.have(rival) && own != wordsOf(rival) && longWord.MatchString(rival) {
+			changes = append(changes, change{"part of a value", rival})
+		}
+	}
+	return changes
+}
 
 // outside keeps the texts that are not among the words.
 func outside(w words, texts []string) []string { return slices.DeleteFunc(quotable(texts...), w.have) }

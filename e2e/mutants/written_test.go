@@ -1,4 +1,4 @@
-//go:build unix
+//go:build linux
 
 package mutants
 
@@ -146,6 +146,10 @@ func (m *mutator) otherTexts(text string) []change {
 
 // nowhere keeps the changes that the page never showed, provided that the reader did find the true text.
 func (m *mutator) nowhere(truth string, changes []change) []change {
+	if m.Virtual {
+		m.doubtful += len(changes)
+		return nil
+	}
 	return m.notIn(m.seen, truth, changes)
 }
 

@@ -11,7 +11,8 @@
     return visible && box.width > 4 && box.height > 4 && box.right > 0 && box.left < innerWidth;
   };
   const shown = (selector) => all(selector).filter(drawn);
-  const valuesIn = (e) => [...e.querySelectorAll("input:not([type=password], [type=hidden]), textarea")].map((f) => f.value);
+  const valuesIn = (e) =>
+    [...e.querySelectorAll("input:not([type=password], [type=hidden]), textarea")].map((f) => f.value);
   const textOf = (e) => tidy(e.innerText ?? e.textContent);
   const leaves = (elements) =>
     elements.filter((e) => !e.firstElementChild && !e.matches("script, style, option, textarea, title, noscript"));
@@ -26,9 +27,7 @@
     const [head, ...rows] = [...e.rows].filter((row) => drawn(row) && row.parentElement !== e.tFoot);
     const regular = head && !head.querySelector("td") && rows.every((row) => row.cells.length === head.cells.length);
     const texts = (row) => [...row.cells].map(textOf);
-    return regular && e.scrollHeight >= e.parentElement.scrollHeight / 4
-      ? [{ columns: texts(head), rows: rows.map(texts) }]
-      : [];
+    return regular ? [{ columns: texts(head), rows: rows.map(texts) }] : [];
   }
 
   function read() {
@@ -40,18 +39,29 @@
     const tops = roots.flatMap((root) => (root === document ? [document.body] : [...root.children]));
     return {
       url: location.href,
-      text: [document.title, ...tops.map((e) => e.innerText ?? e.textContent), ...roots.flatMap(valuesIn), ...hints, ...linesOf(all("svg *"))].join("\n"),
+      text: [
+        document.title,
+        ...tops.map((e) => e.innerText ?? e.textContent),
+        ...roots.flatMap(valuesIn),
+        ...hints,
+        ...linesOf(all("svg *")),
+      ].join("\n"),
+      virtual: elements.some(
+        (e) => e.scrollHeight > 4 * e.clientHeight && e.scrollHeight > 500 + 10 * e.querySelectorAll("*").length,
+      ),
       lines: linesOf(elements),
       hidden: leaves(elements).flatMap((e) => (e.checkVisibility() ? [] : [tidy(e.textContent)])),
       headings: shown("h1, h2, h3, h4, h5, h6, [role=heading], legend, caption").map(textOf),
       tables: shown("table").flatMap(table),
       lists: shown("ul, ol").map((list) => [...list.children].filter(drawn).map(textOf)),
       pairs: shown("dt + dd").map((e) => ({ label: textOf(e.previousElementSibling), value: textOf(e) })),
-      fields: shown("input:is(:not([type]), [type=text], [type=email], [type=number]), select:not([multiple])").map((e) => ({
-        label: labelOf(e),
-        value: tidy(e.selectedOptions?.[0]?.text ?? e.value),
-        options: [...(e.options ?? [])].map((option) => tidy(option.text)),
-      })),
+      fields: shown("input:is(:not([type]), [type=text], [type=email], [type=number]), select:not([multiple])").map(
+        (e) => ({
+          label: labelOf(e),
+          value: tidy(e.selectedOptions?.[0]?.text ?? e.value),
+          options: [...(e.options ?? [])].map((option) => tidy(option.text)),
+        }),
+      ),
       ticks: shown("input[type=checkbox]").map((e) => ({ label: labelOf(e), on: e.checked })),
       buttons: shown("button, input[type=submit]").map((e) => ({
         label: textOf(e) || tidy(e.value),
