@@ -196,7 +196,7 @@ func TestListsAreCountedAndOrdered(t *testing.T) {
 		pass: say{`The table has 3 rows`, `The table is sorted by Name in ascending order`, `The table is sorted by Price in descending order`,
 			`The table is sorted by Due in ascending order`, `"Ann" is above "Cy"`, `"Ann" is in the first row`, `Only "Ann", "bob" and "Cy" are listed`},
 		fail: say{`The table has 4 rows`, `The table has 2 rows`, `The table is empty`, `The table is sorted by Price in ascending order`, `"Cy" is above "Ann"`,
-			`The table is sorted by Due in descending order`, `"Cy" is in the first row`, `Only "Ann" and "Cy" are listed`, `Only "Ann", "bob", "Cy" and "Zed" are listed`},
+			`The table is sorted by Due in descending order`, `The "Nam" column is sorted in ascending order`, `"Cy" is in the first row`, `Only "Ann" and "Cy" are listed`, `Only "Ann", "bob", "Cy" and "Zed" are listed`},
 		never: say{`The table is sorted by Size in ascending order`, `The table is sorted by Changed in ascending order`, `The table is sorted by Rent in ascending order`},
 	}, {
 		name: "cards with one price each",

@@ -65,6 +65,9 @@ func (v View) sorted(c action.Check) Finding {
 	if len(cells) == 0 && Key(c.Subject.Name) == "price" {
 		cells = v.prices()
 	}
+	if len(cells) == 0 && miss != nil && miss.Literal && len(v.search(c.Subject.Name)) == 0 && v.Root.any((*Node).IsColumnHeading) {
+		return miss.finding()
+	}
 	if len(cells) < 2 || anyHolds(v.Virtual(), cells[0]) {
 		return undecided(nil, "could not find a whole column of "+action.Quote(c.Subject.Name)+" values")
 	}

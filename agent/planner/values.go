@@ -1,6 +1,7 @@
 package planner
 
 import (
+	"cmp"
 	"maps"
 	"regexp"
 	"slices"
@@ -10,13 +11,14 @@ import (
 	"testhand/shared/testcase"
 )
 
-// usedValues lists the names of the case's values, the longest value first.
+// usedValues lists the names of the case's values, the longest value first, and of equal ones that which the step names.
 func (s Situation) usedValues() []string {
+	own := map[string]int{}
+	for _, p := range testcase.Placeholders(s.Action + "\n" + s.Expected) {
+		own[nameOf(p)] = 1
+	}
 	return slices.SortedFunc(maps.Keys(s.Values), func(a, b string) int {
-		if longer := len(s.Values[b]) - len(s.Values[a]); longer != 0 {
-			return longer
-		}
-		return strings.Compare(a, b)
+		return cmp.Or(len(s.Values[b])-len(s.Values[a]), own[b]-own[a], strings.Compare(a, b))
 	})
 }
 

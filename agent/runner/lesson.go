@@ -176,5 +176,5 @@ func (s *stepRun) propose(r recipe.Recipe, flaw string) {
 		r.Row = s.DataRow
 	}
 	r.Step = s.key
-	s.recipes.taught = append(s.recipes.taught, r)
+	s.recipes.taught = append(s.recipes.taught, s.bind(r))
 }

@@ -59,7 +59,7 @@ func (c *caseRun) handOverTaught() {
 
 // recipesFor lists the recipes of one clause, on whatever page.
 func (s *stepRun) recipesFor(clause string) []recipe.Recipe {
-	return slices.DeleteFunc(slices.Clone(s.recipes.known), func(r recipe.Recipe) bool { return r.Step != s.key || r.Clause != clause })
+	return slices.DeleteFunc(slices.Clone(s.recipes.known), func(r recipe.Recipe) bool { return r.Step != s.key || r.Clause != clause || !s.fitsValues(r) })
 }
 
 // recall picks the recipe for the page that the browser is at.
@@ -77,7 +77,7 @@ func (s *stepRun) recall(recipes []recipe.Recipe) (recipe.Recipe, bool) {
 // learn notes a recipe, unless a secret has got into it, or a person may have done a part of its work.
 func (s *stepRun) learn(r recipe.Recipe) {
 	if r.Step = s.key; !s.meddled && !s.holdsSecret(r) {
-		s.recipes.learned = append(s.recipes.learned, r)
+		s.recipes.learned = append(s.recipes.learned, s.bind(r))
 	}
 }
 

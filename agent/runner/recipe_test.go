@@ -2,6 +2,7 @@ package runner_test
 
 import (
 	"fmt"
+	"maps"
 	"net/http"
 	"os"
 	"path/filepath"
@@ -194,4 +195,38 @@ func TestJudgementIsReusedOnlyWhileItsEvidenceIsTheSame(t *testing.T) {
 		t.Errorf("the same button: %s, judged %t: %s", r.Verdict, r.Judged, r.Reason)
 	}
 	want(t, later.run(t, page("green"), step), run.Blocked, 1)
+}
+
+func TestRecipeNeverChecksAValueThatTheStepDoesNotMean(t *testing.T) {
+	type values = map[string]string
+	for name, c := range map[string]struct {
+		step, answer, page, laterPage string
+		first, later                  values
+		verdict                       run.Verdict
+	}{
+		"a short value among words": {
+			"=> One gathers that there are <<n>> of them", "3 books", "3 books", "3 books", values{"n": "3"}, values{"n": "4"}, run.Blocked},
+		"a value in the page's spelling": {
+			"=> One gathers that it goes to <<city>>", "OSLO", "OSLO", "OSLO", values{"city": "Oslo"}, values{"city": "Bergen"}, run.Blocked},
+		"two values that were equal": {
+			"=> One gathers that <<from>> leads to <<to>>", "Oslo to Oslo", "Oslo to Oslo", "Oslo to Oslo",
+			values{"from": "Oslo", "to": "Oslo"}, values{"from": "Oslo", "to": "Bergen"}, run.Blocked},
+		"an earlier step's equal value": {
+			"=> One gathers that it goes to <<to>>", "Oslo", "Oslo", "Oslo", values{"home": "Oslo", "to": "Oslo"}, values{"home": "Oslo", "to": "Bergen"}, run.Failed},
+		"a literal that a parameter equalled": {
+			`=> One gathers that it goes to "Oslo"`, "Oslo", "Oslo", "Bergen", values{"home": "Oslo"}, values{"home": "Bergen"}, run.Blocked},
+	} {
+		t.Run(name, func(t *testing.T) {
+			first, later := learner(t, func(asked) string { return checksThat(shows(c.answer)) })
+			runWith := func(b *bench, text string, given values) run.Run {
+				trip := caseOf(site{"/": "<label>Home <input></label><p>" + text}.serve(t), "Type <<home>> into Home", c.step)
+				trip.Parameters["home"] = "Narvik"
+				maps.Copy(trip.Parameters, given)
+				return b.Run(t.Context(), trip)
+			}
+			want(t, runWith(first, c.page, c.first), run.Passed, 0)
+			want(t, runWith(later, c.page, c.first), run.Passed, 0)
+			want(t, runWith(later, c.laterPage, c.later), c.verdict, 2)
+		})
+	}
 }

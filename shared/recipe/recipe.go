@@ -54,6 +54,8 @@ type Recipe struct {
 	// Page is the path that the browser was at, and Row the data row if the recipe holds for that row only.
 	Page string `json:"page"`
 	Row  string `json:"row,omitempty"`
+	// Values is a fingerprint of the placeholders' values, for a recipe that would not follow new ones.
+	Values string `json:"values,omitempty"`
 	// Seen is a fingerprint of the page, for actions that point at it and so hold only while it is the same.
 	Seen    string          `json:"seen,omitempty"`
 	Adapted bool            `json:"adapted,omitempty"`

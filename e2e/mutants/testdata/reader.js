@@ -1,4 +1,5 @@
 // Reports what the page shows whenever that changes. It shares nothing with Testhand's own snapshot.
+// biome-ignore-all lint/performance/useDomNodeTextContent: only innerText leaves out what is hidden.
 (() => {
   const send = fetch.bind(window);
   const roots = [document];
