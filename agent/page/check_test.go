@@ -14,8 +14,8 @@ func TestTextIsReadAsACarefulPersonReadsIt(t *testing.T) {
 		html: `<p>13 books<p>Weight 2.5 kg<p>Balance -$40<p>Opens 19:30<p>Price 1,250 EUR<p>Rate .7 percent<p>Rent 4 800 kr<p><b>2</b><b>6</b> seats`,
 		pass: say{`"13 books" is shown`, `"13  BOOKS" is shown`, `"1250 EUR" is shown`, `"3 books" is not shown`, `"4 800 kr" is shown`, `"26 seats" is shown`},
 		fail: say{`"3 books" is shown`, `"5 kg" is shown`, `"$40" is shown`, `"9:30" is shown`, `"250 EUR" is shown`, `"Weight 2" is shown`,
-			`"13 books" is not shown`, `"6 seats" is shown`, `"7 percent" is shown`},
-		never: say{`3 books`, `"800 kr" is shown`, `"Rent 4" is shown`},
+			`"13 books" is not shown`, `"6 seats" is shown`, `"7 percent" is shown`, `3 books`},
+		never: say{`3 volumes`, `"800 kr" is shown`, `"Rent 4" is shown`},
 	}, {
 		name: "denials",
 		html: `<p>Not saved<p>The file couldn’t be uploaded<p>Unpaid<p>Non-refundable<p>The mail has <b>not</b> been sent<p>No changes were applied

@@ -126,6 +126,23 @@ func (s *Snapshot) mentioning(text string) []*Node {
 	return inOrder(nodes)
 }
 
+// hasOtherNumber reports whether the page has a text's words just once, and with another number: "3 items left" for "4 items left".
+// The words are then no paraphrase.
+func (s *Snapshot) hasOtherNumber(text string) bool {
+	words, needle := s.allWords(), needleOf(text)
+	if numbers(needle) == 0 || !slices.ContainsFunc(needle, func(w word) bool { return !w.sign && !isDigit(w.key[0]) }) {
+		return false
+	}
+	alike := func(a, b word) bool { return a.key == b.key || isDigit(a.key[0]) && isDigit(b.key[0]) }
+	found := 0
+	for start := range max(0, len(words)-len(needle)+1) {
+		if run := words[start : start+len(needle)]; run[0].line == run[len(run)-1].line && slices.EqualFunc(run, needle, alike) {
+			found++
+		}
+	}
+	return found == 1 && len(s.search(text)) == 0
+}
+
 // closestLine returns the line of the scopes that is most like the wanted text, or "".
 func closestLine(scopes []*Node, wanted string) string {
 	best, bestLikeness := "", 0.35

@@ -130,7 +130,7 @@ func (v View) textElsewhere(c action.Check) (Finding, bool) {
 func (v View) textMissing(c action.Check, scopes []*Node) Finding {
 	t := c.Subject
 	f := undecided(nil, action.Quote(t.Name)+" is not shown")
-	if v.isLiteral(c) || v.inRow(t) {
+	if v.isLiteral(c) || v.inRow(t) || v.hasOtherNumber(t.Name) {
 		f = contradicted(nil, f.Observed)
 	}
 	f.Missing = true

@@ -31,7 +31,7 @@ func (p *probe) astray() bool {
 	r := p.result
 	switch {
 	case r.Verdict == run.Passed:
-		return false
+		return p.derailed && p.control == nil // A run that did not pass leaves no recipe.
 	case p.derailed || r.Verdict == run.Error || r.Code == run.Unsettled:
 		return true
 	case r.Code == run.NotUnderstood || r.Code == run.Ambiguous:

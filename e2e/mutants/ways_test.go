@@ -25,7 +25,7 @@ func (tr *trial) controls(mutants []mutant, probeOf func(mutant) *probe) map[mut
 	}
 	tr.execute(slices.Collect(maps.Values(shared)))
 	for m, control := range controls {
-		if control.result.Verdict != run.Passed {
+		if control.result.Verdict != run.Passed || control.derailed {
 			tr.dropUnproven(tr.Name, m, control)
 			delete(controls, m)
 		}
