@@ -147,7 +147,20 @@ func (r reading) textCheck(that string, c action.Check, n *page.Node) (action.Ch
 	if that == "listed" {
 		return r.placedText(action.Listed, c, n)
 	}
-	return r.placedText(action.Shown, c, n)
+	shown, err := r.placedText(action.Shown, c, n)
+	if n == nil || err != nil || shown.That != action.Shown {
+		return shown, err
+	}
+	// Words that merely stand in the same part of the page are not this element's value.
+	if that == "equals" && n.Closest(func(above *page.Node) bool { return above.Role == "heading" }) != nil {
+		shown.Subject.Kind = action.Heading
+	}
+	if len(shown.Subject.Where) > 0 && !c.Not && r.holds(r.View, shown) {
+		if found := r.View.Check(shown).Node; found != nil && !n.Holds(found) && !found.Holds(n) && !page.Says(n.Text(), c.Value) {
+			return c, errNoPlace
+		}
+	}
+	return shown, nil
 }
 
 // placedText looks for a text in the part of the page that an element stands in.

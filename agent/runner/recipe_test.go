@@ -230,3 +230,28 @@ func TestRecipeNeverChecksAValueThatTheStepDoesNotMean(t *testing.T) {
 		})
 	}
 }
+
+func TestWordsBesideAnElementAreNotItsValue(t *testing.T) {
+	pages := site{"/": `<header><h3><a href=/>Atlas</a></h3><p>Maps for all</p><a href=/help>Help</a><a href=/news>News</a></header><main><h1>Start</h1></main>`}
+	element, value := `# "Atlas"`, "<<name>>"
+	first, later := learner(t, func(a asked) string {
+		return checksThat(obj{"that": "equals", "refs": []int{a.ref(element, "")}, "value": value})
+	})
+	named := func(b *bench, name string) run.Run {
+		c := caseOf(pages.serve(t), `=> One gathers that the site goes by "`+value+`"`)
+		c.Parameters["name"] = name
+		return b.Run(t.Context(), c)
+	}
+	want(t, named(first, "Atlas"), run.Passed, 0)
+	want(t, named(later, "Atlas"), run.Passed, 0)
+	runs := []run.Run{named(later, "News")}
+	for _, element = range []string{`# "Atlas"`, `# "Help"`} {
+		value = "News"
+		runs = append(runs, named(first, "Atlas"))
+	}
+	for i, r := range runs {
+		if r.Verdict == run.Passed {
+			t.Errorf("run %d passed: %+v", i, r.Steps[0].Evidence)
+		}
+	}
+}
