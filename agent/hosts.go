@@ -17,7 +17,7 @@ func (r *Robot) restrict(config *runner.Config) error {
 		return blocked(run.NotAllowed, "The run's allowed hosts include %s, which the robot %s may not reach. Take that out, or use another pool.", beyond, r.config.Name)
 	}
 	for name, address := range config.Parameters {
-		if testcase.NameKey(name) != testcase.NameKey(testcase.BaseURL) {
+		if !testcase.IsBaseURL(name) {
 			continue
 		}
 		if !r.config.AllowLinkLocal && origin.LinkLocal(address) {

@@ -7,6 +7,7 @@ import (
 	"os"
 	"runtime/debug"
 	"slices"
+	"time"
 
 	"testhand/agent/runner"
 	"testhand/agent/video"
@@ -26,8 +27,6 @@ type job struct {
 	// These belong to the job's own goroutine.
 	engine  *runner.Runner
 	recipes jobRecipes
-	// ended holds the steps so far, for the result of a run that breaks off.
-	ended []protocol.StepEvent
 }
 
 // newJob is called with the robot's mutex held.
@@ -95,7 +94,7 @@ func (j *job) carryOut() {
 func (j *job) execute(c testcase.Case) (finish protocol.Finish) {
 	defer func() {
 		if cause := recover(); cause != nil {
-			finish = protocol.Finish{Result: j.panicked(c, cause)}
+			finish = protocol.Finish{Result: j.panicked(cause)}
 		}
 	}()
 	j.log.printf("The robot %s of the pool %s took the run.", j.robot.config.Name, j.robot.config.Pool)
@@ -152,19 +151,20 @@ func (j *job) savePicture(name string, jpeg []byte) error {
 
 func (j *job) stepEnded(_ *run.Run, step run.Step, precondition bool) {
 	event := protocol.StepEvent{Precondition: precondition, Trace: step}
-	j.ended = append(j.ended, event)
 	j.send(protocol.Event{Step: &event}, nil)
 	j.log.step(event)
 }
 
-func (j *job) panicked(c testcase.Case, cause any) run.Run {
+// panicked returns a result with no steps. The server has those that ended.
+func (j *job) panicked(cause any) run.Run {
 	said := fmt.Sprint(cause)
 	if j.engine != nil {
 		said = j.engine.Redact(said)
 	}
 	j.robot.config.Log.Error("a run panicked", "run", j.Run, "cause", said, "stack", string(debug.Stack()))
 	j.log.printf("Testhand broke: %.1000s", said)
-	return j.brokenOff(c)
+	reason := "Testhand broke during the run, so the last step's effect is unknown. The robot log says more."
+	return run.Run{Outcome: run.Outcome{Verdict: run.Error, Code: run.RobotBroke, Reason: reason}, DurationMS: time.Since(j.startSent).Milliseconds()}
 }
 
 // recorder sends a run's recording, which ends at the first piece that finds no room.

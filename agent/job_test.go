@@ -99,7 +99,7 @@ func TestTheModelIsTheJobsAndItsRecipesGoToTheServer(t *testing.T) {
 	p.run(with(run.NoModel, vague), run.Blocked, "choose a model")
 
 	broken := p.run(with("faulty", simple, vague), run.Error, "Testhand broke").Result
-	if broken.Code != run.RobotBroke || len(broken.Steps) != 1 || !s.heard.has("a fault near") || s.heard.has("marker-7731") || s.log.has("marker-7731") {
+	if broken.Code != run.RobotBroke || len(broken.Steps) != 0 || !s.heard.has("a fault near") || s.heard.has("marker-7731") || s.log.has("marker-7731") {
 		t.Errorf("a panic gave %+v, or its log is missing or holds a secret", broken)
 	}
 

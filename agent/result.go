@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"time"
 
 	"testhand/agent/runner"
 	"testhand/shared/protocol"
@@ -38,25 +37,6 @@ func (j *job) unstarted(c testcase.Case, err error) run.Run {
 		result.Outcome = known.Outcome
 	}
 	result.Reason = engine.Redact(result.Reason)
-	return result
-}
-
-// brokenOff is the result of a run that panicked: the steps that ended, and no more. It asks nothing of the runner,
-// which could panic again.
-func (j *job) brokenOff(c testcase.Case) run.Run {
-	result := run.Run{ID: c.ID, Started: j.startSent, DurationMS: time.Since(j.startSent).Milliseconds(), Steps: []run.Step{}}
-	if j.engine != nil {
-		result.Title, result.DataRow = j.engine.Redact(c.Title), j.engine.Redact(c.DataRow)
-	}
-	for _, step := range j.ended {
-		if step.Precondition {
-			result.Preconditions = append(result.Preconditions, step.Trace)
-		} else {
-			result.Steps = append(result.Steps, step.Trace)
-		}
-	}
-	result.Conclude()
-	result.Outcome = run.Outcome{Verdict: run.Error, Code: run.RobotBroke, Reason: "Testhand broke during the run, so the last step's effect is unknown. The robot log says more."}
 	return result
 }
 

@@ -2,7 +2,6 @@ package cli
 
 import (
 	"bufio"
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -51,7 +50,7 @@ func (c authorCommand) Run(ctx context.Context, file *settings) error {
 	parameters, started := c.parameters(*file), time.Now()
 	request := task.PlanRequest{Prompt: c.Prompt, Info: task.Info{URL: c.URL, Credential: c.Credential}}
 	if c.URL == "" {
-		request.Info.URL = testcase.Case{}.Values(parameters)[testcase.NameKey(testcase.BaseURL)]
+		request.Info.URL = testcase.BaseURLIn(parameters)
 	}
 	if err := c.check(request.Info.URL); err != nil {
 		return err
@@ -151,11 +150,7 @@ func (c authorCommand) conclude(result task.Result, parameters map[string]string
 	}
 	written := withDefaults(*result.Case, parameters)
 	written.ID = strings.TrimSuffix(filepath.Base(c.Out), filepath.Ext(c.Out))
-	var content bytes.Buffer
-	if err := casefile.Write(&content, c.Out, []testcase.Case{written}); err != nil {
-		return err
-	}
-	if err := os.WriteFile(c.Out, content.Bytes(), 0o666); err != nil {
+	if err := writeCases(c.Out, []testcase.Case{written}); err != nil {
 		return err
 	}
 	printCase(written.Title, result.Checkpoint.Steps)

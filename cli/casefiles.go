@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"os"
@@ -10,6 +11,7 @@ import (
 
 	"testhand/shared/casefile"
 	"testhand/shared/report"
+	"testhand/shared/testcase"
 )
 
 // caseOptions say how to read case files.
@@ -74,4 +76,13 @@ func printProblems(read casefile.File) {
 	for _, problem := range read.Problems {
 		fmt.Fprintln(os.Stderr, "testhand:", report.Line(problem.String()))
 	}
+}
+
+// writeCases touches the file only once all of its content is ready.
+func writeCases(path string, cases []testcase.Case) error {
+	var content bytes.Buffer
+	if err := casefile.Write(&content, path, cases); err != nil {
+		return err
+	}
+	return os.WriteFile(path, content.Bytes(), 0o666)
 }

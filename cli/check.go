@@ -15,7 +15,6 @@ import (
 	"testhand/shared/readiness"
 	"testhand/shared/recipe"
 	"testhand/shared/report"
-	"testhand/shared/testcase"
 )
 
 type checkCommand struct {
@@ -52,26 +51,6 @@ func (c checkCommand) Run(ctx context.Context, file *settings) error {
 		writeReadiness(out, checked)
 	}
 	return cmp.Or(err, out.Flush())
-}
-
-func (f inputFlags) readinessConfig(ctx context.Context, parameters map[string]string, credentials *secret.Variables) readiness.Config {
-	return readiness.Config{
-		Parameters: parameters, DefaultCredential: f.Credential, HasAttachment: hasAttachment,
-		Credential: func(p testcase.Placeholder) error { return lookUpField(ctx, credentials, p) },
-	}
-}
-
-func lookUpField(ctx context.Context, source *secret.Variables, p testcase.Placeholder) error {
-	credential, err := source.Lookup(ctx, p.Name)
-	if err != nil {
-		return err
-	}
-	return credential.Has(p.Field)
-}
-
-func hasAttachment(c testcase.Case, name string) bool {
-	_, err := c.AttachmentPath(name)
-	return err == nil
 }
 
 func writeReadinessJSON(out *bufio.Writer, checked readiness.Report) error {

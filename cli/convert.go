@@ -1,11 +1,8 @@
 package cli
 
 import (
-	"bytes"
 	"fmt"
 	"os"
-
-	"testhand/shared/casefile"
 )
 
 type convertCommand struct {
@@ -14,7 +11,7 @@ type convertCommand struct {
 	caseOptions
 }
 
-// Run touches the output file only once all of its content is ready.
+// Run is called by kong.
 func (c convertCommand) Run() error {
 	if sameFile(c.In, c.Out) {
 		return fmt.Errorf("%s: converting a file onto itself would lose whatever is not a case. Give another name", c.Out)
@@ -24,11 +21,7 @@ func (c convertCommand) Run() error {
 		return err
 	}
 	printProblems(file)
-	var content bytes.Buffer
-	if err := casefile.Write(&content, c.Out, file.Cases); err != nil {
-		return err
-	}
-	if err := os.WriteFile(c.Out, content.Bytes(), 0o666); err != nil {
+	if err := writeCases(c.Out, file.Cases); err != nil {
 		return err
 	}
 	steps := 0

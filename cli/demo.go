@@ -36,7 +36,7 @@ func (c demoCommand) Run(ctx context.Context, file *settings) error {
 
 	parameters := c.parameters(*file)
 	// The settings may name the user's own app, in any spelling.
-	maps.DeleteFunc(parameters, func(name, _ string) bool { return testcase.NameKey(name) == testcase.NameKey(testcase.BaseURL) })
+	maps.DeleteFunc(parameters, func(name, _ string) bool { return testcase.IsBaseURL(name) })
 	parameters[testcase.BaseURL] = shop.address
 	return c.execute(ctx, cases, parameters, shop.environ)
 }

@@ -9,10 +9,9 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
-	"unicode"
 
-	"testhand/shared/casefile"
 	"testhand/shared/exploration"
+	"testhand/shared/report"
 )
 
 const checkpointFile = "checkpoint.json"
@@ -43,9 +42,9 @@ func writeJSON[T any](name string, value T) error {
 }
 
 func writeExploration(dir, app string, reached exploration.Checkpoint) error {
-	var cases, tree bytes.Buffer
+	var tree bytes.Buffer
 	return errors.Join(
-		casefile.Write(&cases, "cases.csv", reached.Cases()), os.WriteFile(filepath.Join(dir, "cases.csv"), cases.Bytes(), 0o644),
+		writeCases(filepath.Join(dir, "cases.csv"), reached.Cases()),
 		reached.WriteHTML(&tree, app), os.WriteFile(filepath.Join(dir, "map.html"), tree.Bytes(), 0o644),
 		writeJSON(filepath.Join(dir, "map.json"), reached.Map(app)),
 		writeJSON(filepath.Join(dir, "findings.json"), append([]exploration.Finding{}, reached.Findings...)),
@@ -53,17 +52,12 @@ func writeExploration(dir, app string, reached exploration.Checkpoint) error {
 	)
 }
 
-// oneLine keeps a page's text from moving the terminal's cursor.
-func oneLine(text string) string {
-	return strings.Join(strings.FieldsFunc(text, func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) }), " ")
-}
-
 func printExploring(a exploration.Activity, _ exploration.Scene) {
 	if a.Kind == exploration.Began {
 		return
 	}
-	if fmt.Printf("%-9s %s\n", a.Kind, oneLine(a.Text)); a.Detail != "" {
-		fmt.Printf("%9s %s\n", "", oneLine(a.Detail))
+	if fmt.Printf("%-9s %s\n", a.Kind, report.Line(a.Text)); a.Detail != "" {
+		fmt.Printf("%9s %s\n", "", report.Line(a.Detail))
 	}
 }
 
@@ -72,7 +66,7 @@ func summarize(w io.Writer, reached exploration.Checkpoint, ending exploration.E
 		len(reached.Pages), len(reached.Cases()), len(reached.Findings), reached.Usage.ModelCalls, filepath.Join(dir, "map.html"))
 	for _, q := range reached.Questions {
 		if q.Answer == "" {
-			fmt.Fprintf(w, "\n%s\n  If so, run this again with: --resume --allow '%s'\n", oneLine(q.Text), strings.ReplaceAll(oneLine(q.ID), "'", `'\''`))
+			fmt.Fprintf(w, "\n%s\n  If so, run this again with: --resume --allow '%s'\n", report.Line(q.Text), strings.ReplaceAll(report.Line(q.ID), "'", `'\''`))
 		}
 	}
 	switch ending {

@@ -172,7 +172,7 @@ func clearOutput(dir string) error {
 	if err := os.MkdirAll(filepath.Join(dir, runner.PictureFolder), 0o755); err != nil {
 		return fmt.Errorf("--out: %w", err)
 	}
-	old := []string{"results.json", "junit.xml", "report.html"}
+	old := []string{report.ResultsFile, report.JUnitFile, report.HTMLFile}
 	var err error
 	for folder, ours := range map[string]func(string) bool{runner.PictureFolder: runner.IsPictureName, video.Folder: video.IsFileName} {
 		files, failure := os.ReadDir(filepath.Join(dir, folder))

@@ -163,10 +163,8 @@ func (e *remoteExecution) take(ctx context.Context, r store.Run) error {
 	}
 	result, copies := trace.Result, map[string]string{"": ""}
 	names := []*string{&result.Recording}
-	for _, steps := range [][]run.Step{result.Preconditions, result.Steps} {
-		for i := range steps {
-			names = append(names, &steps[i].Screenshot)
-		}
+	for step := range result.EachStep {
+		names = append(names, &step.Screenshot)
 	}
 	for _, name := range names {
 		if _, copied := copies[*name]; !copied {

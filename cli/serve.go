@@ -57,7 +57,7 @@ func (c serveCommand) Run(ctx context.Context) (err error) {
 	config.Redis, config.Lease, config.KeepFiles, config.Log = c.Redis, c.Lease, time.Duration(c.KeepDays)*24*time.Hour, log
 	config.PublicURL, config.TrustedProxies, config.Video = c.PublicURL, c.TrustedProxies, c.settings(c.Listen)
 	config.Mail, config.SSO = c.mail(), c.sso()
-	config.Key, config.AdminToken, config.RobotToken = os.Getenv("TESTHAND_SERVER_KEY"), os.Getenv("TESTHAND_ADMIN_TOKEN"), os.Getenv("TESTHAND_ROBOT_TOKEN")
+	config.Key, config.AdminToken, config.RobotToken = os.Getenv("TESTHAND_SERVER_KEY"), os.Getenv("TESTHAND_ADMIN_TOKEN"), os.Getenv(robotTokenVariable)
 	config.Mailbox, config.MailboxDomain = c.Mailbox, c.MailboxDomain
 	if c.ResetPassword != "" {
 		return c.printRecoveryLink(ctx, config)

@@ -44,7 +44,7 @@ func (c serveCommand) startRobots(ctx context.Context, opened *server.Server, at
 	}
 	config.Token, config.Pool, config.Slots, config.Data = rand.Text(), run.DefaultPool, c.Slots, filepath.Join(c.Data, "robot")
 	config.Environ = append(config.Environ, environ...)
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	listener, err := net.Listen("tcp", anyLoopbackPort)
 	if err != nil {
 		return nil, err
 	}

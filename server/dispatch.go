@@ -11,9 +11,7 @@ import (
 	"testhand/server/queue"
 	"testhand/server/runs"
 	"testhand/server/schedule"
-	"testhand/server/store"
 	"testhand/server/tasks"
-	"testhand/shared/protocol"
 )
 
 // startDispatch starts what brings runs to robots.
@@ -30,9 +28,7 @@ func (s *Server) startDispatch(router *gin.Engine, config Config) (err error) {
 	s.background(s.Runs.Run)
 	s.background(s.Tasks.Run)
 	s.background(schedule.Scheduler{Store: s.Store, Runs: s.Runs, Auth: s.Auth, Log: config.Log}.Run)
-	s.Live, err = live.New(live.Config{Settings: config.Video, Log: config.Log, Send: func(robot string, message protocol.ToRobot) {
-		s.Runs.Send(store.Run{RobotID: robot}, message)
-	}})
+	s.Live, err = live.New(live.Config{Settings: config.Video, Log: config.Log, Send: s.Runs.Send})
 	if err != nil {
 		return err
 	}

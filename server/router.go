@@ -13,7 +13,7 @@ import (
 	"github.com/danielgtaylor/huma/v2"
 	"github.com/gin-gonic/gin"
 
-	"testhand/server/refusal"
+	"testhand/server/blob"
 	"testhand/web"
 )
 
@@ -65,9 +65,7 @@ func (s *Server) ready(ctx context.Context) error {
 	if s.Store.Ping(ctx) != nil {
 		return errors.New("the database does not answer")
 	}
-	if file, err := s.Blobs.Get(ctx, "absent"); err == nil {
-		file.Close()
-	} else if !refusal.IsNotFound(err) {
+	if _, err := blob.Has(ctx, s.Blobs, "absent"); err != nil {
 		return errors.New("the files cannot be reached")
 	}
 	return nil

@@ -31,8 +31,8 @@ type start struct {
 
 // startOf opens an address by its path where it can, so that the case follows baseUrl to other environments.
 func startOf(address string, parameters map[string]string) (s start, err error) {
-	s.base = testcase.Case{}.Values(parameters)[testcase.NameKey(testcase.BaseURL)]
-	if parts := testcase.Split(address); len(parts) > 0 && parts[0].Placeholder != nil && isBaseURL(parts[0].Placeholder.Name) {
+	s.base = testcase.BaseURLIn(parameters)
+	if parts := testcase.Split(address); len(parts) > 0 && parts[0].Placeholder != nil && testcase.IsBaseURL(parts[0].Placeholder.Name) {
 		address = strings.TrimPrefix(address, parts[0].Raw)
 	}
 	if strings.HasPrefix(address, "/") {
@@ -72,8 +72,6 @@ func CheckURL(address string) error {
 	}
 	return nil
 }
-
-func isBaseURL(name string) bool { return testcase.NameKey(name) == testcase.NameKey(testcase.BaseURL) }
 
 var (
 	wholeAddress = regexp.MustCompile(`https?://[^\s"'<>]*[^\s"'<>.,;:!?)]`)

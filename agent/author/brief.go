@@ -56,7 +56,7 @@ func (b *brief) outline(o task.Outline) {
 func caseText(c testcase.Case) string {
 	var parameters []string
 	for _, p := range testcase.Placeholders(strings.Join(stepTexts(c), "\n")) {
-		if !p.Credential && !generated(p) && !isBaseURL(p.Name) && !slices.Contains(parameters, p.Name) {
+		if !p.Credential && !generated(p) && !testcase.IsBaseURL(p.Name) && !slices.Contains(parameters, p.Name) {
 			parameters = append(parameters, p.Name)
 		}
 	}

@@ -142,7 +142,7 @@ func (b *build) begin(ctx context.Context) (err error) {
 		b.at.Steps = []task.Step{{Action: b.opening}}
 		err = b.replay(ctx)
 		if err == nil {
-			b.tellStep(b.opening, "")
+			b.show(task.AddedStep, b.opening, "")
 		}
 	} else {
 		b.tell(task.Replayed, "Playing the steps so far in a fresh browser", "")
@@ -237,11 +237,9 @@ func (b *build) tell(kind task.ActivityKind, text, detail string) {
 	b.config.OnActivity(b.activity(kind, text, detail))
 }
 
-func (b *build) tellStep(action, expected string) {
-	activity := b.activity(task.AddedStep, action, expected)
-	if action == "" {
-		activity = b.activity(task.AddedStep, "Check the result", expected)
-	}
+// show is tell, with the picture of the page.
+func (b *build) show(kind task.ActivityKind, text, detail string) {
+	activity := b.activity(kind, text, detail)
 	activity.Picture = b.picture
 	b.config.OnActivity(activity)
 }

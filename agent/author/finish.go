@@ -106,9 +106,7 @@ func (b *build) reportBug(ctx context.Context, summary string) error {
 	if at := slices.IndexFunc(again.Evidence, func(e run.Evidence) bool { return e.Verdict == run.Failed }); at >= 0 {
 		found.Expected, found.Observed = again.Evidence[at].Check, again.Evidence[at].Observed
 	}
-	activity := b.activity(task.FoundBug, found.Summary, again.Reason)
-	activity.Picture = b.picture
-	b.config.OnActivity(activity)
+	b.show(task.FoundBug, found.Summary, again.Reason)
 	b.result = task.Result{Ending: task.BugFound, Bug: found, Reason: fmt.Sprintf("Possible bug at step %d: %s", steps, found.Summary)}
 	b.handOver()
 	return nil

@@ -105,7 +105,7 @@ func (b *build) try(ctx context.Context, d draft) (bool, error) {
 	}
 	if len(b.at.Steps) > len(before) || b.last().Expected != before[len(before)-1].Expected {
 		b.idle = 0
-		b.tellStep(kept.Action, kept.Expected)
+		b.show(task.AddedStep, cmp.Or(kept.Action, "Check the result"), kept.Expected)
 		b.config.OnCheckpoint(b.checkpoint())
 	}
 	if b.failure != nil {

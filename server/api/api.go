@@ -77,3 +77,27 @@ func Mount(router *gin.Engine, config Config) *API {
 
 // Description returns the OpenAPI description.
 func (a *API) Description() *huma.OpenAPI { return a.huma.OpenAPI() }
+
+func (a *API) accessRoutes() {
+	a.sessionRoutes()
+	a.ssoRoutes()
+	a.userRoutes()
+	a.tokenRoutes()
+	a.siteRoutes()
+	a.projectRoutes()
+	a.memberRoutes()
+	a.credentialFolderRoutes()
+	a.credentialRoutes()
+}
+
+func (a *API) libraryRoutes() {
+	a.caseListRoutes()
+	a.caseRoutes()
+	a.attachmentRoutes()
+	a.readingRoutes()
+	a.importRoutes()
+	a.exportRoutes()
+	a.documentRoutes()
+	a.recipeRoutes()
+	a.overviewRoutes()
+}

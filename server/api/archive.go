@@ -161,7 +161,7 @@ func (a *API) checkArchive(ctx context.Context, project string, archive Archive)
 		maps.DeleteFunc(stored.Settings.Parameters, func(name, _ string) bool { return !testcase.SecretName(name) })
 		environment.Settings = run.Layered(run.Settings{Parameters: stored.Settings.Parameters}, environment.Settings)
 		environment.Settings.CredentialFolder = stored.Settings.CredentialFolder
-		if err := a.checkSettings(ctx, project, "settings", &environment.Settings); err != nil {
+		if err := a.checkSettings(ctx, project, &environment.Settings); err != nil {
 			if refused, ok := errors.AsType[*refusal.Error](err); ok {
 				return refusal.New(refused.Status, "", "The environment %q cannot be imported. %s", environment.Name, refused.Message)
 			}

@@ -6,14 +6,13 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"io"
-	"mime"
-	"path"
-	"time"
 
 	"github.com/danielgtaylor/huma/v2"
 
 	"testhand/server/auth"
 	"testhand/server/blob"
+	"testhand/server/refusal"
+	"testhand/server/store"
 )
 
 const maxAttachmentBytes = 25 << 20
@@ -53,30 +52,17 @@ func digestOf(content []byte) string {
 	return hex.EncodeToString(sum[:])
 }
 
-// taking lets a route's body be of a size, and gives it the time to arrive.
-func taking(size int64, operation huma.Operation) huma.Operation {
-	operation.MaxBodyBytes, operation.BodyReadTimeout = size, 5*time.Minute
-	return operation
-}
-
-// givingFile describes a route that answers with a download.
-func givingFile(operation huma.Operation) huma.Operation {
-	operation.Responses = map[string]*huma.Response{"200": {
-		Description: "The file.",
-		Content:     map[string]*huma.MediaType{"application/octet-stream": {Schema: &huma.Schema{Type: "string", Format: "binary"}}},
-	}}
-	return operation
-}
-
-// download answers with a file that a browser saves, and never shows.
-func (a *API) download(name string, write func(io.Writer) error) *huma.StreamResponse {
-	return &huma.StreamResponse{Body: func(ctx huma.Context) {
-		ctx.SetHeader("Content-Type", "application/octet-stream")
-		ctx.SetHeader("Content-Disposition", mime.FormatMediaType("attachment", map[string]string{"filename": path.Base(name)}))
-		ctx.SetHeader("Content-Security-Policy", "default-src 'none'; sandbox")
-		ctx.SetHeader("X-Content-Type-Options", "nosniff")
-		if err := write(ctx.BodyWriter()); err != nil && ctx.Context().Err() == nil {
-			a.Log.ErrorContext(ctx.Context(), "a download broke off", "error", err)
+func (a *API) checkAttachments(ctx context.Context, project string, c store.CaseContent) (err error) {
+	for name, digest := range c.Attachments {
+		stored := store.IsDigest(digest)
+		if stored {
+			if stored, err = blob.Has(ctx, a.Blobs, blob.AttachmentKey(project, digest)); err != nil {
+				return err
+			}
 		}
-	}}
+		if !stored {
+			return refusal.Invalid("attachments", "%.100q has not been uploaded to this project. Attach it again.", name)
+		}
+	}
+	return nil
 }

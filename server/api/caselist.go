@@ -38,12 +38,6 @@ type FolderMove struct {
 	To   string `json:"to" maxLength:"500" doc:"Its whole new path."`
 }
 
-// withBody is the input of a project's route that takes only a body.
-type withBody[T any] struct {
-	InProject
-	Body T
-}
-
 func (a *API) caseListRoutes() {
 	route(a, op(auth.Viewer, "GET /api/projects/{project}/cases", "List cases"), func(ctx context.Context, in *struct {
 		InProject

@@ -3,10 +3,8 @@ package api
 import (
 	"context"
 	"fmt"
-	"slices"
 
 	"testhand/server/auth"
-	"testhand/server/blob"
 	"testhand/server/refusal"
 	"testhand/server/store"
 	"testhand/shared/casefile"
@@ -24,11 +22,6 @@ type OfCase struct {
 type CaseUpdate struct {
 	store.CaseContent
 	Version int64 `json:"version" minimum:"1" doc:"The version that was edited. If there is a later one, the answer is 409."`
-}
-
-// EditedStep names the step of a run whose proposed edit is accepted.
-type EditedStep struct {
-	Step int `json:"step" minimum:"1" doc:"Its number, from 1."`
 }
 
 type ofVersion struct {
@@ -97,30 +90,6 @@ func (a *API) saveCase(ctx context.Context, project string, c store.Case, note s
 	return a.Store.SaveCase(ctx, project, auth.From(ctx).UserID, c, note)
 }
 
-func (a *API) checkAttachments(ctx context.Context, project string, c store.CaseContent) error {
-	for name, digest := range c.Attachments {
-		if stored, err := a.hasAttachment(ctx, project, digest); err != nil {
-			return err
-		} else if !stored {
-			return refusal.Invalid("attachments", "%.100q has not been uploaded to this project. Attach it again.", name)
-		}
-	}
-	return nil
-}
-
-func (a *API) hasAttachment(ctx context.Context, project, digest string) (bool, error) {
-	if !store.IsDigest(digest) {
-		return false, nil
-	}
-	file, err := a.Blobs.Get(ctx, blob.AttachmentKey(project, digest))
-	if refusal.IsNotFound(err) {
-		return false, nil
-	} else if err != nil {
-		return false, err
-	}
-	return true, file.Close()
-}
-
 // checkCredentials refuses cases that name a credential, themselves or in what they call, unless the caller may use the project's.
 func (a *API) checkCredentials(ctx context.Context, projectID, field string, cases []store.CaseContent) error {
 	project, err := a.Store.Project(ctx, projectID)
@@ -172,40 +141,4 @@ func (a *API) restoreCase(ctx context.Context, in *ofVersion) (store.Case, error
 	}
 	c.CaseContent = old.CaseContent
 	return a.saveCase(ctx, in.Project, c, fmt.Sprintf("Restored version %d", in.Version))
-}
-
-func (a *API) acceptEdit(ctx context.Context, project, runID string, step int) (c store.Case, err error) {
-	r, err := a.Store.Run(ctx, project, runID)
-	if err != nil {
-		return c, err
-	} else if r.CaseID == "" {
-		return c, refusal.Conflict("", "This run's case came from a file. Change the step there.")
-	}
-	result, err := a.Store.RunResult(ctx, runID)
-	if err != nil && !refusal.IsNotFound(err) {
-		return c, err
-	}
-	frozen, err := a.Store.RunCase(ctx, runID)
-	if err != nil {
-		return c, err
-	}
-	ran := frozen.Unpack().Steps
-	if step >= min(len(result.Steps), len(ran)) || result.Steps[step].ProposedEdit == "" {
-		return c, refusal.Invalid("step", "The run proposes no edit for step %d.", step+1)
-	}
-	if c, err = a.Store.Case(ctx, project, r.CaseID); err != nil {
-		return c, err
-	}
-	was, edit := ran[step], result.Steps[step].ProposedEdit
-	switch steps := c.Case.Steps; {
-	case len(was.Called) > 0:
-		return c, refusal.Conflict("step", "The edit is for the component that step %d calls. Change the step there.", step+1)
-	case c.Deleted || step >= len(steps) || steps[step].Action != was.Action || steps[step].Expected != was.Expected || steps[step].Data != was.Data:
-		return c, refusal.Conflict("step", "Step %d has changed since this run. Open the case, and edit it there.", step+1)
-	case !slices.Equal(testcase.Placeholders(edit), testcase.Placeholders(was.Action)):
-		// The edit holds the app's words, which must not come to name a credential.
-		return c, refusal.Conflict("step", "The edit would change the placeholders of step %d. Open the case, and edit it there.", step+1)
-	}
-	c.Case.Steps[step].Action = edit
-	return a.saveCase(ctx, project, c, fmt.Sprintf("Accepted the proposed edit of step %d", step+1))
 }

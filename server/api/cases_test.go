@@ -159,7 +159,7 @@ func TestListsShowOnlyWhatWasCommitted(t *testing.T) {
 		l.add(l.draft("First"))
 		l.equal("list", l.listed(""), "First ")
 		undone := l.server.Store.Tx(ctx, func(tx *store.Store) error {
-			_, err := tx.CreateCase(ctx, l.server.Project, l.UserID, l.draft("Undone"))
+			_, err := tx.SaveCase(ctx, l.server.Project, l.UserID, store.Case{CaseContent: l.draft("Undone")}, "Created")
 			l.ok(err)
 			ids, err := tx.CaseIDs(ctx, l.server.Project, store.CaseFilter{}, store.CaseOrder{})
 			l.ok(err)
@@ -169,7 +169,7 @@ func TestListsShowOnlyWhatWasCommitted(t *testing.T) {
 		other, err := store.Open(ctx, store.Config{Dir: config.Dir, URL: config.Database})
 		l.ok(err)
 		defer other.Close()
-		_, err = other.CreateCase(ctx, l.server.Project, l.UserID, l.draft("Another server's"))
+		_, err = other.SaveCase(ctx, l.server.Project, l.UserID, store.Case{CaseContent: l.draft("Another server's")}, "Created")
 		l.ok(err)
 		l.equal("list", l.listed(""), "First Another server's ")
 	})

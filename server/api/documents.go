@@ -31,7 +31,7 @@ func (a *API) documentRoutes() {
 	collection[store.Environment, *store.Environment]{
 		one: "an environment", many: "environments", writers: auth.Tester, in: (*store.Store).Environments, inUse: a.environmentInUse,
 		check: func(ctx context.Context, project string, e *store.Environment) error {
-			return a.checkSettings(ctx, project, "settings", &e.Settings)
+			return a.checkSettings(ctx, project, &e.Settings)
 		},
 	}.mount(a)
 	collection[store.Set, *store.Set]{

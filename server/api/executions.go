@@ -50,11 +50,8 @@ func (a *API) listExecutions(ctx context.Context, in *struct {
 	return a.Store.Executions(ctx, in.Project, in.State, in.Paging)
 }
 
-func (a *API) createExecution(ctx context.Context, in *struct {
-	InProject
-	Body runs.Order
-}) (store.Execution, error) {
-	if err := a.checkSettings(ctx, in.Project, "settings", &in.Body.Settings); err != nil {
+func (a *API) createExecution(ctx context.Context, in *withBody[runs.Order]) (store.Execution, error) {
+	if err := a.checkSettings(ctx, in.Project, &in.Body.Settings); err != nil {
 		return store.Execution{}, err
 	}
 	return a.Runs.Create(ctx, in.Project, in.Body, person(ctx))

@@ -13,18 +13,13 @@ import (
 	"testhand/shared/protocol"
 )
 
-type watchInput struct {
-	InProject
-	Run string `path:"run" maxLength:"64"`
-}
-
 func (a *API) liveRoutes() {
 	watch := op(auth.Viewer, "GET /api/projects/{project}/runs/{run}/live", "Watch a run")
 	watch.Middlewares = append(watch.Middlewares, a.viaRobotsServer)
 	socket(a, watch, a.watch)
 }
 
-func (a *API) watch(ctx context.Context, in *watchInput) (talk, error) {
+func (a *API) watch(ctx context.Context, in *InRun) (talk, error) {
 	watched, err := a.Store.Run(ctx, in.Project, in.Run)
 	if err != nil {
 		return nil, err
@@ -53,7 +48,7 @@ func (a *API) watch(ctx context.Context, in *watchInput) (talk, error) {
 	}, nil
 }
 
-func (a *API) standing(ctx context.Context, in *watchInput) (live.Standing, error) {
+func (a *API) standing(ctx context.Context, in *InRun) (live.Standing, error) {
 	watched, err := a.Store.Run(ctx, in.Project, in.Run)
 	if refusal.IsNotFound(err) {
 		return live.Standing{Finished: true}, nil

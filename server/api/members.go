@@ -32,10 +32,7 @@ func (a *API) memberRoutes() {
 	command(a, op(auth.ProjectAdmin, "DELETE /api/projects/{project}/members/{user}", "Remove a member"), a.removeMember)
 }
 
-func (a *API) addMember(ctx context.Context, in *struct {
-	InProject
-	Body newMember
-}) (out addedMember, err error) {
+func (a *API) addMember(ctx context.Context, in *withBody[newMember]) (out addedMember, err error) {
 	err = a.audited(ctx, func(tx *store.Store) (deed, error) {
 		user, link, err := findOrInvite(ctx, tx, in.Project, in.Body.Invitee)
 		if err != nil {

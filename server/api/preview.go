@@ -11,10 +11,7 @@ import (
 const maxSelectionBytes = 2 << 20
 
 func (a *API) previewRoutes() {
-	route(a, taking(maxOrderBytes, op(auth.Tester, "POST /api/projects/{project}/execution-preview", "Preview an execution")), func(ctx context.Context, in *struct {
-		InProject
-		Body runs.Order
-	}) (runs.Preview, error) {
+	route(a, taking(maxOrderBytes, op(auth.Tester, "POST /api/projects/{project}/execution-preview", "Preview an execution")), func(ctx context.Context, in *withBody[runs.Order]) (runs.Preview, error) {
 		return a.Runs.Preview(ctx, in.Project, in.Body)
 	})
 	route(a, taking(maxSelectionBytes, op(auth.Viewer, "POST /api/projects/{project}/selected-cases", "List the cases of a selection")), func(ctx context.Context, in *struct {

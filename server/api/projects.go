@@ -32,13 +32,10 @@ func (a *API) createProject(ctx context.Context, in *struct{ Body newProject }) 
 	return project, err
 }
 
-func (a *API) changeProject(ctx context.Context, in *struct {
-	InProject
-	Body store.Project
-}) (project store.Project, err error) {
+func (a *API) changeProject(ctx context.Context, in *withBody[store.Project]) (project store.Project, err error) {
 	in.Body.ID = in.Project
 	settings := &in.Body.Settings
-	if err := a.checkSettings(ctx, in.Project, "settings", settings); err != nil {
+	if err := a.checkSettings(ctx, in.Project, settings); err != nil {
 		return project, err
 	}
 	err = a.audited(ctx, func(tx *store.Store) (deed, error) {

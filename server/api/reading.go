@@ -43,8 +43,8 @@ func (a *API) readingRoutes() {
 
 func (a *API) readCase(ctx context.Context, in *withBody[CaseDraft]) (reading CaseReading, err error) {
 	c := in.Body.Case
-	if len(c.Steps)+len(c.Preconditions) > 2*casefile.MaxStepsInCase {
-		return reading, refusal.Invalid("case.steps", "A case may have up to %d steps.", casefile.MaxStepsInCase)
+	if err := checkDraftLength(c); err != nil {
+		return reading, err
 	}
 	project, err := a.Store.Project(ctx, in.Project)
 	if err != nil {
@@ -86,6 +86,14 @@ func (a *API) readCase(ctx context.Context, in *withBody[CaseDraft]) (reading Ca
 	}
 	reading.Placeholders = offers(c, environment, project.Settings)
 	return reading, nil
+}
+
+// checkDraftLength bounds a case that is not being saved, and so may still have the editor's blank rows.
+func checkDraftLength(c testcase.Case) error {
+	if len(c.Steps)+len(c.Preconditions) > 2*casefile.MaxStepsInCase {
+		return refusal.Invalid("case.steps", "A case may have up to %d steps.", casefile.MaxStepsInCase)
+	}
+	return nil
 }
 
 // settingsToReadWith returns an environment's settings or, if none is named, those of all together.

@@ -7,7 +7,6 @@ import (
 	"io"
 	"maps"
 	"slices"
-	"time"
 
 	"github.com/danielgtaylor/huma/v2"
 
@@ -38,17 +37,4 @@ func (a *API) executionReport(ctx context.Context, in *InExecution) (*huma.Strea
 		}
 		return out.Close()
 	}), nil
-}
-
-func (a *API) zipBlob(ctx context.Context, out *zip.Writer, name, key string) error {
-	file, err := a.Blobs.Get(ctx, key)
-	if err != nil {
-		return err
-	}
-	defer file.Close()
-	entry, err := out.CreateHeader(&zip.FileHeader{Name: name, Method: zip.Deflate, Modified: time.Now()})
-	if err == nil {
-		_, err = io.Copy(entry, file)
-	}
-	return err
 }

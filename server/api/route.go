@@ -6,6 +6,7 @@ import (
 	"net/http"
 	"strings"
 	"syscall"
+	"time"
 
 	"github.com/danielgtaylor/huma/v2"
 
@@ -82,4 +83,16 @@ func withoutValues(_ huma.Context, _ string, body any) (any, error) {
 		}
 	}
 	return body, nil
+}
+
+// taking lets a route's body be of a size, and gives it the time to arrive.
+func taking(size int64, operation huma.Operation) huma.Operation {
+	operation.MaxBodyBytes, operation.BodyReadTimeout = size, 5*time.Minute
+	return operation
+}
+
+// withBody is the input of a project's route that takes only a body.
+type withBody[T any] struct {
+	InProject
+	Body T
 }

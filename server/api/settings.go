@@ -18,20 +18,18 @@ const (
 )
 
 // checkSettings refuses a layer of settings that is ill formed or beyond the caller's rights, and conceals its
-// secret parameters. Field is where the request has it.
-//
-//nolint:unparam // Only the route knows where its request has them.
-func (a *API) checkSettings(ctx context.Context, project, field string, settings *run.Settings) error {
-	if err := checkParameters(field+".parameters", settings.Parameters); err != nil {
+// secret parameters.
+func (a *API) checkSettings(ctx context.Context, project string, settings *run.Settings) error {
+	if err := checkParameters("settings.parameters", settings.Parameters); err != nil {
 		return err
 	}
 	if bad, ok := errors.AsType[*run.SettingError](settings.Browser.Validate()); ok {
-		return refusal.Invalid(field+".browser."+bad.Field, "%s", bad.Problem)
+		return refusal.Invalid("settings.browser."+bad.Field, "%s", bad.Problem)
 	}
-	if err := a.checkModel(ctx, field+".model", settings.Model); err != nil {
+	if err := a.checkModel(ctx, "settings.model", settings.Model); err != nil {
 		return err
 	}
-	if err := a.checkFolder(ctx, project, field+".credential_folder", settings.CredentialFolder); err != nil {
+	if err := a.checkFolder(ctx, project, "settings.credential_folder", settings.CredentialFolder); err != nil {
 		return err
 	}
 	settings.Parameters = a.Store.Conceal(project, settings.Parameters)
@@ -49,7 +47,7 @@ func checkParameters(field string, parameters map[string]string) error {
 			return refusal.Invalid(field, "%q and %q are the same parameter. Keep one.", min(name, other), max(name, other))
 		case len(value) > maxParameterValue:
 			return refusal.Invalid(field+"."+name, "A parameter's value may have at most %d bytes.", maxParameterValue)
-		case key == testcase.NameKey(testcase.BaseURL) && value != "" && !isWebAddress(value):
+		case testcase.IsBaseURL(name) && value != "" && !isWebAddress(value):
 			return refusal.Invalid(field+"."+name, "Write the app's address like https://app.example.com.")
 		}
 		spelled[key] = name

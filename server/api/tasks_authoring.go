@@ -9,7 +9,6 @@ import (
 	"testhand/server/refusal"
 	"testhand/server/store"
 	"testhand/server/tasks"
-	"testhand/shared/casefile"
 	"testhand/shared/task"
 )
 
@@ -69,7 +68,7 @@ func (a *API) authoringRoutes() {
 }
 
 func (a *API) author(ctx context.Context, in *withBody[tasks.Prompt]) (t store.Task, err error) {
-	if err := a.checkSettings(ctx, in.Project, "settings", &in.Body.Settings); err != nil {
+	if err := a.checkSettings(ctx, in.Project, &in.Body.Settings); err != nil {
 		return t, err
 	}
 	credentials, err := a.credentialsFor(ctx, in.Project, in.Body.TaskSetup)
@@ -119,7 +118,7 @@ func (a *API) authoring(ctx context.Context, t store.Task, _ *InTask) (Authoring
 }
 
 func (a *API) editAuthoring(ctx context.Context, t store.Task, in *inTaskWith[tasks.Draft]) (Authoring, error) {
-	err := a.checkSettings(ctx, t.ProjectID, "settings", &in.Body.Settings)
+	err := a.checkSettings(ctx, t.ProjectID, &in.Body.Settings)
 	if err == nil {
 		err = a.Tasks.Edit(ctx, t, in.Body)
 	}
@@ -130,10 +129,10 @@ func (a *API) editAuthoring(ctx context.Context, t store.Task, in *inTaskWith[ta
 }
 
 func (a *API) record(ctx context.Context, in *withBody[tasks.Playback]) (store.Task, error) {
-	if c := in.Body.Case; len(c.Steps)+len(c.Preconditions) > 2*casefile.MaxStepsInCase {
-		return store.Task{}, refusal.Invalid("case.steps", "A case may have up to %d steps.", casefile.MaxStepsInCase)
+	if err := checkDraftLength(in.Body.Case); err != nil {
+		return store.Task{}, err
 	}
-	err := a.checkSettings(ctx, in.Project, "settings", &in.Body.Settings)
+	err := a.checkSettings(ctx, in.Project, &in.Body.Settings)
 	if err == nil {
 		err = a.checkAttachments(ctx, in.Project, in.Body.CaseContent)
 	}

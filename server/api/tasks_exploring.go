@@ -28,7 +28,7 @@ func (a *API) exploringRoutes() {
 }
 
 func (a *API) explore(ctx context.Context, in *withBody[tasks.Commission]) (t store.Task, err error) {
-	if err := a.checkSettings(ctx, in.Project, "settings", &in.Body.Settings); err != nil {
+	if err := a.checkSettings(ctx, in.Project, &in.Body.Settings); err != nil {
 		return t, err
 	}
 	if t, err = a.Tasks.Explore(ctx, in.Project, in.Body, person(ctx)); err != nil {

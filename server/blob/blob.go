@@ -4,6 +4,8 @@ package blob
 import (
 	"context"
 	"io"
+
+	"testhand/server/refusal"
 )
 
 // Content is a file's bytes, whose number is known.
@@ -23,6 +25,17 @@ type Store interface {
 	// Walk visits the key of every file.
 	Walk(ctx context.Context, visit func(key string) error) error
 	Close() error
+}
+
+// Has reports whether a store holds a file.
+func Has(ctx context.Context, s Store, key string) (bool, error) {
+	file, err := s.Get(ctx, key)
+	if refusal.IsNotFound(err) {
+		return false, nil
+	} else if err != nil {
+		return false, err
+	}
+	return true, file.Close()
 }
 
 // AttachmentKey is where a project's attachment is, by the SHA-256 of its content in hex.

@@ -49,6 +49,18 @@ func (c *Client) Follow(ctx context.Context, project, execution string, follower
 	}
 }
 
+// Execution reads an execution and then all its runs, so that if it has finished, so have they.
+func (c *Client) Execution(ctx context.Context, project, id string) (e store.Execution, all []store.Run, err error) {
+	path := project + "/executions/" + id
+	e, err = Call[store.Execution](ctx, c, http.MethodGet, path, nil)
+	for offset := 0; offset < e.Total && err == nil; offset += runsInPage {
+		var page store.Page[store.Run]
+		page, err = Call[store.Page[store.Run]](ctx, c, http.MethodGet, fmt.Sprintf("%s/runs?offset=%d&limit=%d", path, offset, runsInPage), nil)
+		all = append(all, page.Items...)
+	}
+	return e, all, err
+}
+
 type following struct {
 	*Client
 	Follower
@@ -120,15 +132,10 @@ func (f *following) listen(ctx context.Context, updates <-chan runs.Update) erro
 	}
 }
 
-// read takes the execution before its runs, so that if it has finished, so have they.
 func (f *following) read(ctx context.Context) (store.Execution, error) {
-	path := f.project + "/executions/" + f.id
-	e, err := Call[store.Execution](ctx, f.Client, http.MethodGet, path, nil)
-	for offset := 0; offset < e.Total && err == nil; offset += runsInPage {
-		var page store.Page[store.Run]
-		if page, err = Call[store.Page[store.Run]](ctx, f.Client, http.MethodGet, fmt.Sprintf("%s/runs?offset=%d&limit=%d", path, offset, runsInPage), nil); err == nil {
-			err = f.each(page.Items)
-		}
+	e, all, err := f.Execution(ctx, f.project, f.id)
+	if err == nil {
+		err = f.each(all)
 	}
 	if err == nil {
 		f.heard = time.Now()

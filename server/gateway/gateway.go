@@ -10,13 +10,13 @@ import (
 	"maps"
 	"net/http"
 	"slices"
-	"strings"
 	"sync"
 	"time"
 
 	"github.com/gin-gonic/gin"
 	"github.com/gorilla/websocket"
 
+	"testhand/server/auth"
 	"testhand/server/blob"
 	"testhand/server/refusal"
 	"testhand/server/runs"
@@ -101,7 +101,7 @@ func (g *Gateway) identify(request *http.Request) (who identity, err error) {
 	if version := request.Header.Get(protocol.VersionHeader); version != protocol.Version {
 		return who, refusal.New(http.StatusUpgradeRequired, "", "The server speaks protocol %s and the robot %.20q. Run the same release on both.", protocol.Version, version)
 	}
-	who.secret = strings.TrimPrefix(request.Header.Get("Authorization"), "Bearer ")
+	who.secret = auth.Bearer(request.Header)
 	if who.token, err = g.Tokens.Robot(request.Context(), who.secret); err != nil {
 		return who, err
 	}

@@ -21,7 +21,6 @@ import (
 
 const (
 	runsInReply        = 50
-	runsInPage         = 5000
 	maxScreenshotBytes = 4 << 20
 )
 
@@ -105,17 +104,13 @@ func (t tools) getExecution(ctx context.Context, in executionID) (shown shownExe
 	if _, err := t.api.Follow(waiting, t.project, id, client.Follower{Run: func(store.Run) error { return nil }}); err != nil && waiting.Err() == nil {
 		return shown, err
 	}
-	e, err := get[store.Execution](ctx, t, "/executions/"+id)
+	e, listed, err := t.api.Execution(ctx, t.project, id)
 	var unpassed, passed []shownRun
-	for offset := 0; offset < e.Total && err == nil; offset += runsInPage {
-		var page store.Page[store.Run]
-		page, err = get[store.Page[store.Run]](ctx, t, fmt.Sprintf("/executions/%s/runs?offset=%d&limit=%d", id, offset, runsInPage))
-		for _, r := range page.Items {
-			if r.Verdict == run.Passed {
-				passed = append(passed, showRun(r))
-			} else {
-				unpassed = append(unpassed, showRun(r))
-			}
+	for _, r := range listed {
+		if r.Verdict == run.Passed {
+			passed = append(passed, showRun(r))
+		} else {
+			unpassed = append(unpassed, showRun(r))
 		}
 	}
 	all := slices.Concat(unpassed, passed)

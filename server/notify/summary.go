@@ -9,6 +9,7 @@ import (
 	"testhand/server/refusal"
 	"testhand/server/store"
 	"testhand/shared/run"
+	"testhand/shared/testcase"
 )
 
 const (
@@ -50,11 +51,7 @@ type Case struct {
 	Reason  string      `json:"reason,omitempty"`
 }
 
-// identity goes by a data row's number, since its name shows its values.
-func (c Case) identity() [2]string {
-	row, _, _ := strings.Cut(c.DataRow, ":")
-	return [2]string{c.Key, row}
-}
+func (c Case) identity() [2]string { return [2]string{c.Key, testcase.RowKey(c.DataRow)} }
 
 func (l *List) add(c Case) {
 	if l.Total++; l.Total <= maxListed {

@@ -26,9 +26,9 @@ func (s *Service) Cancel(ctx context.Context, project, execution, only, person s
 	}
 	for _, r := range cancelled {
 		if r.State == store.Finished {
-			s.Send(r, protocol.ToRobot{Drop: new(r.Lease())})
+			s.Send(r.RobotID, protocol.ToRobot{Drop: new(r.Lease())})
 		} else {
-			s.Send(r, protocol.ToRobot{Cancel: new(r.Lease())})
+			s.Send(r.RobotID, protocol.ToRobot{Cancel: new(r.Lease())})
 		}
 	}
 	return e, nil

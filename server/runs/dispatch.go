@@ -5,7 +5,6 @@ import (
 	"time"
 
 	"testhand/server/queue"
-	"testhand/server/store"
 )
 
 const (
@@ -19,18 +18,18 @@ const (
 	pollEvery = 100 * time.Millisecond
 )
 
-func (s *Service) publish(ctx context.Context, e store.Execution, runs ...string) {
+func (s *Service) publish(ctx context.Context, pool string, urgent bool, runs ...string) {
 	if len(runs) == 0 {
 		return
 	}
 	ctx, cancel := context.WithTimeout(ctx, publishLimit)
 	defer cancel()
-	s.noteQueue(s.Queue.Publish(ctx, e.Pool, e.Total <= urgentRuns, runs...))
+	s.noteQueue(s.Queue.Publish(ctx, pool, urgent, runs...))
 }
 
 // Return puts runs that were received, and found no robot after all, back at the front of their pool's line.
 func (s *Service) Return(ctx context.Context, pool string, runs ...string) {
-	s.publish(ctx, store.Execution{Pool: pool}, runs...)
+	s.publish(ctx, pool, true, runs...)
 }
 
 func (s *Service) noteQueue(err error) {

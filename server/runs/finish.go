@@ -2,15 +2,10 @@ package runs
 
 import (
 	"context"
-	"regexp"
-	"slices"
 	"strings"
-	"unicode/utf8"
 
-	"testhand/server/refusal"
 	"testhand/server/store"
 	"testhand/shared/protocol"
-	"testhand/shared/report"
 	"testhand/shared/run"
 )
 
@@ -53,10 +48,13 @@ func (s *Service) finish(ctx context.Context, r store.Run, ending store.Ending, 
 	return err
 }
 
-func (s *Service) finishReported(ctx context.Context, r store.Run, f protocol.Finish) (err error) {
+func (s *Service) finishReported(ctx context.Context, r store.Run, f protocol.Finish) error {
+	if f.Result.Code == run.RobotBroke && f.Result.Verdict == run.Error && len(f.Result.AllSteps()) == 0 {
+		return s.finishBrokenOff(ctx, r, f.Result.Outcome, f.Result.DurationMS)
+	}
 	f.Result.Outcome = supported(f.Result, r.Steps)
-	ending := endingOf(f.Result)
-	if ending.Cost, err = s.cost(ctx, r, f.Result.Usage); err != nil {
+	ending, err := s.endingOf(ctx, r, f.Result)
+	if err != nil {
 		return err
 	}
 	return s.finish(ctx, r, ending, func(p *progress) error {
@@ -70,6 +68,21 @@ func (s *Service) finishReported(ctx context.Context, r store.Run, f protocol.Fi
 		}
 		return p.AddRunResult(ctx, r.ID, f.Result)
 	})
+}
+
+// finishBrokenOff ends a run that has only the steps that it reported on the way.
+func (s *Service) finishBrokenOff(ctx context.Context, r store.Run, outcome run.Outcome, durationMS int64) error {
+	sofar, err := s.resultSoFar(ctx, r)
+	if err != nil {
+		return err
+	}
+	sofar.Conclude()
+	sofar.Outcome, sofar.DurationMS = outcome, durationMS
+	ending, err := s.endingOf(ctx, r, sofar)
+	if err != nil {
+		return err
+	}
+	return s.finish(ctx, r, ending, nil)
 }
 
 func (p *progress) keepRecipes(ctx context.Context, r store.Run, f protocol.Finish) error {
@@ -90,88 +103,3 @@ func (p *progress) keepRecipes(ctx context.Context, r store.Run, f protocol.Fini
 	}
 	return p.ProposeRecipes(ctx, r.ProjectID, r.CaseKey, r.ID, f.Steps, f.Taught)
 }
-
-// supported returns a robot's outcome, unless that is no verdict, or a pass that its own trace does not bear out.
-func supported(result run.Run, steps int) run.Outcome {
-	claimed := result.Outcome
-	result.Conclude()
-	switch {
-	case claimed.Verdict == run.Passed && (result.Verdict != run.Passed || len(result.Steps) != steps):
-		return run.Outcome{Verdict: run.Error, Code: run.RobotBroke, Reason: "The robot reported a pass that its trace does not bear out."}
-	case !slices.Contains([]run.Verdict{run.Passed, run.Failed, run.Blocked, run.Error, run.Cancelled}, claimed.Verdict):
-		return run.Outcome{Verdict: run.Error, Code: run.RobotBroke, Reason: "The robot reported no verdict."}
-	}
-	return claimed
-}
-
-func endingOf(result run.Run) store.Ending {
-	ending := store.Ending{
-		Verdict: report.VerdictOf(&result), Code: result.Code, Reason: result.Reason, DurationMS: result.DurationMS,
-		Adapted: result.Adapted, Judged: result.Judged, Assisted: result.Assisted,
-		Spending: store.Spending{ModelCalls: result.ModelCalls, Tokens: int64(result.InputTokens + result.OutputTokens)},
-	}
-	ending.Cause = cause(ending, result.Source)
-	return ending
-}
-
-var (
-	pathOfURL = regexp.MustCompile(`(https?://[^/\s"]+)/([^\s"]*[^\s".,:])?`)
-	rowPrefix = regexp.MustCompile(`^(, row \d+)?: `)
-)
-
-// cause is a run's reason without what is particular to its case.
-func cause(e store.Ending, source string) string {
-	if e.Verdict == run.Passed || e.Verdict == run.Cancelled {
-		return ""
-	}
-	text := e.Reason
-	if file, _, _ := strings.Cut(source, ", row "); file != "" && len(text) > len(file) && strings.EqualFold(text[:len(file)], file) && rowPrefix.MatchString(text[len(file):]) {
-		text = rowPrefix.ReplaceAllString(text[len(file):], "")
-		first, size := utf8.DecodeRuneInString(text)
-		text = strings.ToUpper(string(first)) + text[size:]
-	}
-	if e.Code == run.AppUnreachable || e.Code == run.NotAllowed {
-		text = pathOfURL.ReplaceAllString(text, "$1")
-	}
-	return text
-}
-
-func (s *Service) cost(ctx context.Context, r store.Run, usage run.Usage) (float64, error) {
-	if usage.ModelCalls == 0 {
-		return 0, nil
-	}
-	execution, err := s.Store.Execution(ctx, r.ProjectID, r.ExecutionID)
-	if err != nil {
-		return 0, err
-	}
-	policy, err := s.Store.ModelPolicy(ctx)
-	model, _ := policy.Find(execution.Model)
-	return (model.InputPrice*float64(usage.InputTokens) + model.OutputPrice*float64(usage.OutputTokens)) / 1e6, err
-}
-
-// abandon deals with a run whose robot is gone: it goes back to the queue if it has not started, and else it ends.
-func (s *Service) abandon(ctx context.Context, r store.Run) error {
-	if r.State == store.Assigned {
-		return s.Requeue(ctx, r.RobotID, r.Lease())
-	}
-	sofar, err := s.resultSoFar(ctx, r)
-	if err != nil {
-		return err
-	}
-	for _, step := range sofar.AllSteps() {
-		sofar.Add(step.Usage)
-	}
-	sofar.Outcome = run.Outcome{Verdict: run.Error, Code: run.RobotLost, Reason: lostReason}
-	sofar.DurationMS = max(r.LeaseUntil-s.Lease.Milliseconds()-r.StartedAt, 0)
-	ending := endingOf(sofar)
-	if ending.Cost, err = s.cost(ctx, r, sofar.Usage); err != nil {
-		return err
-	}
-	if err = s.finish(ctx, r, ending, nil); refusal.IsNotFound(err) {
-		return nil
-	}
-	s.Send(r, protocol.ToRobot{Drop: new(r.Lease())})
-	return err
-}
-
-const lostReason = "The robot was lost during the run, so the effect of its last step is unknown. Look at the app's data before you run the case again."

@@ -78,9 +78,9 @@ func (h hub) Attach(robot string, deliver func(protocol.ToRobot)) (detach func()
 	}
 }
 
-// Send passes a message to the robot of a run. It is lost if that robot is not connected.
-func (h hub) Send(r store.Run, message protocol.ToRobot) {
-	if n := (news{Robot: r.RobotID, Message: &message}); r.RobotID != "" && !h.deliver(n) {
+// Send passes a message to a robot. It is lost if that robot is not connected.
+func (h hub) Send(robot string, message protocol.ToRobot) {
+	if n := (news{Robot: robot, Message: &message}); robot != "" && !h.deliver(n) {
 		h.forward(n)
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"testhand/server/refusal"
 	"testhand/server/store"
 	"testhand/shared/protocol"
+	"testhand/shared/run"
 )
 
 // transition stores one change of a run's state, and announces it.
@@ -74,4 +75,20 @@ func (s *Service) Renew(ctx context.Context, robot store.Robot, beat protocol.He
 		return tx.TouchRobot(ctx, robot)
 	})
 	return renewal, err
+}
+
+const lostReason = "The robot was lost during the run, so the effect of its last step is unknown. Look at the app's data before you run the case again."
+
+// abandon deals with a run whose robot is gone: it goes back to the queue if it has not started, and else it ends.
+func (s *Service) abandon(ctx context.Context, r store.Run) error {
+	if r.State == store.Assigned {
+		return s.Requeue(ctx, r.RobotID, r.Lease())
+	}
+	lastHeard := r.LeaseUntil - s.Lease.Milliseconds()
+	err := s.finishBrokenOff(ctx, r, run.Outcome{Verdict: run.Error, Code: run.RobotLost, Reason: lostReason}, max(lastHeard-r.StartedAt, 0))
+	if refusal.IsNotFound(err) {
+		return nil
+	}
+	s.Send(r.RobotID, protocol.ToRobot{Drop: new(r.Lease())})
+	return err
 }

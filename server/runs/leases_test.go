@@ -286,3 +286,16 @@ func TestACancelAndAHeartbeatDoNotDeadlock(t *testing.T) {
 	})
 	expect(t, errors.Join(err, <-cancelled), nil)
 }
+
+func TestARunThatBreaksOffKeepsTheStepsThatEnded(t *testing.T) {
+	s := servertest.Start(t)
+	steps := []testcase.Step{{Action: "Open the app"}, {Action: `Click "Buy"`}, {Expected: `"Thanks" is shown`}}
+	e := s.Admin.Execute(runs.Order{Selection: &store.Selection{Cases: []string{s.Case(store.CaseContent{Case: testcase.Case{Title: "Buy", Steps: steps}})}}})
+	robot := s.Robot(1)
+	job := robot.Start()
+	robot.Report(job.Lease, protocol.Event{Step: &protocol.StepEvent{Trace: servertest.Result(job, run.Passed).Steps[0]}})
+	robot.Report(job.Lease, protocol.Event{Finish: &protocol.Finish{Result: run.Run{Outcome: run.Outcome{Verdict: run.Error, Code: run.RobotBroke}}}})
+	result := s.Admin.Trace(s.Admin.Runs(e)[0].ID).Result
+	expect(t, result.Code, run.RobotBroke)
+	expect(t, result.Steps[0].Verdict+" "+result.Steps[1].Verdict+" "+result.Steps[2].Verdict, "passed error skipped")
+}

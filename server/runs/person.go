@@ -75,7 +75,11 @@ func (s *Service) Conclude(ctx context.Context, r store.Run) error {
 	case result.Verdict == run.Passed && open >= 0:
 		return refusal.Conflict("", "Step %d is not marked. Mark every step, or the one that stopped the run.", open+1)
 	}
-	return s.finish(ctx, r, endingOf(result), func(p *progress) error {
+	ending, err := s.endingOf(ctx, r, result)
+	if err != nil {
+		return err
+	}
+	return s.finish(ctx, r, ending, func(p *progress) error {
 		// Finishing is the run's only change since its marks were read.
 		if now, err := p.Run(ctx, r.ProjectID, r.ID); err != nil || now.Revision == r.Revision+1 {
 			return err

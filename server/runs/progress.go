@@ -60,7 +60,7 @@ func (p *progress) conclude(ctx context.Context) error {
 }
 
 func (s *Service) spread(ctx context.Context, p progress) {
-	s.publish(ctx, p.execution, p.released...)
+	s.publish(ctx, p.execution.Pool, p.execution.Total <= urgentRuns, p.released...)
 	if len(p.changed) > 0 || p.reload {
 		s.announce(p.execution.ProjectID, Update{ExecutionID: p.execution.ID, Execution: &p.execution, Runs: p.changed, Reload: p.reload})
 	}

@@ -26,8 +26,7 @@ func (s *Service) joinRecording(ctx context.Context, r store.Run, verdict run.Ve
 		return false
 	}
 	// An earlier try at ending the run may have joined the pieces, and deleted them.
-	if joined, err := s.Blobs.Get(ctx, blob.RunKey(r.ProjectID, r.ID, RecordingName)); err == nil {
-		joined.Close()
+	if joined, _ := blob.Has(ctx, s.Blobs, blob.RunKey(r.ProjectID, r.ID, RecordingName)); joined {
 		return true
 	}
 	plan, err := s.Store.Plan(ctx, r.ExecutionID)

@@ -52,15 +52,11 @@ func (s *Service) Results(ctx context.Context, e store.Execution) (Results, erro
 		case r.SecondTry && r.Verdict == run.Passed:
 			result.Reason = "Flaky: it failed, then passed its second try."
 		}
-		for _, steps := range [][]run.Step{result.Preconditions, result.Steps} {
-			for j := range steps {
-				if shot := &steps[j].Screenshot; *shot != "" {
-					name := path.Base(*shot)
-					if *shot = ""; screenshotName.MatchString(name) {
-						*shot = fmt.Sprintf("screenshots/%d-%s", i+1, name)
-						results.Pictures[*shot] = blob.RunKey(r.ProjectID, r.ID, name)
-					}
-				}
+		for step := range result.EachStep {
+			name := path.Base(step.Screenshot)
+			if step.Screenshot = ""; screenshotName.MatchString(name) {
+				step.Screenshot = fmt.Sprintf("screenshots/%d-%s", i+1, name)
+				results.Pictures[step.Screenshot] = blob.RunKey(r.ProjectID, r.ID, name)
 			}
 		}
 		results.Add(result.Usage)

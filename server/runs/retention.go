@@ -5,7 +5,6 @@ import (
 	"time"
 
 	"testhand/server/blob"
-	"testhand/shared/run"
 )
 
 // retain removes old screenshots and recordings until ctx ends. Several servers may do so at once.
@@ -44,10 +43,8 @@ func (s *Service) forgetRemovedFiles(ctx context.Context, t *Trace) error {
 		return err
 	}
 	t.Result.Recording, t.Run.Recorded = "", false
-	for _, steps := range [][]run.Step{t.Result.Preconditions, t.Result.Steps} {
-		for i := range steps {
-			steps[i].Screenshot, steps[i].Marks = "", nil
-		}
+	for step := range t.Result.EachStep {
+		step.Screenshot, step.Marks = "", nil
 	}
 	return nil
 }

@@ -3,7 +3,6 @@ package runs
 import (
 	"context"
 	"slices"
-	"strings"
 
 	"testhand/server/refusal"
 	"testhand/server/store"
@@ -48,8 +47,7 @@ func (s *Service) settingsAgain(ctx context.Context, d *draft, earlier store.Exe
 }
 
 func (s *Service) addAgain(ctx context.Context, d *draft, runs []store.Run) error {
-	// A row's name shows its values, which may have been mended, so its number stands for it.
-	rowOf := func(caseID, name string) string { number, _, _ := strings.Cut(name, ":"); return caseID + "/" + number }
+	rowOf := func(caseID, dataRow string) string { return caseID + "/" + testcase.RowKey(dataRow) }
 	var stored []string
 	byRow := map[string]store.Run{}
 	for _, r := range runs {

@@ -82,30 +82,14 @@ func (s *Service) Prepare(ctx context.Context, t store.TaskSummary, stretch Stre
 
 // Launch queues a stretch. Note is given the run's ID, in the same transaction.
 func (s *Service) Launch(ctx context.Context, prepared Prepared, note func(tx *store.Store, run string) error) error {
-	d, r := prepared.draft, &prepared.draft.runs[0]
-	d.ID, d.State, d.CreatedAt, d.StartedAt, d.Total = store.NewID(), store.Running, store.Now(), store.Now(), 1
-	r.ExecutionID, r.CreatedAt, r.State = d.ID, d.CreatedAt, store.Queued
-	var p progress
-	err := s.Store.Tx(ctx, func(tx *store.Store) error {
-		p = progress{Store: tx, execution: d.Execution}
-		err := tx.AddExecution(ctx, &p.execution, d.plan)
-		if err == nil {
-			err = tx.AddRuns(ctx, d.runs)
-		}
-		if err == nil {
-			err = note(tx, r.ID)
-		}
-		if err == nil {
-			err = p.releaseRun(ctx, r.Run)
-		}
-		if err != nil {
+	d := prepared.draft
+	d.with = func(p *progress) error {
+		if err := note(p.Store, d.runs[0].ID); err != nil {
 			return err
 		}
-		return p.conclude(ctx)
-	})
-	if err == nil {
-		s.spread(context.WithoutCancel(ctx), p)
+		return p.releaseRun(ctx, d.runs[0].Run)
 	}
+	_, err := s.save(ctx, d, false)
 	return err
 }
 
@@ -136,15 +120,15 @@ func (s *Service) taskReported(ctx context.Context, r store.Run, e protocol.Even
 }
 
 // finishStretch takes no verdict from the robot: a stretch has passed if it ended by itself.
-func (s *Service) finishStretch(ctx context.Context, r store.Run, f protocol.Finish) (err error) {
-	ending := endingOf(f.Result)
+func (s *Service) finishStretch(ctx context.Context, r store.Run, f protocol.Finish) error {
+	ending, err := s.endingOf(ctx, r, f.Result)
+	if err != nil {
+		return err
+	}
 	if ending.Verdict = run.Error; f.Task != nil {
 		ending.Verdict = run.Passed
 	} else if r.Cancelling {
 		ending.Verdict = run.Cancelled
-	}
-	if ending.Cost, err = s.cost(ctx, r, f.Result.Usage); err != nil {
-		return err
 	}
 	return s.finish(ctx, r, ending, func(p *progress) error {
 		p.stretch = f.Task

@@ -75,16 +75,14 @@ func (s *Service) resultSoFar(ctx context.Context, r store.Run) (run.Run, error)
 			steps[n-1] = e.Step.Trace
 		}
 	}
-	open := r.Code == run.RobotLost
-	for _, steps := range [][]run.Step{result.Preconditions, result.Steps} {
-		for i := range steps {
-			switch {
-			case steps[i].Verdict != "" || r.State != store.Finished:
-			case open:
-				steps[i].Outcome, open = run.Outcome{Verdict: run.Error, Code: run.RobotLost, Reason: "The robot was lost, so this step's effect is unknown."}, false
-			default:
-				steps[i].Verdict = run.Skipped
-			}
+	what, open := map[run.Code]string{run.RobotLost: "The robot was lost", run.RobotBroke: "Testhand broke"}[r.Code]
+	for step := range result.EachStep {
+		switch {
+		case step.Verdict != "" || r.State != store.Finished:
+		case open:
+			step.Outcome, open = run.Outcome{Verdict: run.Error, Code: r.Code, Reason: what + ", so this step's effect is unknown."}, false
+		default:
+			step.Verdict = run.Skipped
 		}
 	}
 	return result, err

@@ -33,7 +33,7 @@ func (s *Server) Case(content store.CaseContent) string {
 	if content.Case.Steps == nil {
 		content.Case.Steps = []testcase.Step{{Action: "Open the app"}, {Action: `Click "Buy"`, Expected: `"Thanks" is shown`}}
 	}
-	stored, err := s.Store.CreateCase(s.t.Context(), s.Project, s.Admin.UserID, content)
+	stored, err := s.Store.SaveCase(s.t.Context(), s.Project, s.Admin.UserID, store.Case{CaseContent: content}, "Created")
 	must(s.t, err)
 	return stored.ID
 }

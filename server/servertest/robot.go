@@ -127,10 +127,8 @@ func Result(job protocol.Job, verdict run.Verdict) run.Run {
 	if verdict != run.Passed {
 		outcome.Reason = "It was " + string(verdict) + "."
 	}
-	for _, steps := range [][]run.Step{result.Preconditions, result.Steps} {
-		for i := range steps {
-			steps[i].Outcome, steps[i].Evidence = outcome, []run.Evidence{{Check: steps[i].Expected, Verdict: verdict}}
-		}
+	for step := range result.EachStep {
+		step.Outcome, step.Evidence = outcome, []run.Evidence{{Check: step.Expected, Verdict: verdict}}
 	}
 	result.Outcome, result.Started = outcome, time.Now()
 	return result

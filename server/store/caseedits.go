@@ -9,11 +9,6 @@ import (
 	"testhand/server/refusal"
 )
 
-// CreateCase adds a case at the end of the project.
-func (s *Store) CreateCase(ctx context.Context, project, user string, content CaseContent) (Case, error) {
-	return s.SaveCase(ctx, project, user, Case{CaseContent: content}, "Created")
-}
-
 // SaveCase makes a new version of a case, if the stored one is still of its Version and differs. That brings a deleted
 // one back. A case with no ID is added. The note goes into its history.
 func (s *Store) SaveCase(ctx context.Context, project, user string, c Case, note string) (Case, error) {

@@ -13,8 +13,6 @@ import (
 const (
 	maxCases  = 100_000
 	keyPrefix = "TC-"
-	// rowsInInsert is a size that is quick on both databases.
-	rowsInInsert = 25
 )
 
 // caseWriter changes a project's cases, while nobody else can.
@@ -85,15 +83,6 @@ func (w caseWriter) save(ctx context.Context, note string, changes ...change) ([
 		err = w.checkCalls(ctx, changes)
 	}
 	return saved, err
-}
-
-func (s *Store) insert(ctx context.Context, into string, rows []any, tail string) error {
-	for some := range slices.Chunk(rows, rowsInInsert) {
-		if err := s.do(ctx, "INSERT INTO "+into+" VALUES (?)"+strings.Repeat(", (?)", len(some)-1)+" "+tail, some...); err != nil {
-			return err
-		}
-	}
-	return nil
 }
 
 func (w caseWriter) checkCount(ctx context.Context, changes []change) error {

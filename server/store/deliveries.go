@@ -1,10 +1,6 @@
 package store
 
-import (
-	"context"
-
-	"testhand/shared/run"
-)
+import "context"
 
 // DeliveryState is how far a delivery has come.
 type DeliveryState string
@@ -68,31 +64,4 @@ func (s *Store) CountDeliveries(ctx context.Context, project, event string, sinc
 // ForgetDeliveries deletes the deliveries from before a time.
 func (s *Store) ForgetDeliveries(ctx context.Context, before int64) error {
 	return s.do(ctx, `DELETE FROM deliveries WHERE created_at < ?`, before)
-}
-
-// RunOutcome is the little of a run that a summary needs.
-type RunOutcome struct {
-	ID        string      `db:"id"`
-	CaseKey   string      `db:"case_key"`
-	Title     string      `db:"title"`
-	DataRow   string      `db:"data_row"`
-	RetryOf   string      `db:"retry_of"`
-	SecondTry bool        `db:"second_try"`
-	Verdict   run.Verdict `db:"verdict"`
-	Reason    string      `db:"reason"`
-}
-
-// RunOutcomes lists those of an execution, in its order.
-func (s *Store) RunOutcomes(ctx context.Context, execution string) ([]RunOutcome, error) {
-	return all[RunOutcome](ctx, s, `SELECT id, case_key, title, data_row, retry_of, second_try, verdict, reason FROM runs WHERE execution_id = ? ORDER BY position`, execution)
-}
-
-// PreviousExecution returns what an execution is compared with: the one whose failures it repeats, or else the last
-// whole one of its set in its environment.
-func (s *Store) PreviousExecution(ctx context.Context, e Execution) (Execution, error) {
-	if e.RetryOf != "" {
-		return s.Execution(ctx, e.ProjectID, e.RetryOf)
-	}
-	return one[Execution](ctx, s, "execution", `SELECT * FROM executions WHERE project_id = ? AND number < ? AND set_id = ? AND set_id <> '' AND environment = ?
-		AND state = 'finished' AND retry_of = '' AND cancelled < total ORDER BY number DESC LIMIT 1`, e.ProjectID, e.Number, e.SetID, e.Environment)
 }

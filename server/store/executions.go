@@ -138,3 +138,13 @@ func (s *Store) ExecutionsWithRoom(ctx context.Context) ([]Execution, error) {
 	return all[Execution](ctx, s, `SELECT * FROM executions e WHERE state = 'running' AND released < parallel AND EXISTS
 		(SELECT 1 FROM runs WHERE execution_id = e.id AND `+awaitsTurn+`) ORDER BY total, created_at`)
 }
+
+// PreviousExecution returns what an execution is compared with: the one whose failures it repeats, or else the last
+// whole one of its set in its environment.
+func (s *Store) PreviousExecution(ctx context.Context, e Execution) (Execution, error) {
+	if e.RetryOf != "" {
+		return s.Execution(ctx, e.ProjectID, e.RetryOf)
+	}
+	return one[Execution](ctx, s, "execution", `SELECT * FROM executions WHERE project_id = ? AND number < ? AND set_id = ? AND set_id <> '' AND environment = ?
+		AND state = 'finished' AND retry_of = '' AND cancelled < total ORDER BY number DESC LIMIT 1`, e.ProjectID, e.Number, e.SetID, e.Environment)
+}

@@ -2,7 +2,6 @@ package store
 
 import (
 	"context"
-	"encoding/json"
 	"slices"
 	"strings"
 
@@ -177,30 +176,19 @@ func (s *Store) AddRunResult(ctx context.Context, id string, result run.Run) err
 	return s.do(ctx, `INSERT INTO run_results (run_id, doc) VALUES (?, ?)`, id, asJSON(result))
 }
 
-// EventKind is a sort of event that is stored.
-type EventKind string
-
-// The kinds.
-const (
-	StepEvent  EventKind = "step"
-	LogEvent   EventKind = "log"
-	VideoEvent EventKind = "video"
-	PauseEvent EventKind = "pause"
-	TaskEvent  EventKind = "task"
-)
-
-// AddRunEvent stores an event, and reports whether it is new.
-func (s *Store) AddRunEvent(ctx context.Context, kind EventKind, e protocol.Event) (bool, error) {
-	doc, err := json.Marshal(e)
-	if err != nil {
-		return false, err
-	}
-	added, err := s.exec(ctx, `INSERT INTO run_events (run_id, epoch, number, kind, doc) VALUES (?, ?, ?, ?, ?) ON CONFLICT DO NOTHING`,
-		e.Run, e.Epoch, e.Number, kind, string(doc))
-	return added > 0, err
+// RunOutcome is the little of a run that a summary needs.
+type RunOutcome struct {
+	ID        string      `db:"id"`
+	CaseKey   string      `db:"case_key"`
+	Title     string      `db:"title"`
+	DataRow   string      `db:"data_row"`
+	RetryOf   string      `db:"retry_of"`
+	SecondTry bool        `db:"second_try"`
+	Verdict   run.Verdict `db:"verdict"`
+	Reason    string      `db:"reason"`
 }
 
-// RunEvents lists a run's events of one kind, in order.
-func (s *Store) RunEvents(ctx context.Context, id string, kind EventKind) ([]protocol.Event, error) {
-	return documents[protocol.Event](ctx, s, `SELECT doc FROM run_events WHERE run_id = ? AND kind = ? ORDER BY epoch, number`, id, kind)
+// RunOutcomes lists those of an execution, in its order.
+func (s *Store) RunOutcomes(ctx context.Context, execution string) ([]RunOutcome, error) {
+	return all[RunOutcome](ctx, s, `SELECT id, case_key, title, data_row, retry_of, second_try, verdict, reason FROM runs WHERE execution_id = ? ORDER BY position`, execution)
 }

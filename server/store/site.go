@@ -50,16 +50,6 @@ func (s *Store) SetModelPolicy(ctx context.Context, policy ModelPolicy) error {
 	return s.do(ctx, `UPDATE site SET doc = ? WHERE name = 'model-policy'`, asJSON(policy))
 }
 
-// Alone is Tx for work that reads before it writes, and that no WHERE clause can guard: no two run at once, on any server.
-func (s *Store) Alone(ctx context.Context, work func(*Store) error) error {
-	return s.Tx(ctx, func(tx *Store) error {
-		if err := tx.do(ctx, `UPDATE site SET doc = doc WHERE name = 'lock'`); err != nil {
-			return err
-		}
-		return work(tx)
-	})
-}
-
 // FirstStart reports true once in a database's life.
 func (s *Store) FirstStart(ctx context.Context) (bool, error) {
 	added, err := s.exec(ctx, `INSERT INTO site (name, doc) VALUES ('started', '') ON CONFLICT DO NOTHING`)

@@ -30,7 +30,7 @@ func (s building) prepare(ctx context.Context, t store.Task, state json.RawMessa
 	if len(a.Outline.Goals) == 0 || slices.ContainsFunc(a.Outline.Goals, func(g task.Goal) bool { return strings.TrimSpace(g.Title) == "" }) {
 		return stretch, nil, refusal.Invalid("outline.tasks", "The outline needs at least one task, and each needs a title.")
 	}
-	if addressOf(settings) == "" && !strings.Contains(a.Info.URL, "://") {
+	if testcase.BaseURLIn(settings.Parameters) == "" && !strings.Contains(a.Info.URL, "://") {
 		return stretch, nil, refusal.Invalid("info.url", "Say where the app is: choose an environment that has its address, or give a whole URL.")
 	}
 	var suggested []string

@@ -61,18 +61,9 @@ func (s *Service) describe(ctx context.Context, project string, a Authoring, set
 	}
 	environments, err := s.Store.Environments().List(ctx, project)
 	for _, e := range environments {
-		p.Environments = append(p.Environments, task.Environment{Name: e.Name, URL: withoutUser(addressOf(e.Settings)), Credential: e.Settings.Credential})
+		p.Environments = append(p.Environments, task.Environment{Name: e.Name, URL: withoutUser(testcase.BaseURLIn(e.Settings.Parameters)), Credential: e.Settings.Credential})
 	}
 	return p, err
-}
-
-func addressOf(settings run.Settings) string {
-	for name, value := range settings.Parameters {
-		if testcase.NameKey(name) == testcase.NameKey(testcase.BaseURL) {
-			return value
-		}
-	}
-	return ""
 }
 
 // withoutUser drops what may be a secret from an address.

@@ -26,7 +26,7 @@ func (s *Service) Pause(ctx context.Context, t store.Task, by runs.Person) (stor
 }
 
 func (s *Service) halt(ctx context.Context, which store.TaskSummary, status store.TaskStatus, reason string, gently bool) (store.Task, error) {
-	t, err := s.change(ctx, which.ProjectID, which.ID, func(_ *store.Store, t *store.Task) error {
+	return s.steer(ctx, which, func(_ *store.Store, t *store.Task) error {
 		switch {
 		case t.Status == store.TaskWorking:
 			if t.Halt != store.TaskStopped {
@@ -42,6 +42,11 @@ func (s *Service) halt(ctx context.Context, which store.TaskSummary, status stor
 		}
 		return nil
 	})
+}
+
+// steer changes a task, passes that on to its stretch, and returns it as people see it.
+func (s *Service) steer(ctx context.Context, which store.TaskSummary, edit func(*store.Store, *store.Task) error) (store.Task, error) {
+	t, err := s.change(ctx, which.ProjectID, which.ID, edit)
 	if err == nil {
 		err = s.enforce(ctx, t)
 	}
@@ -62,7 +67,7 @@ func (s *Service) enforce(ctx context.Context, t store.Task) error {
 	case t.Halt != "" && (r.StartedAt == 0 || t.Deadline <= store.Now()):
 		_, err = s.Runs.Cancel(ctx, t.ProjectID, r.ExecutionID, "", "Testhand")
 	case t.Halt != "" || len(t.Questions) > 0:
-		s.Runs.Send(r, protocol.ToRobot{Orders: &protocol.Orders{Run: r.ID, Orders: ordersOf(t)}})
+		s.Runs.Send(r.RobotID, protocol.ToRobot{Orders: &protocol.Orders{Run: r.ID, Orders: ordersOf(t)}})
 	}
 	return err
 }
@@ -107,19 +112,12 @@ func (s *Service) Answer(ctx context.Context, t store.Task, number int, answer t
 			return t, err
 		}
 	}
-	t, err := s.change(ctx, t.ProjectID, t.ID, func(tx *store.Store, t *store.Task) error {
+	return s.steer(ctx, t.TaskSummary, func(tx *store.Store, t *store.Task) error {
 		if t.Status == store.TaskNeedsInput {
 			return errChanged()
 		}
 		return note(tx, t)
 	})
-	if err == nil {
-		err = s.enforce(ctx, t)
-	}
-	if err != nil {
-		return t, err
-	}
-	return s.Get(ctx, t.ProjectID, t.ID)
 }
 
 // Delete removes a task that is not at work, with its history. The cases that were saved from it stay.

@@ -189,7 +189,7 @@ type LogLine struct {
 	Text string `json:"text"`
 }
 
-// Finish is a run's result.
+// Finish is a run's result. That of a run which broke off has the code RobotBroke and no steps: its events stand for them.
 type Finish struct {
 	Result  run.Run `json:"result"`
 	Browser string  `json:"browser,omitempty"`

@@ -45,6 +45,17 @@ type Run struct {
 // AllSteps lists the preconditions and then the steps.
 func (r *Run) AllSteps() []Step { return slices.Concat(r.Preconditions, r.Steps) }
 
+// EachStep yields the same as AllSteps, to be changed in place.
+func (r *Run) EachStep(yield func(*Step) bool) {
+	for _, steps := range [][]Step{r.Preconditions, r.Steps} {
+		for i := range steps {
+			if !yield(&steps[i]) {
+				return
+			}
+		}
+	}
+}
+
 // Usage is what was asked of a model.
 type Usage struct {
 	ModelCalls   int `json:"model_calls"`

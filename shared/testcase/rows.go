@@ -75,6 +75,12 @@ func (t DataTable) rowName(row int) string {
 	return fmt.Sprintf("row %d: %s", row+1, strings.Join(shown, ", "))
 }
 
+// RowKey is the part of a DataRow that stays when the row's values are changed: "row 2".
+func RowKey(dataRow string) string {
+	key, _, _ := strings.Cut(dataRow, ":")
+	return key
+}
+
 // repeatsSecret catches a password that also stands in a column such as "Confirm".
 func (t DataTable) repeatsSecret(row int, value string) bool {
 	for j, column := range t.Columns {

@@ -8,6 +8,14 @@ import (
 // BaseURL is the parameter that relative paths and "open the app" use.
 const BaseURL = "baseUrl"
 
+// IsBaseURL reports whether a name is BaseURL, in any spelling.
+func IsBaseURL(name string) bool { return NameKey(name) == NameKey(BaseURL) }
+
+// BaseURLIn returns the value of BaseURL among some parameters, if they have it.
+func BaseURLIn(parameters map[string]string) string {
+	return Case{}.Values(parameters)[NameKey(BaseURL)]
+}
+
 // NameKey reduces a parameter's name to what counts: "Base URL" and "base_url" are both baseUrl.
 func NameKey(name string) string {
 	return strings.Map(func(r rune) rune {
