@@ -4,6 +4,7 @@ import (
 	"archive/zip"
 	"bytes"
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -105,5 +106,19 @@ func TestSharedStepsThatCannotBeFound(t *testing.T) {
 	file := parse(t, "a.csv", "TCID,Test Summary,Action,Result,Call Test\n1,Loop,,,1\n2,Missing,,,X-9\n")
 	if len(file.Problems) != 2 || file.Cases[1].Steps[0].Action != "Carry out the steps of X-9" {
 		t.Errorf("got:\n%s", outline(file))
+	}
+}
+
+func TestCSVRowsAreThoseOfASpreadsheet(t *testing.T) {
+	const rows = "A1,First,\"Open\nit\",\"One\nTwo\"\n\n,,Click \"Go\",\"Three\nFour\"\n,,Save,\n"
+	for _, text := range []string{header + rows, "sep=,\n" + header + rows, strings.ReplaceAll(header+rows, "\n", "\r\n")} {
+		file := parse(t, "a.csv", text)
+		var got []int
+		for _, step := range file.Cases[0].Steps {
+			got = append(got, step.Row)
+		}
+		if !slices.Equal(got, []int{2, 4, 5}) || len(file.Problems) > 0 {
+			t.Errorf("%q gave the rows %v:\n%s", text, got, outline(file))
+		}
 	}
 }

@@ -38,7 +38,7 @@ func csvSheets(at testcase.Source, text string, chosen map[string]role) iter.Seq
 			yield(s, tooMany(at, maxCells, "cells"))
 			return
 		}
-		for r := range csvRows(separatorLine.ReplaceAllString(text, "\n"), separator) {
+		for r := range csvRows(separatorLine.ReplaceAllString(text, ""), separator) {
 			if err := s.addRow(r); err != nil {
 				yield(s, err)
 				return
@@ -80,9 +80,17 @@ func findSeparator(text string, chosen map[string]role) rune {
 }
 
 // csvRows reads strictly, since a lenient reader lets one stray quote swallow the rows after it.
-// A record that fails is read again by itself.
+// A record that fails is read again by itself. Rows are numbered as a spreadsheet shows them.
 func csvRows(text string, separator rune) iter.Seq[row] {
-	return func(yield func(row) bool) {
+	return func(yieldRow func(row) bool) {
+		breaksInCells := 0
+		yield := func(r row) bool {
+			r.number -= breaksInCells
+			for _, cell := range r.cells {
+				breaksInCells += strings.Count(cell, "\n")
+			}
+			return yieldRow(r)
+		}
 		for linesBefore := 0; text != ""; {
 			records := newCSVReader(text, separator)
 			var done int

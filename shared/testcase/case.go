@@ -51,7 +51,7 @@ type Step struct {
 	Row int `json:"-"`
 }
 
-// Source is where a case was read from. Row is a line number in a text file.
+// Source is where a case was read from. Row is a spreadsheet's row, in a CSV file too, and else a line.
 type Source struct {
 	File  string `json:"file,omitempty"`
 	Sheet string `json:"sheet,omitempty"`
