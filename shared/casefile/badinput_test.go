@@ -111,7 +111,7 @@ func TestSharedStepsThatCannotBeFound(t *testing.T) {
 
 func TestCSVRowsAreThoseOfASpreadsheet(t *testing.T) {
 	const rows = "A1,First,\"Open\nit\",\"One\nTwo\"\n\n,,Click \"Go\",\"Three\nFour\"\n,,Save,\n"
-	for _, text := range []string{header + rows, "sep=,\n" + header + rows, strings.ReplaceAll(header+rows, "\n", "\r\n")} {
+	for _, text := range []string{header + rows + header + "A2,Next,x,y\n", "sep=,\n" + header + rows, strings.ReplaceAll(header+rows, "\n", "\r\n")} {
 		file := parse(t, "a.csv", text)
 		var got []int
 		for _, step := range file.Cases[0].Steps {
