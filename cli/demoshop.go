@@ -57,6 +57,6 @@ func serveShop(listener net.Listener, config demo.Config) demoShop {
 	return demoShop{server, address, []string{
 		secret.Variable(demoCredential, testcase.Username) + "=" + demo.Username,
 		secret.Variable(demoCredential, testcase.Password) + "=" + config.Password,
-		secret.Variable(demoCredential, "origins") + "=" + address,
+		secret.Variable(demoCredential, secret.OriginsField) + "=" + address,
 	}}
 }

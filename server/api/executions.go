@@ -98,10 +98,13 @@ func (a *API) cancelExecution(ctx context.Context, in *InExecution) (store.Execu
 	return e, a.audit(ctx, in.Project, "execution.cancel", fmt.Sprintf("#%d %s", e.Number, e.Name), "")
 }
 
-func (a *API) retryExecution(ctx context.Context, in *InExecution) (store.Execution, error) {
-	e, err := a.execution(ctx, in)
+func (a *API) retryExecution(ctx context.Context, in *struct {
+	InExecution
+	All bool `query:"all" doc:"Run every case again, not only those that did not pass."`
+}) (store.Execution, error) {
+	e, err := a.execution(ctx, &in.InExecution)
 	if err != nil {
 		return e, err
 	}
-	return a.Runs.Retry(ctx, e, nil, run.Settings{}, person(ctx))
+	return a.Runs.Retry(ctx, e, runs.Again{All: in.All}, person(ctx))
 }

@@ -113,11 +113,11 @@ func (a *API) retryRun(ctx context.Context, in *struct {
 	if err != nil {
 		return e, err
 	}
-	var over run.Settings
+	again := runs.Again{Only: &r}
 	if in.AskSeconds > 0 {
-		over.AskSeconds = &in.AskSeconds
+		again.Settings.AskSeconds = &in.AskSeconds
 	}
-	return a.Runs.Retry(ctx, e, &r, over, person(ctx))
+	return a.Runs.Retry(ctx, e, again, person(ctx))
 }
 
 func (a *API) overrideRun(ctx context.Context, in *struct {

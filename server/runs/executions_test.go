@@ -130,6 +130,7 @@ func TestFailuresRunAgainAsNewRunsOfTheSameRows(t *testing.T) {
 		expect(t, job.Case.Case.RowValues["name"], "Bo")
 		robot.Finish(job, run.Passed)
 		s.Admin.Refused(http.StatusConflict, "", http.MethodPost, project+"/executions/"+again.ID+"/retry", nil)
+		expect(t, servertest.Call[store.Execution](s.Admin, http.MethodPost, project+"/executions/"+e.ID+"/retry?all=true", nil).Total, 3)
 		expectRuns(t, s, e, "passed", "failed", "blocked")
 	})
 }

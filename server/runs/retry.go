@@ -10,22 +10,36 @@ import (
 	"testhand/shared/testcase"
 )
 
-// Retry makes an execution of those runs of another that finished with no pass or, if only is set, of that one.
-// A stored case is taken as it is now, since it may have been mended. What over sets outranks the earlier settings.
-func (s *Service) Retry(ctx context.Context, earlier store.Execution, only *store.Run, over run.Settings, by Person) (e store.Execution, err error) {
+// Again says which of an execution's runs are run again. The zero value is those that finished with no pass.
+type Again struct {
+	All  bool
+	Only *store.Run
+	// Settings outrank the earlier ones.
+	Settings run.Settings
+}
+
+// Retry makes an execution of runs of another. A stored case is taken as it is now, since it may have been mended.
+func (s *Service) Retry(ctx context.Context, earlier store.Execution, again Again, by Person) (e store.Execution, err error) {
 	if earlier.TaskID != "" {
 		return e, refusal.Conflict("", "This is a task's work. Resume the task instead.")
 	}
 	d := &draft{Execution: store.Execution{
 		ProjectID: earlier.ProjectID, Name: earlier.Name, SetID: earlier.SetID, Parallel: earlier.Parallel, RetryOf: earlier.ID,
 	}}
-	if err := s.settingsAgain(ctx, d, earlier, over); err != nil {
+	if err := s.settingsAgain(ctx, d, earlier, again.Settings); err != nil {
 		return e, err
 	}
 	var runs []store.Run
-	if only != nil {
-		runs, d.Name = []store.Run{*only}, ""
-	} else if runs, err = s.Store.UnpassedRuns(ctx, earlier.ID); err != nil {
+	switch {
+	case again.Only != nil:
+		runs, d.Name = []store.Run{*again.Only}, ""
+	case again.All:
+		d.RetryFailures = earlier.RetryFailures
+		runs, err = s.Store.FirstTries(ctx, earlier.ID)
+	default:
+		runs, err = s.Store.UnpassedRuns(ctx, earlier.ID)
+	}
+	if err != nil {
 		return e, err
 	}
 	if len(runs) == 0 {

@@ -135,9 +135,11 @@ func asJSON(value any) string {
 	return string(text)
 }
 
+// rowsInInsert is a size that is quick on both databases.
+const rowsInInsert = 25
+
 // insert stores rows, each an []any, several to a statement. Into is the table with its columns.
 func (s *Store) insert(ctx context.Context, into string, rows []any, tail string) error {
-	const rowsInInsert = 25 // It is quick on both databases.
 	for some := range slices.Chunk(rows, rowsInInsert) {
 		if err := s.do(ctx, "INSERT INTO "+into+" VALUES (?)"+strings.Repeat(", (?)", len(some)-1)+" "+tail, some...); err != nil {
 			return err

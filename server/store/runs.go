@@ -97,18 +97,17 @@ type NewRun struct {
 
 // AddRuns stores runs, many to a statement.
 func (s *Store) AddRuns(ctx context.Context, runs []NewRun) error {
-	for batch := range slices.Chunk(runs, 25) {
+	for batch := range slices.Chunk(runs, rowsInInsert) {
 		var rows, cases []any
 		for _, r := range batch {
 			rows = append(rows, []any{r.ID, r.ProjectID, r.ExecutionID, r.Position, r.CaseID, r.CaseVersion, r.CaseKey, r.Title, r.DataRow,
 				r.Type, r.State, r.Pool, r.Lock, r.RetryOf, r.SecondTry, r.Steps, r.CreatedAt, r.TaskID})
 			cases = append(cases, []any{r.ID, asJSON(r.Case)})
 		}
-		values := " VALUES (?)" + strings.Repeat(", (?)", len(batch)-1)
-		err := s.do(ctx, `INSERT INTO runs (id, project_id, execution_id, position, case_id, case_version, case_key, title, data_row,
-			type, state, pool, lock_name, retry_of, second_try, steps, created_at, task_id)`+values, rows...)
+		err := s.insert(ctx, `runs (id, project_id, execution_id, position, case_id, case_version, case_key, title, data_row,
+			type, state, pool, lock_name, retry_of, second_try, steps, created_at, task_id)`, rows, "")
 		if err == nil {
-			err = s.do(ctx, `INSERT INTO run_cases (run_id, doc)`+values, cases...)
+			err = s.insert(ctx, `run_cases (run_id, doc)`, cases, "")
 		}
 		if err != nil {
 			return err
@@ -135,6 +134,11 @@ func (s *Store) RunsOfCase(ctx context.Context, project, caseID string, paging P
 // RunsUnderWay lists the runs of a project that robots hold.
 func (s *Store) RunsUnderWay(ctx context.Context, project string, paging Paging) (Page[Run], error) {
 	return page[Run](ctx, s, paging, "*", `runs WHERE lease_until > 0 AND project_id = ? AND type <> 'task'`, "released_at, id", project)
+}
+
+// FirstTries lists the runs that an execution was created with.
+func (s *Store) FirstTries(ctx context.Context, execution string) ([]Run, error) {
+	return all[Run](ctx, s, `SELECT * FROM runs WHERE execution_id = ? AND NOT second_try ORDER BY position`, execution)
 }
 
 // UnpassedRuns lists the runs of an execution that finished with no pass, neither their own nor a person's.

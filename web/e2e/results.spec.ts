@@ -178,6 +178,9 @@ test("a blocked step is reworded beside its picture, and the report of the new r
   await page.getByRole("button", { name: "Download report" }).click();
   const zip = await readFile(await (await download).path(), "latin1");
   for (const name of [/report\.html/, /junit\.xml/, /screenshots\/1-[\w-]+\.jpg/]) expect(zip).toMatch(name);
+
+  await page.getByRole("button", { name: "Run again" }).click();
+  await expect(page.getByRole("link", { name: "Execution #3" })).toBeVisible();
 });
 
 test("a manual run is marked by keyboard, with its values and components shown", async ({ page, server, project }) => {

@@ -109,12 +109,17 @@ function Actions({ execution, counts }: { execution: Execution; counts: Counts }
   }
 
   if (execution.state === "finished") {
+    const unpassed = problems + counts.cancelled;
+    const all = unpassed === 0;
     return (
-      problems + counts.cancelled > 0 && (
-        <Button leftSection={<RotateCw size={15} />} loading={retry.isPending} onClick={() => retry.mutate(request)}>
-          {counts.cancelled > 0 ? `Run the ${problems + counts.cancelled} that did not pass` : "Run failures again"}
-        </Button>
-      )
+      <Button
+        variant={all ? "default" : "filled"}
+        leftSection={<RotateCw size={15} />}
+        loading={retry.isPending}
+        onClick={() => retry.mutate({ params: { ...request.params, query: { all } } })}
+      >
+        {all ? "Run again" : counts.cancelled > 0 ? `Run the ${unpassed} that did not pass` : "Run failures again"}
+      </Button>
     );
   }
   return (
