@@ -18,7 +18,7 @@ import { type GridActions, gridActions } from "./gridActions";
 import { draggedRow, RowHandle } from "./RowHandle";
 import type { Change } from "./useDraft";
 
-export interface GridColumn {
+interface GridColumn {
   label: string;
   width: string;
   /** Shown in the first row while it is empty. */

@@ -10,12 +10,9 @@ import classes from "./editor.module.css";
 
 export function RecentRuns({ id }: { id: string }) {
   const { project } = useProject();
-  const { data, error } = $api.useQuery(
-    "get",
-    "/api/projects/{project}/cases/{case}/runs",
-    { params: { path: { project, case: id }, query: { limit: 8 } } },
-    { refetchInterval: ({ state }) => state.data?.items.some((run) => run.state !== "finished") && 3000 },
-  );
+  const { data, error } = $api.useQuery("get", "/api/projects/{project}/cases/{case}/runs", {
+    params: { path: { project, case: id }, query: { limit: 8 } },
+  });
   return (
     <section>
       <Title order={2} size="h3" mb={6}>
@@ -34,9 +31,9 @@ export function RecentRuns({ id }: { id: string }) {
           className={classes.line}
           title={run.reason}
         >
-          <VerdictIcon verdict={run.state === "finished" ? outcomeOf(run) : run.state} size={15} />
+          <VerdictIcon verdict={outcomeOf(run)} size={15} />
           <Text span truncate flex={1}>
-            <RelativeTime at={run.finished_at ?? run.created_at} />
+            <RelativeTime at={run.finished_at} />
             {run.data_row && `, ${run.data_row}`}
           </Text>
           <Text span size="xs" c="dimmed">

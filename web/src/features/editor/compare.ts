@@ -1,7 +1,7 @@
 import { type Draft, type Rows, same, tidied } from "./draft";
 
 /** An item before and after. One that was added has no `before`, and one that was removed no `after`. */
-export interface Pair<T> {
+interface Pair<T> {
   before?: T;
   after?: T;
 }

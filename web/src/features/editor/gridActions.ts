@@ -4,7 +4,7 @@ import { toastError } from "@/ui/toast";
 import { isBlank, type Rows } from "./draft";
 import { overflows, overwrite, parseCells } from "./paste";
 
-export interface GridSetup {
+interface GridSetup {
   root: RefObject<HTMLElement | null>;
   change: (next: (rows: Rows) => Rows) => void;
   /** The number of columns, unless there may be any number. */

@@ -69,9 +69,9 @@ export function ExecutionDuration({ execution: { started_at: start, finished_at:
 }
 
 /** A line of named values. Those that are empty are left out. */
-export function Facts({ facts }: { facts: Record<string, ReactNode> }) {
+export function Facts({ facts, className = classes.facts }: { facts: Record<string, ReactNode>; className?: string }) {
   return (
-    <dl className={classes.facts}>
+    <dl className={className}>
       {Object.entries(facts)
         .filter(([, value]) => value)
         .map(([name, value]) => (

@@ -1,16 +1,13 @@
 import { NativeSelect, Radio, Stack } from "@mantine/core";
 import { $api } from "@/api/client";
-import { useProject } from "@/api/me";
+import { useCredentialsQuery } from "@/api/project";
 import { usableCredentials } from "@/features/start/credentials";
 import { Notice } from "@/ui/states";
 import type { Draft, StepProps } from "./assignment";
 
 export function AccessStep({ draft, change, inherited, problem }: StepProps) {
-  const { project } = useProject();
   const mailbox = $api.useQuery("get", "/api/mailbox").data;
-  const credentials = $api.useQuery("get", "/api/projects/{project}/credentials", {
-    params: { path: { project }, query: { folder: inherited.credential_folder } },
-  });
+  const credentials = useCredentialsQuery(inherited.credential_folder);
   const names = usableCredentials(credentials.data, draft.settings.pool ?? inherited.pool);
   const choose = (access: string) =>
     change({ access: access as Draft["access"], credential: draft.credential || (inherited.credential ?? "") });

@@ -1,7 +1,7 @@
 import { NativeSelect, TextInput } from "@mantine/core";
+import { useEnvironmentsQuery } from "@/api/project";
 import { browser, read, write } from "@/features/settings/fields";
 import { addressOf } from "@/features/settings/layers";
-import { useEnvironmentsQuery } from "@/features/settings/queries";
 import { SettingField } from "@/features/settings/SettingField";
 import { Fold } from "@/features/start/Fold";
 import tasks from "@/features/tasks/tasks.module.css";

@@ -1,17 +1,17 @@
 import { Button, Group, Text, Title } from "@mantine/core";
 import { Link, useNavigate, useSearch } from "@tanstack/react-router";
-import { Compass, Lock } from "lucide-react";
+import { Compass } from "lucide-react";
 import { useState } from "react";
 import type { Schemas } from "@/api/client";
 import { useProject } from "@/api/me";
+import { useEnvironmentsQuery, useProjectQuery } from "@/api/project";
 import { addressOf, layered, type Settings } from "@/features/settings/layers";
-import { useEnvironmentsQuery, useProjectQuery } from "@/features/settings/queries";
-import { TasksLink } from "@/features/tasks/parts";
+import { OnlyTesters, TasksLink } from "@/features/tasks/parts";
 import { fieldError } from "@/ui/errors";
 import { Form } from "@/ui/Form";
 import { TextLink } from "@/ui/links";
 import { PageBody, PageHeader } from "@/ui/Page";
-import { EmptyState, FormError, Loaded, Notice } from "@/ui/states";
+import { FormError, Loaded, Notice } from "@/ui/states";
 import { AccessStep } from "./AccessStep";
 import { AssignmentStep } from "./AssignmentStep";
 import { newDraft, problemsOf } from "./assignment";
@@ -48,7 +48,7 @@ export function WizardPage() {
           {(all) => <Loaded query={own}>{({ settings }) => <Wizard environments={all} base={settings} />}</Loaded>}
         </Loaded>
       ) : (
-        <EmptyState icon={Lock} title="Only testers start tasks" text="An admin of the project can change your role." />
+        <OnlyTesters />
       )}
     </>
   );

@@ -1,12 +1,11 @@
-import { Stack, Text } from "@mantine/core";
+import { Text } from "@mantine/core";
 import { Link } from "@tanstack/react-router";
 import type { Schemas } from "@/api/client";
 import { useProject } from "@/api/me";
-import { Activity, Facts } from "@/features/tasks/Activity";
 import { Findings } from "@/features/tasks/Findings";
+import { WorkFrame } from "@/features/tasks/frame";
 import { Section } from "@/features/tasks/parts";
 import type { Task } from "@/features/tasks/queries";
-import { Halted } from "@/features/tasks/TaskActions";
 import { TaskVideo } from "@/features/tasks/TaskVideo";
 import tasks from "@/features/tasks/tasks.module.css";
 import { count, formatNumber } from "@/ui/format";
@@ -28,43 +27,32 @@ export function Work({ task, exploration }: { task: Task; exploration: Explorati
     Findings: task.findings?.length ?? 0,
   };
   return (
-    <div className={tasks.split}>
-      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it */}
-      <div className={tasks.main} tabIndex={0}>
-        <Stack gap="lg" maw={880} mx="auto">
-          <Halted task={task} />
-          {task.status === "queued" && <Notice tone="neutral">Waiting for {task.waiting ?? "its robot"}.</Notice>}
-          {task.status === "done" && <Notice tone="passed">{task.latest}</Notice>}
-          <dl className={classes.figures}>
-            {Object.entries(figures).map(([name, figure]) => (
-              <div key={name}>
-                <dt>{name}</dt>
-                <dd>{formatNumber(figure)}</dd>
-              </div>
-            ))}
-          </dl>
-          <Questions task={task} />
-          {task.status === "working" && (
-            <Section title="Now">
-              <Text fw={500} truncate>
-                {current?.text ?? "Starting…"}
-              </Text>
-              <Text size="xs" c="dimmed" mb="sm" truncate>
-                {current?.url ?? exploration.assignment.url}
-              </Text>
-              <TaskVideo task={task} />
-            </Section>
-          )}
-          <Suites cases={published} />
-          <Retries retries={retries} />
-          <Findings findings={task.findings} title="Findings" />
-        </Stack>
-      </div>
-      <aside className={tasks.side} aria-label="Activity">
-        <Facts task={task} />
-        <Activity task={task} />
-      </aside>
-    </div>
+    <WorkFrame task={task}>
+      {task.status === "done" && <Notice tone="passed">{task.latest}</Notice>}
+      <dl className={classes.figures}>
+        {Object.entries(figures).map(([name, figure]) => (
+          <div key={name}>
+            <dt>{name}</dt>
+            <dd>{formatNumber(figure)}</dd>
+          </div>
+        ))}
+      </dl>
+      <Questions task={task} />
+      {task.status === "working" && (
+        <Section title="Now">
+          <Text fw={500} truncate>
+            {current?.text ?? "Starting…"}
+          </Text>
+          <Text size="xs" c="dimmed" mb="sm" truncate>
+            {current?.url ?? exploration.assignment.url}
+          </Text>
+          <TaskVideo task={task} />
+        </Section>
+      )}
+      <Suites cases={published} />
+      <Retries retries={retries} />
+      <Findings findings={task.findings} title="Findings" />
+    </WorkFrame>
   );
 }
 

@@ -1,6 +1,6 @@
 // What a viewer and the server say to each other. The Go types in server/live and shared/protocol explain each field.
 
-export type Verb =
+type Verb =
   | ("pause" | "resume" | "step" | "yes" | "fail" | "give_up")
   | ("take" | "hand_back")
   | ("move" | "down" | "up" | "wheel" | "key_down" | "key_up" | "text")

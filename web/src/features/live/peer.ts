@@ -6,7 +6,7 @@ const CONNECT_MS = 6000;
 /** A robot sends two frames a second even of a still page. */
 const STALL_MS = 3000;
 
-export interface PeerEvents {
+interface PeerEvents {
   offer(offer: Description): void;
   playing(): void;
   failed(): void;

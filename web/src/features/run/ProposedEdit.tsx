@@ -1,8 +1,10 @@
 import { Button, Group, Text } from "@mantine/core";
+import { useQuery } from "@tanstack/react-query";
 import { Check } from "lucide-react";
 import { $api } from "@/api/client";
 import { useProject } from "@/api/me";
 import type { Trace } from "@/api/results";
+import { caseQuery } from "@/features/editor/useSave";
 import { FormError } from "@/ui/states";
 import classes from "./account.module.css";
 import type { Step } from "./steps";
@@ -28,12 +30,7 @@ export function ProposedEdit({ trace: { run, case: frozen }, step }: { trace: Tr
   const { project, canEdit } = useProject();
   const id = run.case_id ?? "";
   const edit = step.proposed_edit ?? "";
-  const stored = $api.useQuery(
-    "get",
-    "/api/projects/{project}/cases/{case}",
-    { params: { path: { project, case: id } } },
-    { enabled: !!id },
-  );
+  const stored = useQuery({ ...caseQuery(project, id), enabled: !!id });
   const accept = $api.useMutation("post", "/api/projects/{project}/runs/{run}/accept-edit", { meta: { inline: true } });
   const ownStep = !step.isPrecondition && !frozen.called?.[step.number - 1]?.length;
   const accepted = accept.isSuccess || (ownStep && stored.data?.case.steps[step.number - 1]?.action === edit);

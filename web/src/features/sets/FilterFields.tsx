@@ -1,20 +1,17 @@
 import { MultiSelect, NativeSelect, TextInput } from "@mantine/core";
-import { $api, type Schemas } from "@/api/client";
-import { useInProject } from "@/features/settings/queries";
+import type { Schemas } from "@/api/client";
+import { oneOf } from "@/app/search";
+import { useFolders, useNames } from "@/features/cases/listing";
+import { lastVerdicts } from "@/features/cases/routes";
 import classes from "@/features/settings/settings.module.css";
 import { lookOf } from "@/ui/Verdict";
 
 type Filter = Schemas["CaseFilter"];
 
-const verdicts = ["passed", "failed", "blocked", "error", "none"] as const;
-
 export function FilterFields({ filter, onChange }: { filter: Filter; onChange: (filter: Filter) => void }) {
-  const inProject = useInProject();
-  const folders = $api.useQuery("get", "/api/projects/{project}/folders", inProject).data?.map(({ path }) => path);
-  const tags = $api.useQuery("get", "/api/projects/{project}/tags", inProject).data?.map(({ name }) => name);
-  const priorities = $api
-    .useQuery("get", "/api/projects/{project}/priorities", inProject)
-    .data?.map(({ name }) => name);
+  const folders = useFolders().data?.map(({ path }) => path);
+  const tags = useNames("tags");
+  const priorities = useNames("priorities");
   const select = (label: string, key: "folder" | "priority", names: string[] = []) => (
     <NativeSelect
       label={label}
@@ -39,11 +36,9 @@ export function FilterFields({ filter, onChange }: { filter: Filter; onChange: (
       {select("Priority", "priority", priorities)}
       <NativeSelect
         label="Last result"
-        data={[{ value: "", label: "Any" }, ...verdicts.map((value) => ({ value, label: lookOf(value).label }))]}
+        data={[{ value: "", label: "Any" }, ...lastVerdicts.map((value) => ({ value, label: lookOf(value).label }))]}
         value={filter.last_verdict ?? ""}
-        onChange={({ target }) =>
-          onChange({ ...filter, last_verdict: verdicts.find((verdict) => verdict === target.value) })
-        }
+        onChange={({ target }) => onChange({ ...filter, last_verdict: oneOf(target.value, lastVerdicts) })}
       />
       <TextInput
         label="With these words"

@@ -3,7 +3,7 @@ import { useMutation } from "@tanstack/react-query";
 import { useNavigate } from "@tanstack/react-router";
 import { useState } from "react";
 import { useProject } from "@/api/me";
-import { useEnvironmentsQuery } from "@/features/settings/queries";
+import { useEnvironmentsQuery } from "@/api/project";
 import classes from "@/features/settings/settings.module.css";
 import { FormDialog } from "@/ui/Dialog";
 import { fieldError } from "@/ui/errors";

@@ -4,7 +4,7 @@ import { Link, useNavigate } from "@tanstack/react-router";
 import { Layers, Play, Plus } from "lucide-react";
 import { useState } from "react";
 import { useProject } from "@/api/me";
-import { useEnvironmentsQuery } from "@/features/settings/queries";
+import { useEnvironmentsQuery } from "@/api/project";
 import { StartDialog } from "@/features/start/StartDialog";
 import { formatNumber } from "@/ui/format";
 import { PageHeader } from "@/ui/Page";

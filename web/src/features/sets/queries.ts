@@ -2,7 +2,7 @@ import { useMutation } from "@tanstack/react-query";
 import { $api, api, dataOf, type Schemas } from "@/api/client";
 import { useProject } from "@/api/me";
 import { usePagedRows } from "@/api/paged";
-import { useInProject } from "@/features/settings/queries";
+import { useInProject } from "@/api/project";
 
 export type CaseSet = Schemas["Set"];
 export type Selection = Schemas["Selection"];

@@ -1,12 +1,12 @@
 import { Button, Group, Progress, Text, TextInput } from "@mantine/core";
 import { $api } from "@/api/client";
 import { useProject } from "@/api/me";
+import { useInProject } from "@/api/project";
 import { Form } from "@/ui/Form";
 import { count, formatNumber } from "@/ui/format";
 import { FormError, Loaded, Notice } from "@/ui/states";
 import { toast } from "@/ui/toast";
 import { Part, Section } from "./parts";
-import { useInProject } from "./queries";
 
 export function Budget() {
   const { isAdministrator } = useProject();

@@ -3,6 +3,7 @@ import { useMutation } from "@tanstack/react-query";
 import { type ReactNode, useState } from "react";
 import { $api, api, type Schemas } from "@/api/client";
 import { useProject } from "@/api/me";
+import { useEnvironmentsQuery, useProjectQuery } from "@/api/project";
 import { useConfirm } from "@/ui/confirm";
 import { Dialog, FormDialog } from "@/ui/Dialog";
 import { fieldError } from "@/ui/errors";
@@ -11,7 +12,6 @@ import { ErrorState, Notice } from "@/ui/states";
 import { toast } from "@/ui/toast";
 import { addressOf, type Settings, urlOf } from "./layers";
 import { Command } from "./parts";
-import { useEnvironmentsQuery, useProjectQuery } from "./queries";
 import { type Credential, canSeal, seal } from "./seal";
 import classes from "./settings.module.css";
 

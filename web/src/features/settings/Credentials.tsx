@@ -2,12 +2,12 @@ import { NativeSelect } from "@mantine/core";
 import { KeyRound } from "lucide-react";
 import { $api, type Schemas } from "@/api/client";
 import { useProject } from "@/api/me";
+import { useInProject, useProjectQuery } from "@/api/project";
 import { EmptyState, Loaded, Notice } from "@/ui/states";
 import { Tag } from "@/ui/Verdict";
 import { CredentialDialog } from "./CredentialDialog";
 import { settingsRoute, useOpened } from "./opened";
 import { AddButton, Item, ItemButton, List, RemoveButton, Section } from "./parts";
-import { useInProject, useProjectQuery } from "./queries";
 
 type Credential = Schemas["CredentialName"];
 

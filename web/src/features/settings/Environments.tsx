@@ -4,12 +4,12 @@ import { Globe } from "lucide-react";
 import { useState } from "react";
 import { $api, api, type Schemas } from "@/api/client";
 import { useProject } from "@/api/me";
+import { useEnvironmentsQuery, useProjectQuery } from "@/api/project";
 import { FormDialog } from "@/ui/Dialog";
 import { fieldError } from "@/ui/errors";
 import { needed } from "@/ui/Form";
 import { addressOf } from "./layers";
 import { type EditorProps, NamedSection } from "./NamedSection";
-import { useEnvironmentsQuery, useProjectQuery } from "./queries";
 import { RunSettingsForm } from "./RunSettingsForm";
 import { SettingsSummary } from "./SettingsSummary";
 

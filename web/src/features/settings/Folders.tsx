@@ -3,13 +3,13 @@ import { FolderLock } from "lucide-react";
 import { useState } from "react";
 import { $api, type Schemas } from "@/api/client";
 import { useMeQuery } from "@/api/me";
+import { everything } from "@/api/project";
 import { FormDialog } from "@/ui/Dialog";
 import { fieldError } from "@/ui/errors";
 import { needed } from "@/ui/Form";
 import { EmptyState, Loaded } from "@/ui/states";
 import { useOpened } from "./opened";
 import { AddButton, Item, ItemButton, List, RemoveButton, Section } from "./parts";
-import { everything } from "./queries";
 
 type Folder = Schemas["CredentialFolder"];
 

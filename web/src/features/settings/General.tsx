@@ -2,6 +2,7 @@ import { Button, Group, Text, TextInput } from "@mantine/core";
 import { useState } from "react";
 import { $api, hasStatus, type Schemas } from "@/api/client";
 import { useProject } from "@/api/me";
+import { useInProject, useProjectQuery } from "@/api/project";
 import { FormDialog } from "@/ui/Dialog";
 import { fieldError } from "@/ui/errors";
 import { Form, needed } from "@/ui/Form";
@@ -9,7 +10,6 @@ import { FormError, Loaded } from "@/ui/states";
 import { toast } from "@/ui/toast";
 import { useOpened } from "./opened";
 import { Part, Section } from "./parts";
-import { useInProject, useProjectQuery } from "./queries";
 import { RunSettingsForm } from "./RunSettingsForm";
 import { SettingsSummary } from "./SettingsSummary";
 

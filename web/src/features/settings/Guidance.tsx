@@ -4,11 +4,11 @@ import { Signpost } from "lucide-react";
 import { useState } from "react";
 import { $api, api, type Schemas } from "@/api/client";
 import { useProject } from "@/api/me";
+import { useInProject } from "@/api/project";
 import { FormDialog } from "@/ui/Dialog";
 import { fieldError } from "@/ui/errors";
 import { needed } from "@/ui/Form";
 import { type EditorProps, NamedSection } from "./NamedSection";
-import { useInProject } from "./queries";
 
 export function Guidance() {
   const { project } = useProject();

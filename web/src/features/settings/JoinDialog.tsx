@@ -1,6 +1,7 @@
 import { Autocomplete, SegmentedControl, Text, TextInput } from "@mantine/core";
 import { useState } from "react";
 import { $api } from "@/api/client";
+import { usePoolNames } from "@/api/project";
 import { FormDialog } from "@/ui/Dialog";
 import { fieldError } from "@/ui/errors";
 import { needed } from "@/ui/Form";
@@ -14,7 +15,7 @@ const shells = {
 
 /** Makes a robot token, and shows the command that uses it. */
 export function JoinDialog({ onClose }: { onClose: () => void }) {
-  const pools = $api.useQuery("get", "/api/pools").data?.map(({ name }) => name) ?? [];
+  const pools = usePoolNames() ?? [];
   const vault = $api.useQuery("get", "/api/site").data?.vault;
   const [shell, setShell] = useState<keyof typeof shells>("Linux or macOS");
   const create = $api.useMutation("post", "/api/robot-tokens", { meta: { inline: true } });

@@ -3,6 +3,7 @@ import { UsersRound } from "lucide-react";
 import { useState } from "react";
 import { $api, type Schemas } from "@/api/client";
 import { useProject } from "@/api/me";
+import { useInProject } from "@/api/project";
 import { useConfirm } from "@/ui/confirm";
 import { FormDialog } from "@/ui/Dialog";
 import { fieldError } from "@/ui/errors";
@@ -11,7 +12,6 @@ import { EmptyState, Loaded } from "@/ui/states";
 import { Tag } from "@/ui/Verdict";
 import { useOpened } from "./opened";
 import { AddButton, Item, List, RemoveButton, Section, ShownOnce } from "./parts";
-import { useInProject } from "./queries";
 
 type Member = Schemas["Member"];
 type Role = Member["role"];

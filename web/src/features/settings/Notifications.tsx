@@ -2,6 +2,7 @@ import { Button, Stack, Text } from "@mantine/core";
 import { Bell } from "lucide-react";
 import { $api, type Schemas } from "@/api/client";
 import { useProject } from "@/api/me";
+import { useInProject } from "@/api/project";
 import { Dialog } from "@/ui/Dialog";
 import { count } from "@/ui/format";
 import { EmptyState, Loaded } from "@/ui/states";
@@ -11,7 +12,6 @@ import { Tag } from "@/ui/Verdict";
 import { DestinationDialog, kinds } from "./DestinationDialog";
 import { settingsRoute, useOpened } from "./opened";
 import { AddButton, Item, ItemButton, List, RemoveButton, Section } from "./parts";
-import { useInProject } from "./queries";
 import classes from "./settings.module.css";
 
 type Delivery = Schemas["Delivery"];

@@ -2,6 +2,7 @@ import { Button, Text } from "@mantine/core";
 import { Bot } from "lucide-react";
 import { $api, type Schemas } from "@/api/client";
 import { useProject } from "@/api/me";
+import { everything } from "@/api/project";
 import { useConfirm } from "@/ui/confirm";
 import { count, formatBrowser } from "@/ui/format";
 import { EmptyState, Loaded, Notice } from "@/ui/states";
@@ -10,7 +11,6 @@ import { Tag } from "@/ui/Verdict";
 import { JoinDialog } from "./JoinDialog";
 import { useOpened } from "./opened";
 import { AddButton, Item, List, Part, Section } from "./parts";
-import { everything } from "./queries";
 
 type Pool = Schemas["Pool"];
 type Robot = Schemas["Robot"];

@@ -1,6 +1,7 @@
 import { Stack } from "@mantine/core";
 import { ChevronRight } from "lucide-react";
 import { $api } from "@/api/client";
+import { useModelNames, usePoolNames } from "@/api/project";
 import { fieldError } from "@/ui/errors";
 import { Tag } from "@/ui/Verdict";
 import { browser, credential, type Field, folder, model, pool, read, running, watching, write } from "./fields";
@@ -32,8 +33,8 @@ export function offering(field: Field, names: string[] = []): Field {
 /** Edits one layer of run settings. It is for testers and admins. */
 export function RunSettingsForm({ project, value, onChange, inherited = {}, wanted = [], error, without = [] }: Props) {
   const path = { project };
-  const pools = $api.useQuery("get", "/api/pools").data?.map(({ name }) => name);
-  const models = $api.useQuery("get", "/api/model-policy").data?.models.map(({ name }) => name);
+  const pools = usePoolNames();
+  const models = useModelNames();
   const folders = $api.useQuery("get", "/api/projects/{project}/credential-folders", { params: { path } }).data;
   const query = { folder: value.credential_folder ?? inherited.credential_folder };
   const credentials = $api

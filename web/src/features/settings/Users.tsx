@@ -1,6 +1,7 @@
 import { Button, Checkbox, Divider, Group, Text, TextInput } from "@mantine/core";
 import { $api, type Schemas } from "@/api/client";
 import { useMeQuery } from "@/api/me";
+import { everything } from "@/api/project";
 import { FormDialog } from "@/ui/Dialog";
 import { fieldError } from "@/ui/errors";
 import { needed } from "@/ui/Form";
@@ -12,7 +13,6 @@ import { type Column, VirtualTable } from "@/ui/VirtualTable";
 import { Invitation, isPerson } from "./Members";
 import { useOpened } from "./opened";
 import { AddButton, ShownOnce } from "./parts";
-import { everything } from "./queries";
 
 type User = Schemas["User"];
 

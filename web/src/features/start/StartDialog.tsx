@@ -2,9 +2,9 @@ import { Button, Group, NativeSelect, Stack, TextInput } from "@mantine/core";
 import { Play } from "lucide-react";
 import { lazy, Suspense, useState } from "react";
 import { $api, type Schemas } from "@/api/client";
+import { useEnvironmentsQuery, useModelNames, useProjectQuery } from "@/api/project";
 import { allFields, type Field, model, pool, read, write } from "@/features/settings/fields";
 import { addressOf } from "@/features/settings/layers";
-import { useEnvironmentsQuery, useProjectQuery } from "@/features/settings/queries";
 import { offering, RunSettingsForm } from "@/features/settings/RunSettingsForm";
 import { SettingField } from "@/features/settings/SettingField";
 import classes from "@/features/settings/settings.module.css";
@@ -67,7 +67,7 @@ function StartForm({ subject, project, environments, onClose }: Props) {
   const { settings } = choices;
   const [adding, setAdding] = useState<NewCredential>();
   const pools = $api.useQuery("get", "/api/pools").data;
-  const models = $api.useQuery("get", "/api/model-policy").data?.models.map(({ name }) => name);
+  const models = useModelNames();
   if (adding) {
     return (
       <Suspense>

@@ -1,7 +1,8 @@
 import { Button, NativeSelect, Stack } from "@mantine/core";
 import { Fragment } from "react";
-import { $api, type Schemas } from "@/api/client";
+import type { Schemas } from "@/api/client";
 import { useProject } from "@/api/me";
+import { useCredentialsQuery } from "@/api/project";
 import { usualAskSeconds } from "@/features/settings/layers";
 import { count } from "@/ui/format";
 import { TextLink } from "@/ui/links";
@@ -28,10 +29,7 @@ const casesNamed = 10;
 /** What would keep runs from a verdict. None of it forbids starting. */
 export function Warnings({ start: { preview, settings, choices, choose }, pools, models, onAddCredential }: Props) {
   const { project, isAdmin, isAdministrator } = useProject();
-  const query = { folder: settings.credential_folder };
-  const list = $api.useQuery("get", "/api/projects/{project}/credentials", {
-    params: { path: { project }, query },
-  }).data;
+  const list = useCredentialsQuery(settings.credential_folder).data;
   const needs = preview.data;
   if (!needs || needs.runs === needs.manual) return null;
   const pool = settings.pool ?? "default";

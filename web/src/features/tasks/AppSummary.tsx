@@ -1,7 +1,7 @@
 import { Button, Textarea } from "@mantine/core";
 import { $api } from "@/api/client";
 import { useProject } from "@/api/me";
-import { useInProject } from "@/features/settings/queries";
+import { useInProject } from "@/api/project";
 import { Fold } from "@/features/start/Fold";
 import { Form } from "@/ui/Form";
 import { Loaded } from "@/ui/states";

@@ -1,8 +1,7 @@
 import { NativeSelect, Textarea, TextInput } from "@mantine/core";
-import { $api } from "@/api/client";
 import { useProject } from "@/api/me";
+import { useCredentialsQuery, useEnvironmentsQuery, useProjectQuery } from "@/api/project";
 import { addressOf, layered } from "@/features/settings/layers";
-import { useEnvironmentsQuery, useProjectQuery } from "@/features/settings/queries";
 import { fieldError } from "@/ui/errors";
 import { FactList, Section } from "./parts";
 import classes from "./tasks.module.css";
@@ -15,17 +14,12 @@ const choices = (none: string, names: (string | undefined)[]) => [
 ];
 
 export function InfoFields({ plan: { draft, change, editable, error }, final }: { plan: Plan; final: boolean }) {
-  const { project, canEdit } = useProject();
+  const { canEdit } = useProject();
   const { info, settings } = draft;
   const environments = useEnvironmentsQuery().data ?? [];
   const environment = environments.find(({ name }) => name === info.environment);
   const inherited = layered(useProjectQuery().data?.settings, environment?.settings);
-  const credentials = $api.useQuery(
-    "get",
-    "/api/projects/{project}/credentials",
-    { params: { path: { project }, query: { folder: inherited.credential_folder } } },
-    { enabled: canEdit },
-  ).data?.credentials;
+  const credentials = useCredentialsQuery(inherited.credential_folder, canEdit).data?.credentials;
   const field = (key: keyof Draft["info"]) => ({
     value: info[key] ?? "",
     onChange: ({ target }: { target: { value: string } }) =>

@@ -1,18 +1,18 @@
 import { Button, Group, NativeSelect, Text, Textarea, TextInput, Title } from "@mantine/core";
 import { useNavigate } from "@tanstack/react-router";
-import { Lock, Sparkles } from "lucide-react";
+import { Sparkles } from "lucide-react";
 import { useState } from "react";
 import { $api, type Schemas } from "@/api/client";
 import { useProject } from "@/api/me";
+import { useEnvironmentsQuery, useInProject, useProjectQuery } from "@/api/project";
 import { addressOf, layered, type Settings } from "@/features/settings/layers";
-import { useEnvironmentsQuery, useInProject, useProjectQuery } from "@/features/settings/queries";
 import { fieldError } from "@/ui/errors";
 import { Form, needed } from "@/ui/Form";
 import { withMod } from "@/ui/keys";
 import { ButtonLink } from "@/ui/links";
 import { PageBody, PageHeader } from "@/ui/Page";
 import { EmptyState, FormError, Loaded } from "@/ui/states";
-import { submitOnModEnter, TasksLink } from "./parts";
+import { OnlyTesters, submitOnModEnter, TasksLink } from "./parts";
 import { type Reference, References } from "./References";
 import classes from "./tasks.module.css";
 import { WorkerFields } from "./WorkerFields";
@@ -60,7 +60,7 @@ export function NewTaskPage() {
           }
         </Loaded>
       ) : (
-        <EmptyState icon={Lock} title="Only testers start tasks" text="An admin of the project can change your role." />
+        <OnlyTesters />
       )}
     </>
   );

@@ -1,11 +1,12 @@
-import { Autocomplete, Button, Group, Text, TextInput, Title } from "@mantine/core";
+import { Button, Group, Text, TextInput, Title } from "@mantine/core";
 import { useMutation } from "@tanstack/react-query";
 import { useNavigate } from "@tanstack/react-router";
 import { Play } from "lucide-react";
 import { $api, api, dataOf, type Schemas } from "@/api/client";
 import { useProject } from "@/api/me";
+import { useInProject } from "@/api/project";
+import { FolderInput } from "@/features/cases/FolderInput";
 import { useOpenExecution } from "@/features/executions/useOpenExecution";
-import { useInProject } from "@/features/settings/queries";
 import { Form, needed } from "@/ui/Form";
 import { ButtonLink } from "@/ui/links";
 import { Loaded, Notice } from "@/ui/states";
@@ -42,7 +43,6 @@ function Acceptance({ task, proposed }: { task: Task; proposed: Schemas["TaskCas
   const { project, canEdit } = useProject();
   const [inProject, inTask] = [useInProject(), useInTask(task.id)];
   const [navigate, openExecution] = [useNavigate(), useOpenExecution()];
-  const folders = $api.useQuery("get", "/api/projects/{project}/folders", inProject).data?.map(({ path }) => path);
   const discard = $api.useMutation("post", "/api/projects/{project}/tasks/{task}/stop");
   const accept = useMutation({
     async mutationFn({ run, ...body }: Schemas["TasksFiling"] & { run: boolean }) {
@@ -75,15 +75,7 @@ function Acceptance({ task, proposed }: { task: Task; proposed: Schemas["TaskCas
         <Form onSubmit={(_, form) => submit(form, true)}>
           <div className={classes.fields}>
             <TextInput {...needed} name="title" label="Title" maxLength={1000} defaultValue={proposed.case.title} />
-            <Autocomplete
-              name="folder"
-              label="Folder"
-              placeholder="None"
-              maxLength={500}
-              limit={20}
-              data={folders?.filter(Boolean)}
-              defaultValue={proposed.case.folder}
-            />
+            <FolderInput name="folder" defaultValue={proposed.case.folder} />
           </div>
           <Group gap={8}>
             <Button variant="default" mr="auto" loading={discard.isPending} onClick={() => discard.mutate(inTask)}>

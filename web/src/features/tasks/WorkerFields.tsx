@@ -1,4 +1,4 @@
-import { $api } from "@/api/client";
+import { useModelNames, usePoolNames } from "@/api/project";
 import { type Field, model, pool, read, write } from "@/features/settings/fields";
 import type { Settings } from "@/features/settings/layers";
 import { offering } from "@/features/settings/RunSettingsForm";
@@ -12,8 +12,8 @@ interface Props {
 
 /** Which model and which robots do a task's work. */
 export function WorkerFields({ value, inherited, onChange }: Props) {
-  const pools = $api.useQuery("get", "/api/pools").data?.map(({ name }) => name);
-  const models = $api.useQuery("get", "/api/model-policy").data?.models.map(({ name }) => name);
+  const pools = usePoolNames();
+  const models = useModelNames();
   const fields: Field[] = [offering({ ...model, choices: [] }, models), offering(pool, pools)];
   return fields.map((field) => (
     <SettingField

@@ -1,9 +1,12 @@
 import { Group, Text, Title, UnstyledButton } from "@mantine/core";
 import { useDisclosure } from "@mantine/hooks";
 import { Link } from "@tanstack/react-router";
+import { Lock } from "lucide-react";
 import { type KeyboardEvent, type ReactNode, useId } from "react";
 import { useProject } from "@/api/me";
+import { Facts } from "@/features/executions/parts";
 import { Dialog } from "@/ui/Dialog";
+import { EmptyState } from "@/ui/states";
 import { useFileUrl } from "./queries";
 import classes from "./tasks.module.css";
 
@@ -26,21 +29,9 @@ export function Section({ title, beside, children }: { title: string; beside?: R
   );
 }
 
-/** Names and values. One with no value is left out. */
-export function FactList({ facts }: { facts: Record<string, string | number | undefined> }) {
-  return (
-    <dl className={classes.facts}>
-      {Object.entries(facts).map(
-        ([name, value]) =>
-          !!value && (
-            <div key={name}>
-              <dt>{name}</dt>
-              <dd>{value}</dd>
-            </div>
-          ),
-      )}
-    </dl>
-  );
+/** Facts, one below the other. */
+export function FactList({ facts }: { facts: Record<string, ReactNode> }) {
+  return <Facts facts={facts} className={classes.facts} />;
 }
 
 export function TasksLink() {
@@ -48,6 +39,12 @@ export function TasksLink() {
     <Link to="/p/$project/tasks" params={{ project: useProject().project }} activeOptions={{ exact: true }}>
       Tasks
     </Link>
+  );
+}
+
+export function OnlyTesters() {
+  return (
+    <EmptyState icon={Lock} title="Only testers start tasks" text="An admin of the project can change your role." />
   );
 }
 
