@@ -22,6 +22,16 @@ func TestATableThatIsOnlyDrawnIsReadAsOne(t *testing.T) {
 			<a class="a" href="/1"><div>Heron</div><div>2</div></a><a class="a" href="/2"><div>Otter</div><div>4</div></a></div>`,
 		pass: say{`The Seats of Otter is 4`, `The table has 2 rows`}, fail: say{`The Seats of Heron is 4`},
 	}, {
+		name: "one grid of cells",
+		html: `<div style="display: grid; grid-template-columns: 99px 99px 99px"><b>Boat</b><b>Seats</b><b>Fee</b>
+			<div>Heron</div><div>2</div><div>14</div><div>Otter</div><div>4</div><div>30</div></div>`,
+		pass: say{`The Seats of Otter is 4`, `The row for Heron shows 14`, `The table has 2 rows`},
+		fail: say{`The Seats of Heron is 4`, `The row for Heron shows 30`}, never: say{`Boat is "Seats"`},
+	}, {
+		name:  "a grid of tiles",
+		html:  `<div style="display: grid; grid-template-columns: 99px 99px 99px"><p>Ann<p>Bob<p>Cy<p>Di<p>Eve<p>Flo</div>`,
+		never: say{`The table has 1 row`, `The Bob of Di is "Eve"`},
+	}, {
 		name: "a first entry is no head",
 		html: strips + `<div><div class="a unread"><div>Ann</div><div>Hello</div><div>Today</div></div>
 			<div class="a"><div>Bob</div><div>Lunch</div><div>May</div></div><div class="a"><div>Cy</div><div>Keys</div><div>June</div></div></div>`,

@@ -123,6 +123,7 @@ func New(root *Node, frames map[Ref]*Node) *Snapshot {
 			inner.Parent, n.Children = n, []*Node{inner}
 			offset, hidden = n.Box, n.Flags&Unseen
 		}
+		n.groupFlatGrid()
 		for _, child := range n.Children {
 			visit(child, offset, hidden)
 		}
