@@ -60,6 +60,8 @@ type caseRun struct {
 	unanswered bool
 	// solved is the CAPTCHA that a person has last dealt with.
 	solved page.Ref
+	// stepped says that a Stepper drives the run, and tries other words for a step that is blocked.
+	stepped bool
 }
 
 // Run carries out a case. Whatever goes wrong is in the result.

@@ -46,6 +46,9 @@ func (s *stepRun) pastSplash(started, deadline time.Time) time.Time {
 	return slices.MinFunc([]time.Time{s.deadline(), limit}, time.Time.Compare)
 }
 
+// handsOn reports whether somebody else takes over a name that is not found. If not, waiting for it is all that is left.
+func (s *stepRun) handsOn() bool { return s.config.Model != nil || s.mayAsk() || s.stepped }
+
 // settle waits for the page to rest, and returns what it is still busy with, if anything.
 func (s *stepRun) settle(ctx context.Context, patience browser.Patience, deadline time.Time, eager bool) (string, error) {
 	wait := func(deadline time.Time, patience browser.Patience) (string, error) {

@@ -159,7 +159,7 @@ func (s *stepRun) missed(ctx context.Context, state *search, find finder, miss *
 		state.settledAt = time.Now()
 	}
 	switch {
-	case !late && (miss.Literal || time.Since(state.settledAt) < paraphraseGrace):
+	case !late && (miss.Literal || !miss.Ambiguous && !s.handsOn() || time.Since(state.settledAt) < paraphraseGrace):
 		return false, nil
 	case !miss.Ambiguous && s.openCaptcha() != nil:
 		if page.MentionsCaptcha(s.step.Action) {

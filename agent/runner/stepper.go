@@ -52,7 +52,7 @@ func (r *Runner) Open(ctx context.Context, c testcase.Case, components ...testca
 		own.config.SavePicture = func(string, []byte) error { return nil }
 	}
 	s := &Stepper{c: own.newRun(whole, r.number()), shared: r.config, written: c, components: components}
-	s.written.Preconditions, s.written.Steps = nil, nil
+	s.written.Preconditions, s.written.Steps, s.c.stepped = nil, nil, true
 	if len(c.Steps) == 0 {
 		s.c.Steps = []testcase.Step{{}} // They are still to come.
 	}

@@ -202,6 +202,9 @@ func (s *stepRun) longer(h *hearing, late bool) time.Duration {
 		}
 		if t.Verdict == run.Blocked && !t.Final && !late {
 			wait = max(wait, paraphraseGrace-time.Since(h.settledAt))
+			if t.Missing && !s.handsOn() {
+				wait = max(wait, time.Until(h.deadline))
+			}
 		}
 	}
 	if h.some(absent) && s.session.HasSocket() && !s.wasSeen(h) {

@@ -93,3 +93,11 @@ func TestASplashScreenIsAPageOnItsWay(t *testing.T) {
 	want(t, b.run(t, site{"/": page}, `Open the shop => The "Name" field is shown`), run.Passed, 0)
 	want(t, b.run(t, site{"/": page}, `Type Ann into Name => The "Name" field shows "Ann"`), run.Passed, 0)
 }
+
+func TestWithNoModelAnUnquotedNameIsAwaitedLikeAnyOther(t *testing.T) {
+	// Nothing tells of the work of a worker.
+	const late = `<h1>Desk</h1><a href="/">Home</a><div id="desk"></div><script>
+		const later = (html) => { new Worker(URL.createObjectURL(new Blob(["setTimeout(() => postMessage(0), 2000)"]))).onmessage = () => { desk.innerHTML = html } }
+		later('<button onclick="later(\'<ul><li>Heron<li>Otter</ul>\')">Boats</button>')</script>`
+	play(t, []scenario{{name: "a control and a result", html: late, steps: steps{`Click Boats => Heron is listed`}}})
+}
