@@ -34,16 +34,15 @@ type grid struct {
 
 // gridUnder returns what lines up under a strip of captions, or nil.
 func gridUnder(strip *Node) *grid {
-	if strip.Tag == "" || strip.Box.Height > 90 || strip.Box.Width < 200 || strip.to-strip.from > 600 || len(strip.Children) < 2 || !seen(strip) {
+	if strip.Tag == "" || strip.Box.Height > 90 || strip.Box.Width < 200 || strip.to-strip.from > 600 || len(strip.Children) < 2 || !seen(strip) || !strip.hasText() {
 		return nil
 	}
-	later := stretch(strip.snapshot.pieces, strip.end, len(strip.snapshot.nodes))
-	next := slices.IndexFunc(later, (*Node).hasText)
-	if next < 0 || later[next].Box.sharesLine(strip.Box) {
+	next := strip.nextText()
+	if next == nil || next.Box.sharesLine(strip.Box) {
 		return nil
 	}
-	g := &grid{head: strip, headings: strip.columns(), table: commonAncestor(strip, later[next])}
-	if len(g.headings) < 2 || slices.ContainsFunc(g.headings, func(n *Node) bool { return !n.isCaption() }) || later[next].Closest(g.linesUp) == nil {
+	g := &grid{head: strip, headings: strip.columns(), table: commonAncestor(strip, next)}
+	if len(g.headings) < 2 || slices.ContainsFunc(g.headings, func(n *Node) bool { return !n.isCaption() }) || next.Closest(g.linesUp) == nil {
 		return nil
 	}
 	var line []*Node
@@ -84,7 +83,7 @@ func (n *Node) columns() []*Node {
 func (n *Node) isCaption() bool {
 	first := n.lines()[0]
 	return n.lineCount() <= 2 && len(first) <= 40 && !strings.ContainsAny(first, "0123456789") && !strings.HasSuffix(first, ":") &&
-		n.Role != "heading" && !slices.ContainsFunc(n.shownFields(), (*Node).TakesText)
+		!n.any(func(inner *Node) bool { return inner.Role == "heading" || inner.Is(Large) }) && !slices.ContainsFunc(n.shownFields(), (*Node).TakesText)
 }
 
 func (g *grid) linesUp(n *Node) bool {
@@ -100,6 +99,10 @@ func (g *grid) addRow(cells []*Node) bool {
 		return false
 	}
 	row := commonAncestor(cells[0], cells[len(cells)-1])
+	// The columns of a page's layout line up too, but hold more than a row does.
+	if row.Box.Height > 200 || row.any(func(n *Node) bool { return n.hasRole("table", "form") || n.Role == "heading" && n.level() <= 3 }) {
+		return false
+	}
 	if row.Holds(g.head) || len(g.rows) > 0 && row.Holds(g.rows[len(g.rows)-1]) || !row.hasText() {
 		return false
 	}
@@ -136,7 +139,7 @@ func (g *grid) isHeaded() bool {
 
 func (g *grid) mark() {
 	hasOwnRole := func(n *Node) bool { return n.Role != "" && !n.hasRole("list", "listitem", "banner", "region") }
-	if hasOwnRole(g.table) || hasOwnRole(g.head) || g.table.Tag == "body" {
+	if hasOwnRole(g.table) || hasOwnRole(g.head) || g.table.Tag == "body" || g.head.Closest(func(n *Node) bool { return n.Role == "navigation" }) != nil {
 		return
 	}
 	g.table.Role = "table"

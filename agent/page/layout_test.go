@@ -32,6 +32,14 @@ func TestATableThatIsOnlyDrawnIsReadAsOne(t *testing.T) {
 		html:  `<div style="display: grid; grid-template-columns: 99px 99px 99px"><p>Ann<p>Bob<p>Cy<p>Di<p>Eve<p>Flo</div>`,
 		never: say{`The table has 1 row`, `The Bob of Di is "Eve"`},
 	}, {
+		name:  "the columns of a layout",
+		html:  strips + `<div><div class="a page-header"><div><h1>Fleet</h1></div><div>Help</div></div><div class="a"><div>Heron</div><div>Otter</div></div></div>`,
+		never: say{`The table has 1 row`, `The Help of Heron is "Otter"`},
+	}, {
+		name:  "an empty table above another",
+		html:  `<table><tr><th>Boat<th>Seats</table><br><table><tr><td>Fee<td>9</table>`,
+		never: say{`The Seats of Fee is 9`},
+	}, {
 		name: "a first entry is no head",
 		html: strips + `<div><div class="a unread"><div>Ann</div><div>Hello</div><div>Today</div></div>
 			<div class="a"><div>Bob</div><div>Lunch</div><div>May</div></div><div class="a"><div>Cy</div><div>Keys</div><div>June</div></div></div>`,

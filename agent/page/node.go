@@ -207,6 +207,15 @@ func stretch(nodes []*Node, start, end int) []*Node {
 	return nodes[at(start):at(max(start, end))]
 }
 
+// nextText returns the first piece of visible text after the node, or nil.
+func (n *Node) nextText() *Node {
+	later := stretch(n.snapshot.pieces, n.end, len(n.snapshot.nodes))
+	if at := slices.IndexFunc(later, (*Node).hasText); at >= 0 {
+		return later[at]
+	}
+	return nil
+}
+
 // shownFields lists the visible fields in the node.
 func (n *Node) shownFields() []*Node { return stretch(n.snapshot.shownFields, n.index, n.end) }
 

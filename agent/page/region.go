@@ -27,10 +27,19 @@ func (n *Node) MayUnfold() bool {
 
 // usedPanel returns the panel that the case last opened, or nothing.
 func (v View) usedPanel() []*Node {
-	if toggle := v.Node(v.LastUsed).Closest((*Node).isToggle); toggle != nil && toggle.Is(Expanded) {
-		return sectionOf(toggle)
+	toggle := v.Node(v.LastUsed).Closest((*Node).isToggle)
+	if toggle == nil || !toggle.Is(Expanded) {
+		return nil
 	}
-	return nil
+	// What it opened may be elsewhere, as a drawer is.
+	panel, first := sectionOf(toggle), toggle.nextText()
+	if !anyHolds(panel, first) || first.Box.Y < toggle.Box.centreY() || first.Box.Y > toggle.Box.bottom()+80 {
+		return nil
+	}
+	if v.Before != nil && v.Before.Node(toggle.Ref) != nil && v.Before.Node(toggle.Ref).Is(Collapsed) && !v.isNew(first.Parent) {
+		return nil
+	}
+	return panel
 }
 
 // anyOfSeveral are the nouns of which a page has many, so that "the panel" has to be the one in use.
@@ -79,7 +88,7 @@ func (v View) sidebars(noun string) []*Node {
 	}
 	screen := v.Viewport
 	return outermost(v.Root.All(func(n *Node) bool {
-		atSide := n.Box.X <= 2*edgeSlack || n.Box.right() >= screen.Width-4*edgeSlack
+		atSide := 10*n.Box.X <= screen.Width || 10*n.Box.right() >= 9*screen.Width
 		return atSide && n.Is(Block) && seen(n) && 3*n.Box.Width <= screen.Width && n.Box.Height > n.Box.Width && 3*n.Box.Y < screen.Height &&
 			!n.isDialog() && len(n.All(func(inner *Node) bool { return seen(inner) && inner.isPressable() })) >= 3
 	}))

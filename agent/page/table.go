@@ -84,14 +84,9 @@ func (n *Node) bodyApart() *Node {
 	if !n.isTable() || len(n.rows()) > 0 {
 		return nil
 	}
-	later := stretch(n.snapshot.pieces, n.end, len(n.snapshot.nodes))
-	next := slices.IndexFunc(later, (*Node).hasText)
-	if next < 0 {
-		return nil
-	}
-	body := later[next].Closest((*Node).isTable)
-	if body == nil || body.Holds(n) || max(body.Box.X-n.Box.X, n.Box.X-body.Box.X) > edgeSlack ||
-		body.any(func(inner *Node) bool { return inner.IsColumnHeading() && inner.hasText() }) {
+	body := n.nextText().Closest((*Node).isTable)
+	if body == nil || body.Holds(n) || body.Box.Y > n.Box.bottom()+edgeSlack || max(body.Box.X-n.Box.X, n.Box.X-body.Box.X) > edgeSlack ||
+		!n.any((*Node).IsColumnHeading) || body.any(func(inner *Node) bool { return inner.IsColumnHeading() && inner.hasText() }) {
 		return nil
 	}
 	return body

@@ -19,6 +19,11 @@ func TestWidgetsAreUsedAsAPersonWould(t *testing.T) {
 		name: "another panel's text", html: folds, verdict: run.Failed,
 		steps: steps{`Click Otter => "Two seats" is shown in the panel`},
 	}, {
+		name: "a panel that opens elsewhere", verdict: run.Failed,
+		html: `<div><button aria-expanded="false" onclick="this.ariaExpanded = true; drawer.hidden = false">Filters</button><p>Heron</div>
+			<div id="drawer" class="panel" hidden>Sold</div>`,
+		steps: steps{`Click Filters => "Sold" is not shown in the panel`},
+	}, {
 		name: "a control that does not say whether it is open", html: silent,
 		steps: steps{`Expand More => "Rules" is shown`, `Collapse More => "Rules" is not shown`},
 	}, {
