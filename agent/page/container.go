@@ -262,7 +262,8 @@ func (v View) onlyListOf(t action.Target) []*Node {
 	if t.Kind == action.Table {
 		lists = filter(lists, (*Node).isTable)
 	}
-	if lists = filter(lists, func(n *Node) bool { return !n.isFactSheet() }); len(lists) != 1 {
+	// Beside a table, the lists of a page are its filters and links.
+	if lists = prefer(filter(lists, func(n *Node) bool { return !n.isFactSheet() }), (*Node).isTable); len(lists) != 1 {
 		return nil
 	}
 	one := strings.TrimSuffix(strings.ToLower(t.Name), "s")

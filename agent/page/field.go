@@ -83,10 +83,12 @@ func (v View) fieldTiers(t action.Target) []tier {
 	switch {
 	case t.Kind == action.Checkbox || t.Kind == action.Radio:
 		return append(tiers, func() []*Node { return beside(fields, v.labelled(t.Name)) })
-	case key == "search":
+	case key == "search" || !t.Quoted && slices.Contains([]string{"searchtext", "searchterm", "searchquery", "searchbar"}, key):
 		tiers = append(tiers, where(func(n *Node) bool {
 			return n.Type == "search" || n.Facts.Role == "searchbox" || n.mentions("search") || strings.HasPrefix(Key(n.Name()), "search")
 		}))
+	case !t.Quoted && key == "filter":
+		tiers = append(tiers, where(func(n *Node) bool { return n.TakesText() && strings.HasPrefix(strings.ToLower(n.Name()), "filter ") }))
 	case !t.Quoted && t.Noun == "box" && (key == "edit" || key == "editing"):
 		tiers = append(tiers, func() []*Node { return v.fields(action.Editor) })
 	case t.Kind == action.Dropdown:

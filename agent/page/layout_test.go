@@ -151,6 +151,14 @@ func TestWhatComponentKitsMake(t *testing.T) {
 		html: `<div style="display: flex"><div><h4>To do</h4><p>Oars</div><div><h4>Done</h4><p>Hull</div></div>`,
 		pass: say{`"Oars" is in the "To do" column`, `"Hull" is not in the "To do" column`}, fail: say{`"Hull" is in the "To do" column`},
 	}, {
+		name: "a table beside its filters",
+		html: `<h1>Choose a boat</h1><input placeholder="Filter boats" value="he"><ul><li>All<li>Sold</ul><table><tr><th>Name<tr><td>Heron</table>`,
+		pass: say{`The boats list has 1 entry`, `The filter box shows "he"`}, never: say{`The boats list has 2 entries`, `The crew list has 1 entry`},
+	}, {
+		name: "a form's row",
+		html: `<div class="row"><label>Every <input value="15"></label><select><option>Days</select></div>`,
+		pass: say{`Look at the Every row => The value is 15`}, fail: say{`Look at the Every row => The value is 5`},
+	}, {
 		name: "a label with a remark",
 		html: `<p>Tax (25%): 37<p>Total (net): 148<p>Total: 185`,
 		pass: say{`Tax is 37`, `Total is 185`}, fail: say{`Tax is 25`, `Total is 148`},

@@ -35,10 +35,13 @@ func saysLoading(text string) bool {
 	return trailsOff && atWork.MatchString(text)
 }
 
-// IsSplash reports whether the page has nothing to use yet, and says nothing but that it is on its way.
+// IsSplash reports whether the page says little but that it is on its way. It may have its bar of controls already.
 func (s *Snapshot) IsSplash() bool {
-	if s.Root.lineCount() > 4 || s.Root.any(func(n *Node) bool { return seen(n) && n.IsControl() }) {
+	if s.Root.lineCount() > 4 {
 		return false
+	}
+	if s.Root.any(func(n *Node) bool { return seen(n) && n.IsControl() }) {
+		return slices.ContainsFunc(s.Lines(), func(line string) bool { return strings.HasPrefix(line, "Loading") })
 	}
 	return s.Blank() || s.LoadingIndicator() != nil || slices.ContainsFunc(s.Lines(), starting.MatchString)
 }

@@ -231,6 +231,12 @@ func (v View) readings(t action.Target) ([]reading, *Miss) {
 			if len(nodes) == 1 && !t.Quoted && nodes[0].lineCount() == 1 && Key(nodes[0].Text()) != Key(t.Name) {
 				return []reading{readingOf(nodes[0])}, nil
 			}
+			if t.Name == "value" && !t.Quoted && v.inRow(t) {
+				// The value of a form's row is what the row's name labels.
+				if readings := v.labelledValues(action.Target{}, v.recall(t.Where[0].Of).Name, placed); len(readings) == 1 && readings[0].node.IsField() {
+					return readings, nil
+				}
+			}
 			if aspect, found := asAspect(t); found {
 				if readings, miss := v.readings(aspect); miss == nil {
 					return readings, nil

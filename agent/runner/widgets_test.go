@@ -1,6 +1,7 @@
 package runner_test
 
 import (
+	"strings"
 	"testing"
 
 	"testhand/shared/run"
@@ -80,6 +81,10 @@ func TestWidgetsAreUsedAsAPersonWould(t *testing.T) {
 		html:  `<label>Work email <input></label><label><input type="checkbox"> I accept the terms of hire</label>`,
 		steps: steps{`Type "a@b.c" into the email field => The "Work email" field shows "a@b.c"`, `Tick the terms checkbox => The checkbox is checked`},
 	}, {
+		name:  "the search term",
+		html:  `<input placeholder="Search boats"><input placeholder="Name">`,
+		steps: steps{`Change the search term to "otter" => The "Search boats" field shows "otter"`},
+	}, {
 		name: "a field that only speaks of the thing", verdict: run.Blocked,
 		html:  `<label>Email subject <input></label><label>Title <input></label>`,
 		steps: steps{`Type "a@b.c" into the email field`},
@@ -96,6 +101,7 @@ func TestASplashScreenIsAPageOnItsWay(t *testing.T) {
 	page := `<p id="splash">Setting up your desk…</p><script>const start = Date.now(); setInterval(() => { if (Date.now() - start > 2500 && !$("input")) splash.innerHTML = "<input placeholder=Name>" }, 100)</script>`
 	b := newBench(t)
 	want(t, b.run(t, site{"/": page}, `Open the shop => The "Name" field is shown`), run.Passed, 0)
+	page = `<button>Menu</button>` + strings.Replace(page, "Setting up your desk…", "Loading desks", 1)
 	want(t, b.run(t, site{"/": page}, `Type Ann into Name => The "Name" field shows "Ann"`), run.Passed, 0)
 }
 
