@@ -5,7 +5,9 @@ package mutants
 import (
 	"bytes"
 	"cmp"
+	"context"
 	"encoding/json"
+	"fmt"
 	"net"
 	"net/http"
 	"net/http/httptest"
@@ -14,6 +16,7 @@ import (
 	"path/filepath"
 	"strconv"
 	"strings"
+	"sync"
 	"syscall"
 	"testing"
 	"time"
@@ -57,25 +60,43 @@ func (a app) start(t *testing.T) (url string, stop func()) {
 		server := httptest.NewServer(a.handler)
 		return server.URL, server.Close
 	}
+	// Another socket may take the port before the app does.
+	var err error
+	for range 3 {
+		if url, stop, err = a.launch(t); err == nil {
+			break
+		}
+	}
+	must(t, err)
+	return url, stop
+}
+
+func (a app) launch(t *testing.T) (url string, stop func(), err error) {
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	must(t, err)
 	must(t, listener.Close())
+	var output bytes.Buffer
 	up := exec.Command(a.Up, strconv.Itoa(listener.Addr().(*net.TCPAddr).Port), t.TempDir())
-	up.SysProcAttr = &syscall.SysProcAttr{Setpgid: true, Pdeathsig: syscall.SIGKILL}
+	up.Stderr, up.SysProcAttr, up.WaitDelay = &output, &syscall.SysProcAttr{Setpgid: true, Pdeathsig: syscall.SIGKILL}, time.Second
 	must(t, up.Start())
+	running, ended := context.WithTimeout(t.Context(), 2*time.Minute)
+	var waiter sync.WaitGroup
+	waiter.Go(func() {
+		defer ended()
+		_ = up.Wait()
+	})
 	url, stop = "http://"+listener.Addr().String(), func() {
 		_ = syscall.Kill(-up.Process.Pid, syscall.SIGKILL)
-		_ = up.Wait()
+		waiter.Wait()
 	}
 	client := http.Client{Timeout: time.Minute, CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}
-	for began := time.Now(); time.Since(began) < 3*time.Minute; time.Sleep(100 * time.Millisecond) {
+	for ; running.Err() == nil; time.Sleep(100 * time.Millisecond) {
 		if answer, err := client.Get(url + a.Ready); err == nil && answer.Body.Close() == nil && answer.StatusCode < http.StatusBadRequest {
-			return url, stop
+			return url, stop, nil
 		}
 	}
 	stop()
-	t.Fatalf("%s did not start", a.Up)
-	return "", nil
+	return "", func() {}, fmt.Errorf("%s did not start: %s", a.Up, &output)
 }
 
 // run has Testhand run the cases on the app at an address.
