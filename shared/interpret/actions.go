@@ -69,7 +69,7 @@ func byMeans(m *match) (actions, bool) {
 	// "Close the ticket with "Fixed"" and "Answer "42"" give values.
 	dialog, isPart := m.target(object)
 	isDialog := isPart && dialog.Kind == action.Dialog
-	if m.word("how") != "by" && (len(object) > 0 && !isDialog && !object.last().is("menu", "panel", "deletion", "removal", "form", "changes") || means.has(token.hasPlaceholder) || strings.ContainsAny(means.String(), "0123456789")) {
+	if m.word("how") != "by" && (len(object) > 0 && !isDialog && !(object.last().is("it") && means.last().is("x", "×", "escape", "esc")) && !object.last().is("menu", "panel", "deletion", "removal", "form", "changes") || means.has(token.hasPlaceholder) || strings.ContainsAny(means.String(), "0123456789")) {
 		return nil, false
 	}
 	all, ok := apply(m.parser, m.actions, slices.Concat(words("press"), means))
@@ -77,7 +77,10 @@ func byMeans(m *match) (actions, bool) {
 		return all, ok && all[0].Do == action.Press
 	}
 	t := all[0].Target
-	caption := isProperName(means.trimArticle()) && !means.last().is(fieldWords...) || means.hasWord("yes", "no", "x", "×") && len(means) <= 2
+	if len(t.Where) == 1 && isInDialog(t.Where[0]) {
+		means = tokenize(t.Name)
+	}
+	caption := len(means) > 0 && isProperName(means.trimArticle()) && !means.last().is(fieldWords...) || means.hasWord("yes", "no", "x", "×") && len(means) <= 2
 	if isDialog {
 		t.Where = within(t.Where, action.In, dialog)
 	}
@@ -121,20 +124,25 @@ func pointerRules() []rule[actions] {
 			all, ok := onEach(action.Click)(m)
 			return all, ok && (m.word("verb") != "follow" || all[0].Target.Kind == action.Link)
 		}),
-		newRule("@caption:save|submit|apply [the_form|form|the_changes|changes|your_changes|it]", func(m *match) (actions, bool) {
-			return actions{{Do: action.Click, Target: &action.Target{Kind: action.Button, Noun: "button", Name: m.slot("caption").String()}}}, true
+		newRule("@caption:save|submit|apply|send [@the:the|your] [{what}]", func(m *match) (actions, bool) {
+			// "Apply the coupon" and "Submit the order" may take more than a click.
+			what := m.slot("what")
+			plain := len(what) == 0 && !m.has("the") || len(what) == 1 && (what[0].is("form", "changes", "change", "it") ||
+				m.has("the") && m.word("caption") == "save" && what[0].isContentWord() && !what[0].is("file", "image", "page", "search", "link"))
+			return actions{{Do: action.Click, Target: &action.Target{Kind: action.Button, Noun: "button", Name: m.slot("caption").String()}}}, plain
 		}),
 		newRule("hover|mouse|mouseover|move [the] [mouse|cursor|pointer] [cursor|pointer] over|on|onto {target}", on(action.Hover)),
 		newRule("hover|point_at {target}", on(action.Hover)),
 		newRule("expand|unfold {target}", on(action.Expand)),
 		newRule("collapse {target}", on(action.Collapse)),
-		newRule("drag|drag_and_drop {target} [and_drop_it] @place:to|onto|on|into|over|above|before|below|after|under {to}", func(m *match) (actions, bool) {
+		newRule("drag|drag_and_drop {target} [and_drop_it] [over|across] @place:to|onto|on|into|over|above|before|below|after|under {to}", func(m *match) (actions, bool) {
 			all, ok := on(action.Drag)(m)
 			to, found := m.target(m.slot("to"))
 			place := map[string]action.Place{"above": action.Above, "before": action.Above, "below": action.Below, "after": action.Below, "under": action.Below}[m.word("place")]
 			if place == "" {
 				place = action.In
 			}
+			ok = ok && !m.slot("target").last().isLower("over", "across")
 			all[0].To = &action.Relation{Place: place, Of: to}
 			return all, ok && found && isNamed(*all[0].Target) && isNamed(to)
 		}),
@@ -173,6 +181,9 @@ func otherRules() []rule[actions] {
 				t, ok := eye.whereToLook(owner)
 				return actions{{Do: action.Look, Target: &t}}, ok && !ts.has(token.isVerbOfChecks)
 			}
+			if t, ok := eye.owned(ts); ok && ts[0].is("its") {
+				return actions{{Do: action.Look, Target: &t}}, true
+			}
 			if t, ok := eye.target(ts); ok && !ts.has(token.isVerbOfChecks) {
 				return actions{{Do: verb, Target: &t}}, true
 			}
@@ -180,9 +191,19 @@ func otherRules() []rule[actions] {
 		}
 	}
 	return []rule[actions]{
-		newRule("$signIn [in|into|to] [the] [$app] [as|with|using] [{who}]", signIn),
+		newRule("$signIn [{who}]", signIn),
+		newRule("log|sign into {app}", func(m *match) (actions, bool) {
+			m.set("who", m.whole[1:])
+			return signIn(m)
+		}),
+		newRule("log_out|logout|sign_out|signout from|via|using|through {target}", func(m *match) (actions, bool) {
+			all, ok := on(action.GoTo)(m)
+			return append(all, action.Action{Do: action.SignOut}), ok && all[0].Target.Noun == "menu" && all[0].Target.Name != ""
+		}),
 		newRule("log_out|logout|sign_out|signout|log_off [of|from] [the] [$app]", just(action.SignOut, "")),
 		newRule("accept|confirm|confirm_in|say_yes_to|ok [{target}]", answer(action.Accept)),
+		newRule("confirm the deletion|removal|cancellation|action", just(action.Accept, "")),
+		newRule("leave|keep [all] [the] rest|other_fields|remaining_fields|everything_else|defaults [as_is|as_it_is|as_they_are|alone|unchanged|as_default|at_their_defaults]", just(action.Pause, "0s")),
 		newRule("dismiss|cancel|cancel_out_of|close|decline [{target}]", answer(action.Dismiss)),
 		newRule("note|remember|save|store|capture|record|copy|note_down|write_down {target} as|into {name}", func(m *match) (actions, bool) {
 			t, ok := m.subject(m.slot("target"))

@@ -2,15 +2,16 @@ package interpret
 
 import (
 	"slices"
+	"strings"
 
 	"testhand/shared/action"
 )
 
 const (
 	repeated  = "again|once_again|once_more|one_more_time|a_second_time|as_well|too|when_asked|when_prompted"
-	untouched = "without saving|touching|changing|clicking|interacting_with [it|anything]"
+	untouched = "without saving|touching|changing|clicking|interacting_with|entering|typing|filling|filling_in|selecting|logging_in|signing_in [it|anything|any_data|any_value|any_values|any_details|any_field|any_fields] [in]"
 	aims      = "open|close|expand|collapse|confirm|save|submit|continue|proceed|sort|dismiss|cancel|show|hide|reveal|select|finish|apply|" +
-		"log_in|sign_in|search|edit|delete|remove"
+		"log_in|sign_in|search|edit|delete|remove|send|view|see|display|download|export|add|create|clear|reset|filter|upload|log_out|sign_out"
 )
 
 // asideRules read what testers say around an action, and leave the {core} to the other rules.
@@ -42,7 +43,57 @@ func asideRules() []rule[actions] {
 			return all, len(t.Where) == 0 && t.Edge != "" || len(t.Where) > 0 && t.Where[0].Of.Noun != ""
 		}),
 		newRule("$click|hover|double-click|right-click {rest}", remarked),
+		newRule("{aim} by @means:clicking|pressing|tapping|hitting|entering|typing|selecting|choosing|picking|ticking|unticking|dragging {rest}", bySteps),
+		newRule("try|attempt [again] [to] {attempt}", attempt),
+		newRule("$someone logs|signs in {who}", func(m *match) (actions, bool) {
+			all, ok := signIn(m)
+			return all, ok && all[len(all)-1].Value != ""
+		}),
 	}
+}
+
+// plainVerb turns "clicking" into "click", if that is a verb of the grammar's.
+func plainVerb(t token) token {
+	root, cut := strings.CutSuffix(t.word, "ing")
+	if !cut || !t.lowerCase() || root == "" {
+		return t
+	}
+	for _, verb := range []string{root, root + "e", root[:len(root)-1]} {
+		if slices.Contains(verbs, verb) {
+			return words(verb)[0]
+		}
+	}
+	return t
+}
+
+// bySteps reads "Export it by clicking CSV", where the steps say it all and the aim picks nothing out.
+func bySteps(m *match) (actions, bool) {
+	aim := m.slot("aim")
+	picks := func(t token) bool {
+		return !t.lowerCase() || selectors[t.word] || t.is(vagueWords...) || t.is(clauseWords...) || t.is(functionWords...) && !t.is("the") || strings.HasSuffix(t.word, "est")
+	}
+	if len(aim) > longestLabel || !aim[0].isCommand() && !aim[0].is("filter") || aim[0].is("verify", "check", "ensure", "validate", "test") || aim[1:].has(picks) {
+		return nil, false
+	}
+	steps := slices.Clone(m.whole[len(aim)+1:])
+	for i := range steps {
+		if i == 0 || steps[i-1].is("and", "then", ",") {
+			steps[i] = plainVerb(steps[i])
+		}
+	}
+	all := m.sentenceActions(steps, nil)
+	return all, !slices.ContainsFunc(all, isUnread)
+}
+
+// attempt reads "Try to log in" and "Try opening /admin". Any other attempt may be meant to find its control unusable.
+func attempt(m *match) (actions, bool) {
+	ts := m.slot("attempt")
+	all, ok := apply(m.parser, m.actions, slices.Concat(tokens{plainVerb(ts[0])}, ts[1:]))
+	if !ok {
+		return nil, false
+	}
+	last := all[len(all)-1]
+	return all, last.Do == action.Open && last.Value != "" || last.Do == action.SignIn && last.Value+last.Password != ""
 }
 
 // core reads the action proper. The aside may yet be the end of a caption, as in "Run again".
@@ -67,8 +118,8 @@ func (m *match) pointerCore() (actions, bool) {
 // purpose reads "to expand it". One that names an outcome, as "to open the Orders page" does, is a claim, and is refused.
 func purpose(m *match) (actions, bool) {
 	object := m.slot("object")
-	plain := len(object) == 1 && object[0].is("it", "them") ||
-		len(object) == 2 && (object[0].is("the") && object[1].lowerCase() || object[0].is("by") && m.word("aim") == "sort") ||
+	plain := len(object) == 1 && (object[0].is("it", "them") || object[0].lowerCase() && strings.HasSuffix(object[0].word, "s")) ||
+		len(object) == 2 && (object[0].is("the", "a", "an", "your") && object[1].lowerCase() || object[0].is("by") && m.word("aim") == "sort") ||
 		len(object) == 0 && !m.slot("core").last().is("go", "back", "return", "switch", "skip", "jump", "proceed", "continue", "add")
 	if !plain || m.slot("aim")[0].capitalised() {
 		return nil, false

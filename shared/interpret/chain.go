@@ -10,16 +10,18 @@ import (
 // verbs begin an action, and so are where a chain of actions is cut.
 var verbs = strings.Fields(`click tap press hit enter type input put fill select choose pick tick untick uncheck check open go navigate
 	hover double-click double right-click drag upload attach scroll wait verify ensure confirm accept dismiss cancel clear leave
-	replace set change reload refresh note observe look log sign login logout close switch turn expand collapse visit launch inspect reopen toggle`)
+	replace set change reload refresh note observe look log sign login logout close switch turn expand collapse visit launch inspect reopen toggle
+	write paste overwrite search authenticate enable disable amend`)
 
 // submitting are the verbs that stand alone for the button of their name.
-var submitting = strings.Fields("save submit apply")
+var submitting = strings.Fields("save submit apply send")
 
 // leadIns say who acts or when, which changes nothing.
-var leadIns = phrases("then|and|now|next|first|finally|please|when|given|after_that|again|,|the_user|user|i|you|should|will|must|just|simply|go_ahead_and|once_more|lastly|afterwards|when_prompted|when_asked")
+var leadIns = phrases("then|and|now|next|first|finally|please|when|given|after_that|again|,|the_user|user|i|you|should|will|must|just|simply|go_ahead_and|once_more|lastly|afterwards|when_prompted|when_asked|" +
+	"this_time|also|still|immediately|quickly|manually|directly|to_start|to_finish|to_begin|the_tester|tester|he|she|we|try_again_,|from_there|once_there")
 
 // scopeWords open a phrase such as "In the dialog,".
-var scopeWords = strings.Fields("in on under from within inside for next")
+var scopeWords = strings.Fields("in on under from within inside for next at beside below above using")
 
 func (p *parser) sentenceActions(ts tokens, earlier actions) actions {
 	// A sentence that is too long, or that brings a list with it, is not taken apart.
@@ -32,7 +34,8 @@ func (p *parser) sentenceActions(ts tokens, earlier actions) actions {
 	if len(earlier) > 0 {
 		previous = earlier[len(earlier)-1]
 	}
-	for i, clause := range clauses(ts) {
+	parts := clauses(ts)
+	for i, clause := range parts {
 		// Whoever works out "Edit the note and save" needs all of it, or the note is saved twice.
 		if len(all) > 0 && previous.Do == action.Unread && len(clause) == 1 && (clause[0].is(submitting...) || clause[0].is("login", "confirm")) {
 			all[len(all)-1].Clause += " and " + clause.String()
@@ -42,6 +45,9 @@ func (p *parser) sentenceActions(ts tokens, earlier actions) actions {
 		if !ok && i == 0 && len(clause) < len(ts) && clause[0].is("when", "once", "after") {
 			// "Once the dialog appears, click OK" waits for it.
 			read, ok = apply(p, p.actions, slices.Concat(words("wait", "until"), clause[1:]))
+		}
+		if !ok && i+1 < len(parts) {
+			read, ok = p.retry(clause)
 		}
 		if !ok && previous.Do != "" {
 			read, ok = p.elliptical(clause, previous, i > 0)
@@ -76,13 +82,13 @@ func clauses(ts tokens) []tokens {
 	start := 0
 	for i := 1; i < len(ts)-1; i++ {
 		next := i
-		for next < len(ts) && (ts[next].is(",") || ts[next].isLower("and", "then", "now")) {
+		for next < len(ts) && (ts[next].is(",") || ts[next].isLower("and", "then", "now", "but")) {
 			next++
 		}
 		switch {
 		case ts[i].is("+") && isKey(ts[i+1:]) && modifierKeys[ts[i-1].word] == "":
 			next = i + 1
-		case ts[i:].startsWith([]string{"followed", "by"}) && i+2 < len(ts) && ts[start].is("click", "press", "tap"):
+		case ts[i:].startsWith([]string{"followed", "by"}) && i+2 < len(ts) && ts[start].is("click", "press", "tap", "go", "open", "select", "choose", "navigate"):
 			all, start = append(all, ts[start:i]), i+2
 			continue
 		case next == i || next == len(ts):
@@ -91,7 +97,7 @@ func clauses(ts tokens) []tokens {
 			continue
 		case ts[start].is("if", "unless", "while", "until", "without") || isOpeningScope(ts[start:i]):
 			continue
-		case !ts[i:next].hasWord("then") && !startsAction(ts[start:i], ts[next:]):
+		case !ts[i:next].hasWord("then") && !startsAction(ts[start:i], withoutManner(ts[next:])) && !startsScopedAction(ts[next:]):
 			continue
 		}
 		all, start, i = append(all, ts[start:i]), next, next
@@ -106,11 +112,27 @@ func isOpeningScope(ts tokens) bool {
 // verbAfterScope finds the verb in "In the dialog, click OK". With a capital, it needs the comma.
 func verbAfterScope(ts tokens) int {
 	for i := 2; i < len(ts); i++ {
-		if ts[i].isLower(verbs...) || ts[i].is(verbs...) && ts[i-1].is(",") {
+		// In "On the Tea note, click Edit", the first is a noun.
+		noun := ts[i-1].is("the", "that") || i+1 < len(ts) && (ts[i+1].is(",") || ts[i+1].isNoun() || ts[i+1].isLower("click")) || i+1 == len(ts) && !ts[i].is("confirm", "accept", "cancel", "dismiss")
+		if ts[i].isLower(verbs...) && !noun || ts[i].is(verbs...) && ts[i-1].is(",") {
 			return i
 		}
 	}
 	return -1
+}
+
+// startsScopedAction reports whether words open as "in the dialog, click OK" does.
+func startsScopedAction(ts tokens) bool {
+	at := verbAfterScope(ts)
+	return ts[0].isLower(scopeWords...) && at > 0 && !ts[:at].hasWord("and", "then") && !ts[:at-1].hasWord(",")
+}
+
+// withoutManner is withoutLeadIns within a sentence, where a capital marks a name.
+func withoutManner(ts tokens) tokens {
+	if ts[0].capitalised() || ts[0].is("should", "will", "must", "when", "user", "the", "you") {
+		return ts
+	}
+	return withoutLeadIns(ts)
 }
 
 func isKey(ts tokens) bool {
@@ -123,10 +145,16 @@ func startsAction(before, ts tokens) bool {
 	if len(ts) == 1 {
 		mayBeCaption := before[0].is("click", "press", "tap") && before.last().kind != quoted && !before.last().isNoun()
 		alone := ts[0].isLower("cancel", "dismiss", "reload", "refresh") || ts[0].isLower(submitting...) || ts[0].is("login", "logout")
-		return ts[0].isLower("confirm", "accept") || alone && !mayBeCaption
+		return ts[0].isLower("confirm", "accept") || ts[0].raw == "Enter" && before[0].is("type") || alone && !mayBeCaption
 	}
 	if ts[0].isLower("tab") && ts[1].isLower("out", "away") {
 		return true
+	}
+	if ts[0].isLower("answer", "try", "attempt", "locate") && !ts[1].is("again") || ts[0].raw == "OK" && ts[1].is("the") || ts[0].isLower(submitting...) && ts[1].isLower("the", "it", "changes") {
+		return true
+	}
+	if ts[0].isLower("search") && !ts[1].is("for") {
+		return false
 	}
 	if ts[0].is("confirm") && ts[1].is("password", "email") || ts[1].is(":") {
 		return false
@@ -146,6 +174,8 @@ func stem(t token) token {
 	}
 	return t
 }
+
+func isThirdPerson(t token) bool { return t.lowerCase() && stem(t).word != t.word }
 
 func withoutLeadIns(ts tokens) tokens {
 	for _, phrase := range leadIns {
@@ -168,20 +198,44 @@ func (p *parser) action(ts tokens, scope *tokens) ([]action.Action, bool) {
 		if at < 0 {
 			return nil, false
 		}
-		*scope, ts = ts[:at].trim(","), ts[at:]
+		opening := ts[:at].trim(",")
+		if all, ok := apply(p, p.actions, slices.Concat(ts[at:], words(opening[0].word), opening[1:])); ok && all[len(all)-1].Do == action.SignIn {
+			return all, true
+		}
+		if *scope, ts = opening, ts[at:]; opening[0].is("using") {
+			*scope = slices.Concat(words("in"), opening[1:])
+			if t, ok := p.target(opening[1:]); !ok || t.Noun == "" || !t.Kind.Container() && !t.Kind.IsField() {
+				return nil, false
+			}
+		}
 	}
 	ts = slices.Concat(tokens{stem(ts[0])}, ts[1:])
-	if len(*scope) > 2 && scope.last().isLower("field", "box") && len(ts) > 1 && ts[0].is("type", "enter") {
+	if len(*scope) > 1 && len(ts) > 1 && ts[0].is("type", "enter", "write", "put", "input", "paste") && (scope.last().isLower("field", "box") || ts[1].capitalised() && isProperName(ts[1:]) && !scope.has(token.isNoun)) {
 		// In "In the Name field, type ann", the scope is the field.
 		if all, ok := apply(p, p.actions, slices.Concat(ts, words("in"), (*scope)[1:])); ok && len(all) == 1 && all[0].Do == action.Fill && len(all[0].Target.Where) == 0 {
+			*scope = nil
 			return all, true
 		}
 	}
 	all, ok := apply(p, p.actions, ts)
 	for i := 0; ok && *scope != nil && i < len(all); i++ {
-		ok = p.confine(&all[i], *scope)
+		chosen := all[i].Do == action.Select && all[i].Target == nil || all[i].Do == action.Fill && all[i].Target.Same
+		// A scope that was the field itself holds nothing more.
+		if ok = p.confine(&all[i], *scope); ok && chosen && !all[i].Target.Kind.Container() && len(all[i].Target.Where) == 0 {
+			*scope = nil
+		}
 	}
 	return all, ok
+}
+
+// retry reads the values of "Try again with 5 in Nights". What sends them has to follow.
+func (p *parser) retry(ts tokens) (actions, bool) {
+	with := slices.IndexFunc(ts, func(t token) bool { return t.is("with") })
+	if with < 2 || !ts.startsWith([]string{"try", "again"}) || len(withoutLeadIns(ts[2:with+1])) > 1 {
+		return nil, false
+	}
+	all, ok := apply(p, p.actions, slices.Concat(words("enter"), ts[with+1:]))
+	return all, ok && !slices.ContainsFunc(all, func(a action.Action) bool { return a.Do != action.Fill || a.Target.Name == "" })
 }
 
 // confine puts an action inside a scope, and refuses where the scope would be lost.
@@ -197,7 +251,7 @@ func (p *parser) confine(a *action.Action, scope tokens) bool {
 		return ok && !t.Kind.IsPlace()
 	}
 	if a.Target == nil {
-		return true
+		return a.Do != action.SignIn || !scope.has(token.literal)
 	}
 	t := *a.Target
 	a.Target = &t
@@ -215,12 +269,12 @@ func (p *parser) elliptical(ts tokens, previous action.Action, within bool) ([]a
 	if key, ok := chord(ts, false); ok {
 		return []action.Action{{Do: action.Press, Value: key}}, true
 	}
-	if len(ts) > 1 && ts[0].isLower("on") {
+	if ts = withoutManner(ts); len(ts) > 1 && ts[0].isLower("on") {
 		ts = ts[1:]
 	}
 	t, ok := p.target(ts)
 	capitals := !ts.has(func(t token) bool { return t.kind == plain && !t.capitalised() })
 	named := ts[0].kind == quoted || ts[0].isLower("the") || ts[0].capitalised() && (capitals || within && !ts.hasLower("the", "a", "an") && !ts.has(token.isVerbOfChecks))
-	follows := previous.Do == action.Click || previous.Do == action.GoTo && within
-	return []action.Action{{Do: action.Click, Target: new(clickable(t))}}, ok && named && follows && !ts[0].is(verbs...)
+	follows := previous.Do == action.Click || (previous.Do == action.GoTo || previous.Do == action.Select && previous.Target == nil) && within
+	return []action.Action{{Do: action.Click, Target: new(clickable(t))}}, ok && named && follows && (!ts[0].is(verbs...) || within && len(ts) == 1 && ts[0].capitalised())
 }

@@ -41,9 +41,14 @@ func (p *parser) sentenceChecks(sentence tokens) checks {
 	if all, ok := p.scoped(ts); ok {
 		return all
 	}
-	if all, ok := p.conjunction(ts, nil, map[int]bool{}); ok {
+	var previous tokens
+	if ts.last().is("not", "isn't", "aren't") && !ts.hasWord(",", "and", "but") {
+		previous = p.lastClause
+	}
+	if all, ok := p.conjunction(ts, previous, map[int]bool{}); ok {
 		return all
 	}
+	p.lastClause = nil
 	if all, ok := apply(p, p.messages, sentence); ok {
 		return withClause(all, ts)
 	}
@@ -128,6 +133,7 @@ func (p *parser) clause(ts, previous tokens) (checks, tokens, bool) {
 			for i := range all {
 				all[i].For, all[i].MatchCase = check.For, check.MatchCase
 			}
+			p.lastClause = full
 			return withClause(all, ts), full, true
 		}
 	}
@@ -146,7 +152,7 @@ func (p *parser) modifiers(ts tokens) (tokens, action.Check) {
 			ts = ts[:n-1]
 		case last.is("more", "longer") && ts[n-2].is("any"), last.is("well") && ts[n-2].is("as"), last.isLower("default") && ts[n-2].is("by"):
 			ts = ts[:n-2]
-		case n > 3 && ts[n-3:].startsWith([]string{"to", "the", "user"}):
+		case n > 3 && ts[n-3:].startsWith([]string{"to", "the"}) && last.isLower("user", "employee", "customer", "visitor") && ts[n-4].is("shown", "displayed", "visible", "available", "presented", "appears", "appear"):
 			ts = ts[:n-3]
 		case last.kind == bracketed && slices.Contains([]string{"case-sensitive", "case sensitive", "exact case"}, last.text):
 			ts, c.MatchCase = ts[:n-1], true

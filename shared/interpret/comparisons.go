@@ -13,6 +13,7 @@ var states = map[string]string{
 	"checked": action.Checked, "ticked": action.Checked, "on": action.Checked, "unchecked": "!" + action.Checked, "unticked": "!" + action.Checked,
 	"off": "!" + action.Checked, "selected": action.Selected, "unselected": "!" + action.Selected, "deselected": "!" + action.Selected,
 	"focused": action.Focused, "expanded": action.Expanded, "collapsed": "!" + action.Expanded, "empty": action.Empty, "blank": action.Empty,
+	"prefilled": "!" + action.Empty, "pre-filled": "!" + action.Empty, "filled": "!" + action.Empty, "populated": "!" + action.Empty, "pre-populated": "!" + action.Empty,
 	"cleared": action.Empty, "emptied": action.Empty,
 	"masked": action.Masked, "read-only": action.ReadOnly, "readonly": action.ReadOnly, "editable": "!" + action.ReadOnly,
 }
@@ -35,6 +36,9 @@ func valueRules() []rule[checks] {
 		}
 		var all checks
 		for _, t := range targets {
+			if name == action.Checked {
+				t = asSwitch(t)
+			}
 			if m.has("place") {
 				// "Selected in the Bed dropdown" is about the dropdown's value.
 				ok = ok && m.place(&t, m.slot("place"), true) && len(t.Where) > 0 && t.Where[len(t.Where)-1].Of.Kind.Container() && !word.is("on", "off")
@@ -53,6 +57,8 @@ func valueRules() []rule[checks] {
 	return []rule[checks]{
 		newRule("{things} <is> [turned|switched|shown_as|displayed_as] {state} [out|by_default] [{place}]", func(m *match) (checks, bool) {
 			switch said := m.slot("state"); {
+			case said.String() == "filled in":
+				m.set("state", words("filled"))
 			case said.String() == "read only":
 				m.set("state", words("read-only"))
 			case said.String() == "active" && m.slot("things").last().is("tab"):

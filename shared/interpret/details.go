@@ -2,11 +2,12 @@ package interpret
 
 import (
 	"slices"
+	"strings"
 
 	"testhand/shared/action"
 )
 
-const saying = "saying|asking|stating|reading|containing|showing|that_says|which_says|that_reads|with_the_text|with_text|with_the_message"
+const saying = "with_message|saying|asking|stating|reading|containing|showing|that_says|which_says|that_reads|with_the_text|with_text|with_the_message"
 
 // detailRules read a clause and then what it adds about its subject. They come last, since they take a clause apart.
 func detailRules() []rule[checks] {
@@ -36,7 +37,9 @@ func detailRules() []rule[checks] {
 			all, ok := m.things(action.Shown, false)
 			return all, ok && m.slot("things").isQuote()
 		}),
-		newRule("{clause} [,] @how:with|including|as {more}", withDetails),
+		newRule("{clause} [,] [and] @how:with|along_with|together_with|including|showing|as|marked|marked_as|tagged|labelled|labeled {more}", withDetails),
+		newRule("{entry} <is> @how:marked|marked_as|tagged|tagged_as|tagged_with|flagged_as|labelled|labeled {more}", marked),
+		newRule("{entry} <does> has|have|carry|carries|$shows [a|an|the] {more} @how:label|badge|tag", marked),
 		newRule("{thing} with {more} @verb:is|are|should|opens|appears [{rest}]", withDetailsFirst),
 		newRule("{holder} <does> $shows|has|have {more}", func(m *match) (checks, bool) {
 			holder, ok := m.target(m.slot("holder"))
@@ -82,12 +85,29 @@ func withDetails(m *match) (checks, bool) {
 	switch ts := m.slot("more"); {
 	case owner.Kind == action.Row && owner.Name != "" || all[0].That == action.Listed:
 		more, ok = m.cells(ts, rowFor(owner))
-	case m.word("how") == "as":
+	case m.slot("how").hasWord("as", "marked", "tagged", "labelled", "labeled"):
 		ok = false
 	default:
-		more, ok = m.company(ts, owner)
+		if more, ok = m.company(ts, owner); !ok && isEntry(owner) {
+			more, ok = m.cells(ts, rowFor(owner))
+		}
 	}
 	return append(all, more...), ok
+}
+
+// marked reads a word that an {entry} carries: "Tea is tagged green" and "Tea has a Sale badge".
+func marked(m *match) (checks, bool) {
+	entry, isEntry := m.target(m.slot("entry"))
+	mark, isMark := m.name(m.slot("more"))
+	named := entry.Name != "" && isNamed(entry) && len(entry.Where) == 0 && (entry.Kind == action.Anything || entry.Kind == action.Row)
+	// "Marked red" and "marked as read" are about looks.
+	worded := mark.Quoted || isProperName(m.slot("more")) || m.word("how") == "tagged" && len(m.slot("more")) == 1
+	if entry.Same && entry.Name == "" {
+		mark.Where, named = within(nil, action.In, entry), true
+	} else {
+		mark.Where = within(nil, action.In, rowFor(entry))
+	}
+	return one(action.Check{That: action.Shown, Subject: mark, Not: m.not}, isEntry && isMark && named && worded && !m.plural)
 }
 
 func rowFor(t action.Target) action.Target {
@@ -103,13 +123,17 @@ func (p *parser) cells(ts tokens, owner action.Target) (checks, bool) {
 	return all, ok
 }
 
+// columnWords are labels so common that what follows one is its value.
+var columnWords = strings.Fields("status state priority role type category owner author assignee severity")
+
 func cellRules() []rule[checks] {
 	labelled := func(m *match) (checks, bool) {
 		label, given := m.slot("label"), m.slot("value")
 		text, ok := value(given)
 		t, named := m.name(label)
 		// With nothing between them, "Paper Moon" is one value, and "status Paid" a label and its value.
-		apart := m.has("sign") && (m.word("sign") != "of" || m.whole[0].isLower("a", "an")) || len(label) == 1 && (label[0].lowerCase() && label[0].mayBeNoun() || given[0].literal() && label[0].capitalised() && given.isQuote())
+		apart := m.has("sign") && (m.word("sign") != "of" || m.whole[0].isLower("a", "an")) || len(label) == 1 && (label[0].lowerCase() && label[0].mayBeNoun() || given[0].literal() && label[0].capitalised() && len(given) == 1) ||
+			!m.has("sign") && len(label) <= 2 && (label.last().isLower(fieldWords...) || len(label) == 1 && label[0].is(columnWords...))
 		return checks{{That: action.Equals, Subject: t, Value: text, Literal: true}}, ok && named && apart && firm(given) && !hasStandIn(text)
 	}
 	return []rule[checks]{
@@ -121,34 +145,6 @@ func cellRules() []rule[checks] {
 			return checks{{That: action.Shown, Subject: t}}, ok && (len(given) == 1 && given[0].literal() || isProperName(given)) && !hasStandIn(text)
 		}),
 	}
-}
-
-// company reads the things that are shown with another, or a field's value.
-func (p *parser) company(ts tokens, of action.Target) (checks, bool) {
-	if at := slices.IndexFunc(ts, func(t token) bool { return t.is("set") }); at > 0 {
-		return apply(p, p.checks, slices.Concat(ts[:at], words("is"), ts[at:]))
-	}
-	if len(ts) > 1 && ts.last().isLower("visible", "displayed", "shown") {
-		ts = ts[:len(ts)-1]
-	}
-	read := func(ts tokens) (checks, bool) {
-		return (&match{parser: p, whole: ts, slots: []slot{{"things", ts}}}).things(action.Shown, false)
-	}
-	all, ok := read(ts)
-	// In "Name and City fields and a Save button", the plural ends a group.
-	if at := slices.IndexFunc(ts, token.isPluralNoun) + 1; at > 0 && at < len(ts) && ts.afterSeparator(at) > at && ts.afterSeparator(at) < len(ts) {
-		group, isGroup := read(ts[:at])
-		rest, isRest := read(ts[ts.afterSeparator(at):])
-		all, ok = slices.Concat(group, rest), isGroup && isRest
-	}
-	for i, c := range all {
-		ok = ok && (c.Subject.Quoted || c.Subject.Noun != "" || len(all) > 1)
-		if of.Name == "" && (of.Kind == action.Dialog || of.Kind == action.Region || of.Kind == action.List) {
-			of.Same = false
-			all[i].Subject.Where = within(c.Subject.Where, action.In, of)
-		}
-	}
-	return all, ok
 }
 
 // scoped reads a sentence that opens with its place, as "In the row for Ann, Status is Paid" does. Found says that it does.

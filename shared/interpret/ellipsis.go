@@ -1,6 +1,9 @@
 package interpret
 
-import "slices"
+import (
+	"slices"
+	"strings"
+)
 
 var (
 	// parts are the nouns that open a result without their article, as in "Sidebar shows Orders", and are seldom labels.
@@ -21,8 +24,8 @@ func completions(ts, previous tokens) []tokens {
 	case parts[first.word] && (ts[1].isVerbOfChecks() || ts[1].isLower("closes", "closed", "still", "now") || ts[1].is(":")),
 		holdingParts[first.word] && (ts[1].isVerbOfChecks() || ts[1].isLower("should", "still", "now")) && !ts[:min(3, len(ts))].hasWord(copulas...):
 		return []tokens{slices.Concat(words("the", first.word), ts[1:]), ts}
-	case first.is("there's"):
-		return []tokens{slices.Concat(words("there", "is"), ts[1:])}
+	case first.is("there's", "it's"):
+		return []tokens{slices.Concat(words(strings.TrimSuffix(first.word, "'s"), "is"), ts[1:])}
 	case first.is("no") && !ts.has(token.isVerbOfChecks):
 		return []tokens{ts, slices.Concat(words("there", "is", "no"), ts[1:])}
 	case previous != nil:
@@ -40,7 +43,7 @@ func completions(ts, previous tokens) []tokens {
 // borrow completes a clause with the subject or the predicate of the one before, or returns nil.
 func borrow(ts, previous tokens) tokens {
 	verb := slices.IndexFunc(previous, func(t token) bool {
-		return t.isVerbOfChecks() || t.isLower("see", "sees", "still", "no", "now", "stays", "remains")
+		return t.isVerbOfChecks() || t.isLower("see", "sees", "still", "no", "now", "stays", "remains", "lands")
 	})
 	if verb <= 0 {
 		return nil
@@ -73,7 +76,7 @@ func borrow(ts, previous tokens) tokens {
 		// The user is signed out and taken to the Home page.
 		return slices.Concat(subject, words("is"), ts)
 	}
-	if ts[0].isVerbOfChecks() || ts.startsWith([]string{"no", "longer"}) {
+	if ts[0].isVerbOfChecks() || ts[0].isLower("see", "sees") || ts.startsWith([]string{"no", "longer"}) {
 		// The canvas shows A and no longer shows B.
 		return slices.Concat(subject, ts)
 	}

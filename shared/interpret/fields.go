@@ -67,7 +67,7 @@ func search(m *match) (actions, bool) {
 	}
 	all, ok := fill(m)
 	named := !m.has("in") || ok && all[0].Target.Noun != ""
-	return append(all, action.Action{Do: action.Press, Value: "Enter"}), ok && named && (len(given) == 1 && given[0].literal() || isProperName(given))
+	return append(all, action.Action{Do: action.Press, Value: "Enter"}), ok && named && (len(given) == 1 && given[0].literal() || isProperName(given) && m.whole[1].is("for"))
 }
 
 func sameLetters(a, b string) bool { return testcase.NameKey(a) == testcase.NameKey(b) }
@@ -97,6 +97,9 @@ func fieldRules() []rule[actions] {
 			all, ok := onEach(verb)(m)
 			for _, a := range all {
 				t := a.Target
+				if sure {
+					*t = asSwitch(*t)
+				}
 				box := t.Kind == action.Checkbox || t.Kind == action.Radio || t.Noun == "box" && verb != action.Tick
 				mayHaveBox := t.Noun == "box" || slices.Contains([]action.Kind{action.Anything, action.Option, action.Item, action.Row}, t.Kind)
 				ok = ok && (box || sure && mayHaveBox)
@@ -114,17 +117,21 @@ func fieldRules() []rule[actions] {
 				{Do: action.Fill, Target: &action.Target{Kind: action.Field, Name: "password"}, FromData: "valid password"},
 			}, true
 		}),
-		newRule("@verb:$enter|fill_out {value}", func(m *match) (actions, bool) {
+		newRule("$enter {whose} credentials|login_details|username_and_password [of|for|from] {who}", enterAccount),
+		newRule("@verb:$enter|fill_out {value} [there|here]", func(m *match) (actions, bool) {
 			ts := m.slot("value")
 			text, ok := value(ts)
 			// "Enter Surname" names a field.
 			typed := m.word("verb") == "type" && !ts.has(func(t token) bool { return !t.capitalised() && !isNumber(t.word) }) && (len(ts) > 1 && ts.last().literal())
 			return actions{{Do: action.Fill, Target: sameField, Value: text}}, ok && (len(ts) == 1 && ts[0].literal() || typed)
 		}),
-		newRule("search for {value} [@in:in|using|with] [{field}]", search),
-		newRule("@verb:$enter|fill_out [the_form_with|the_form_:|the_following_:|:] {pairs}", func(m *match) (actions, bool) {
+		newRule("search [for|with] {value} [@in:in|using|with|from] [{field}]", search),
+		newRule("@verb:$enter|fill_out|complete [only|just] [the_form_with|the_form_:|the_following_:|:] {pairs}", func(m *match) (actions, bool) {
+			if m.word("verb") == "complete" && !m.slot("pairs").hasWord(":", "=", "with") && !m.whole.hasWord("form") {
+				return nil, false
+			}
 			typist := *m.parser
-			typist.verbatim = m.word("verb") == "type"
+			typist.verbatim, typist.filling = m.slot("verb").hasWord("type", "typing"), m.slot("verb").hasWord("fill", "complete")
 			// "Enter Salt and Pepper in Name" has one value, so pairs that all give theirs come first.
 			for _, needValue := range []bool{true, false} {
 				if all, ok := series(m.slot("pairs"), func(ts tokens) (actions, bool) {
@@ -147,7 +154,7 @@ func fieldRules() []rule[actions] {
 			all, ok := fill(m)
 			return append(actions{{Do: action.Verify, Checks: withClause(before, m.whole)}}, all...), ok && was
 		}),
-		newRule("set|change|update|edit [the_value_of] {settings}", func(m *match) (actions, bool) {
+		newRule("set|change|update|edit|amend|modify|correct [the_value_of] {settings}", func(m *match) (actions, bool) {
 			if m.slot("settings")[0].isLower("up") {
 				return nil, false
 			}
@@ -158,12 +165,20 @@ func fieldRules() []rule[actions] {
 			all, ok := empty(m)
 			return all, ok && (all[0].Target.Noun != "" || !m.whole.hasWord("everything", "whatever", "what", "contents", "content"))
 		}),
+		newRule("clear|remove|delete the search term|text|query|keyword", func(m *match) (actions, bool) {
+			m.set("field", words("search"))
+			return m.fills("")
+		}),
 		newRule("clear|clear_out|empty|erase|wipe|blank_out {field}", func(m *match) (actions, bool) {
 			all, ok := empty(m)
 			// "Clear the cart" is a goal.
 			return all, ok && (all[0].Target.Noun != "" || all[0].Target.Quoted || m.slot("field")[0].capitalised())
 		}),
 		newRule("leave|keep {field} empty|blank", empty),
+		newRule("leave|keep {field} as|at|on|set_to {value}", func(m *match) (actions, bool) {
+			kept, ok := apply(m.checking(), m.checks, slices.Concat(m.slot("field"), words("is"), m.slot("value")))
+			return actions{{Do: action.Verify, Checks: withClause(kept, m.whole)}}, ok && kept[0].That == action.Equals && kept[0].Literal && !m.slot("value").hasWord("default")
+		}),
 		newRule("do_not_enter|don't_enter anything|any_text|any_value in|into {field}", empty),
 		newRule("do_not_enter|don't_enter|do_not_fill|do_not_fill_in [a|an|any] {field}", func(m *match) (actions, bool) {
 			all, ok := empty(m)
@@ -171,14 +186,12 @@ func fieldRules() []rule[actions] {
 		}),
 		newRule("leave|keep {target} unchecked|unticked", tick(action.Untick, true)),
 		newRule("tick|turn_on|switch_on|toggle_on {target}", tick(action.Tick, true)),
-		newRule("tick|check|$select [the] boxes|checkboxes for|next_to|of {target}", func(m *match) (actions, bool) {
-			owners, ok := m.targets(m.slot("target"))
-			var all actions
-			for _, owner := range owners {
-				all = append(all, action.Action{Do: action.Tick, Target: &action.Target{Kind: action.Checkbox, Noun: "checkbox", Where: within(nil, action.Near, owner)}})
-				ok = ok && isNamed(owner)
-			}
-			return all, ok
+		newRule("tick|check|$select [the] boxes|checkboxes for|next_to|of|beside|against {target}", tickBoxes),
+		newRule("tick|$select {target} using|with|via the|its|their box|boxes|checkbox|checkboxes", tickBoxes),
+		newRule("$select|$click [on] {name} from|in [the] suggestions|suggestion_list|list_of_suggestions|autocomplete|autocomplete_list", func(m *match) (actions, bool) {
+			t, ok := m.name(m.slot("name"))
+			t.Kind, t.Noun = action.Option, "suggestion"
+			return actions{{Do: action.Click, Target: &t}}, ok
 		}),
 		newRule("$click [on] {target} to turn|switch|toggle it @way:on|off", turn),
 		newRule("turn|switch|toggle {target} @way:on|off", turn),
@@ -200,13 +213,19 @@ func fieldRules() []rule[actions] {
 			// Of two quotations around "as", either could be the option.
 			return all, ok && (m.word("from") != "as" || !m.slot("field").isQuote())
 		}),
+		newRule("$select {first} and {second}", func(m *match) (actions, bool) {
+			first, isFirst := apply(m.parser, m.actions, slices.Concat(words("select"), m.slot("first").trim(",")))
+			second, isSecond := apply(m.parser, m.actions, slices.Concat(words("select"), m.slot("second")))
+			all := slices.Concat(first, second)
+			return all, isFirst && isSecond && !slices.ContainsFunc(all, func(a action.Action) bool { return a.Do != action.Select || a.Target == nil })
+		}),
 		newRule("$select [the] [option] {option} [option]", choose),
 		newRule("$select {target}", func(m *match) (actions, bool) {
 			all, ok := on(action.Click)(m)
 			// "Show ID" is a caption, though it ends as a field's name does.
 			ts := m.slot("target")
 			command := ts[0].capitalised() && commands[ts[0].word] && ts.last().raw == strings.ToUpper(ts.last().raw)
-			return all, ok && (command || all[0].Target.Quoted || all[0].Target.Nth != 0 || all[0].Target.Noun != "" && all[0].Target.Name != "")
+			return all, ok && (command || all[0].Target.Quoted || all[0].Target.Nth != 0 || all[0].Target.Noun != "" && all[0].Target.Name != "" || len(ts) <= longestLabel && ts[0].capitalised() && ts[0].is(phrasalVerbs...))
 		}),
 		newRule("upload|attach [the] [file] {file} [file] [to|in|into|as|using|with|via] [{field}]", func(m *match) (actions, bool) {
 			file := m.slot("file")
@@ -224,10 +243,33 @@ func fieldRules() []rule[actions] {
 	}
 }
 
+// asSwitch takes the noun of "Low stock alert" for a part of its name, where the thing is turned on or off.
+func asSwitch(t action.Target) action.Target {
+	if (t.Kind == action.Dialog || t.Kind.IsMessage() || t.Kind == action.Region) && t.Phrase != "" && len(t.Where) == 0 && t.Edge == "" {
+		return action.Target{Name: t.Phrase}
+	}
+	return t
+}
+
+// tickBoxes ticks the box beside each {target}.
+func tickBoxes(m *match) (actions, bool) {
+	owners, ok := m.targets(m.slot("target"))
+	var all actions
+	for _, owner := range owners {
+		all = append(all, action.Action{Do: action.Tick, Target: &action.Target{Kind: action.Checkbox, Noun: "checkbox", Where: within(nil, action.Near, owner)}})
+		ok = ok && isNamed(owner)
+	}
+	return all, ok
+}
+
 // choose reads the picking of an {option}, from a {field} or from wherever it is offered.
 func choose(m *match) (actions, bool) {
 	option := m.slot("option")
 	text, ok := value(option)
+	// "Change Password" is a caption, though it ends as a field's name does.
+	if len(option) > 1 && option[0].isCommand() && !option.has(func(t token) bool { return !t.capitalised() }) {
+		text, ok = option.String(), true
+	}
 	if !ok || !option.isQuote() && m.describesOption(option) {
 		return nil, false
 	}

@@ -12,13 +12,17 @@ import (
 // headRules read a thing without its place.
 func headRules() []rule[action.Target] {
 	noun := "@noun:" + strings.ReplaceAll(strings.Join(slices.Sorted(maps.Keys(nounKinds)), "|"), " ", "_")
-	const article = "[@article:the|a|an|its|that|this] "
+	const article = "[@article:the|a|an|its|that|this|your] "
 	fixed := func(t action.Target) func(*match) (action.Target, bool) {
 		return func(*match) (action.Target, bool) { return t, true }
 	}
 	return []rule[action.Target]{
 		newRule("it|them|they", fixed(action.Target{Same: true})),
 		newRule(article+"[@which:same|current|whole|entire|empty] [{nth}] "+noun, nounAlone),
+		newRule("that|this {word}", func(m *match) (action.Target, bool) {
+			word := m.slot("word")
+			return action.Target{Kind: action.Item, Noun: "entry", Same: true}, m.acting && len(word) == 1 && (word[0].isLower(entryWords...) || word[0].isLower(namedThings...))
+		}),
 		newRule(article+"search_bar", fixed(action.Target{Kind: action.Field, Name: "search", Noun: "bar"})),
 		newRule(article+"@page:homepage|dashboard", func(m *match) (action.Target, bool) {
 			name := strings.TrimSuffix(m.word("page"), "page")
@@ -28,7 +32,7 @@ func headRules() []rule[action.Target] {
 			return m.aliased(action.Target{Kind: action.Icon, Noun: "icon", Name: "dots", Aliases: []string{"more", "ellipsis"}}, m.slot("alias"))
 		}),
 		newRule(article+"button with|having [a|an|the] {name} @noun:icon", nameThenNoun),
-		newRule("@article:the @noun:list|table of {name}", listOf),
+		newRule("@article:the|a @noun:list|table of {name}", listOf),
 		newRule(article+noun+" [@saying:$saying] [@sign::|-] {name}", nounThenName),
 		newRule(article+"{name} @region:header|footer|sidebar|toolbar|left_column|right_column @noun:link|option|button|icon", nameInRegion),
 		newRule(article+"{name} "+noun+" [{alias}]", nameThenNoun),
@@ -79,7 +83,10 @@ func nounThenName(m *match) (action.Target, bool) {
 	t = m.typed(t)
 	titled := t.Kind == action.Heading || t.Kind == action.Column || t.Kind == action.Page && !m.acting
 	control := m.acting && m.slot("noun")[0].lowerCase() && (isControl(t) || t.Kind == action.Tab) && name[0].capitalised()
-	return t, ok && (name.isQuote() || control || m.has("saying") || m.word("sign") == ":" || titled && m.has("article") && name[0].capitalised())
+	// In "the message Saved", the capital starts the name.
+	apposed := m.has("article") && m.slot("noun")[0].lowerCase() && name[0].capitalised() && !name.last().isNoun() && !name.last().isPluralNoun() &&
+		(t.Kind.IsMessage() || t.Kind == action.Text || t.Kind == action.Item || t.Kind == action.Line || t.Kind == action.Dialog || t.Kind == action.Option || isControl(t) || t.Kind == action.Tab)
+	return t, ok && (name.isQuote() || control || apposed || m.has("saying") || m.word("sign") == ":" || titled && m.has("article") && name[0].capitalised())
 }
 
 // listOf reads "the list of users".
@@ -93,8 +100,10 @@ func wordThenName(m *match) (action.Target, bool) {
 	word, name := m.slot("word"), m.slot("name")
 	t, ok := m.name(name)
 	t.Noun = word[0].word
-	return t, ok && m.acting && len(word) == 1 && word[0].mayBeNoun() && (t.Quoted || name[0].capitalised()) &&
-		(m.has("called") || word[0].is(namedThings...) && !name.last().isNoun())
+	exact := t.Quoted || len(name) == 1 && (strings.Contains(name[0].raw, "@") || isCode(name[0]) && strings.Contains(name[0].raw, "."))
+	known := word[0].is(namedThings...) || m.acting && m.has("article") && word[0].is("title") || !m.acting && exact && word[0].is(namedTexts...)
+	return t, ok && (m.acting || exact || m.word("article") == "the") && len(word) == 1 && word[0].mayBeNoun() && (exact || name[0].capitalised()) &&
+		(m.has("called") || known && !name.last().isNoun())
 }
 
 // nameThenWord reads "the Archive folder". A control that has all of these words for its name still comes first.
@@ -119,7 +128,8 @@ func nameThenNoun(m *match) (action.Target, bool) {
 		return m.typed(action.Target{Where: within(nil, action.In, action.Target{Kind: nounKinds[owner], Noun: owner, Same: true})}), !m.has("alias")
 	}
 	t, ok := m.describedName(name)
-	if !ok && m.has("article") && name[0].capitalised() && len(name) <= longestLabel && !judgements[name[0].word] && isPhrase(name) && !name[1:].has(token.capitalised) {
+	titled := len(name) > 1 && name[0].is("new") && noun.isLower("page", "form", "dialog", "screen", "button")
+	if !ok && (m.has("article") || titled) && name[0].capitalised() && len(name) <= longestLabel && !judgements[name[0].word] && isPhrase(name) && !name[1:].has(token.capitalised) {
 		// After an article, the capital of "the New user form" is no sentence's.
 		t, ok = action.Target{Name: name.String()}, name[0].is("new", "all", "other", "active", "last", "first", "more")
 	}
@@ -173,7 +183,7 @@ func nameAlone(m *match) (action.Target, bool) {
 		ok = false
 	case t.Quoted || !m.has("article"):
 	case name[0].lowerCase():
-		ok = ok && m.acting && m.word("article") == "the"
+		ok = ok && m.acting && m.slot("article")[0].is("the", "your")
 	case m.slot("article")[0].isLower("a", "an"):
 		ok = false // "a Pending request" is any of them.
 	}

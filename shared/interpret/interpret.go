@@ -98,15 +98,19 @@ func Checks(text string) []action.Check {
 	// "Error: Wrong password. Try again." is one message.
 	if len(parts) > 1 && !strings.Contains(strings.TrimSpace(text), "\n") {
 		whole := slices.Concat(parts...)
-		if message, ok := apply(p, p.messages, whole); ok && !whole[1:].has(token.isVerbOfChecks) {
+		if message, ok := apply(p, p.messages, whole); ok && !whole[1:].has(token.isVerbOfChecks) && (message[0].Subject.Kind.IsMessage() || !isBareText(whole.withoutStop())) {
 			return withClause(message, whole)
 		}
 	}
 	var all checks
+	p.alone = len(parts) == 1
 	for _, sentence := range parts {
 		next := p.sentenceChecks(sentence)
 		if p.exhausted() {
 			next = unread(sentence)
+		}
+		if next[len(next)-1].That == action.Unchecked {
+			p.lastClause = nil
 		}
 		all = append(all, withoutRepeats(withPages(next))...)
 	}
@@ -115,17 +119,16 @@ func Checks(text string) []action.Check {
 
 // tables are the rules of the grammar, in the order in which they are tried.
 type tables struct {
-	actions, pairs, settings, accounts, preconditions *ruleSet[actions]
-	checks, cellRules, messages, audits               *ruleSet[checks]
-	heads                                             *ruleSet[action.Target]
+	actions, pairs, settings, preconditions *ruleSet[actions]
+	checks, cellRules, messages, audits     *ruleSet[checks]
+	heads                                   *ruleSet[action.Target]
 }
 
 var grammar = sync.OnceValue(func() *tables {
 	return &tables{
 		actions:       newRuleSet(asideRules(), auditActionRules(), mailActionRules(), navigationRules(), fieldRules(), pointerRules(), otherRules()),
 		pairs:         newRuleSet(pairRules()),
-		settings:      newRuleSet([]rule[actions]{newRule("{field} to|to_read|:|= [:] {value}", fill)}),
-		accounts:      newRuleSet(accountRules()),
+		settings:      newRuleSet([]rule[actions]{newRule("{field} to|to_read|to_say|to_be|so_it_reads|so_that_it_reads|so_it_says|:|= [:] {value}", fill)}),
 		preconditions: newRuleSet(preconditionRules()),
 		checks:        newRuleSet(auditCheckRules(auditWords), mailCheckRules(), placeRules(), orderRules(), listRules(), presenceRules(), valueRules(), detailRules()),
 		cellRules:     newRuleSet(cellRules()),
@@ -144,8 +147,14 @@ type parser struct {
 	looking bool
 	// verbatim says that the verb is "type", whose object is more likely the text than its description.
 	verbatim bool
+	// filling says that the verb is "fill in", whose object is the field.
+	filling bool
 	// pastPairs says that a clause with a verb has been read, after which "Label: value" may be a remark.
 	pastPairs bool
+	// alone says that the sentence is all of an expected result.
+	alone bool
+	// lastClause is the latest clause that was read, on which "B is not" leans.
+	lastClause tokens
 	// fuel bounds the work on the text. What is read as it runs out is not to be trusted.
 	fuel *int
 	// read holds the targets tried so far, and nil for words that are none.

@@ -9,7 +9,7 @@ func names(ts tokens) (texts []string, literal, ok bool) {
 	literal = true
 	texts, ok = series(ts, func(ts tokens) ([]string, bool) {
 		text, ok := value(ts)
-		return []string{text}, ok && !ts.hasLower("and", "by", "in", "with", "for", "from") && (ts[0].capitalised() || ts[0].literal())
+		return []string{text}, ok && (isTitle(ts) || !ts.hasLower("and", "by", "in", "with", "for", "from")) && (ts[0].capitalised() || ts[0].literal())
 	})
 	for _, t := range ts {
 		literal = literal && (t.kind != plain || t.is("and") || t.hasPlaceholder())
@@ -42,16 +42,17 @@ func listRules() []rule[checks] {
 		}),
 		newRule("{list} <does> has|have|$shows|contain|contains|list|lists "+counted+named, count),
 		newRule("there <is> "+counted+" [in] [{list}]"+named, count),
-		newRule(counted+" [<is>] @verb:listed|shown|displayed|left|back|remain|remains [in] [{list}]"+named, count),
+		newRule(counted+" [<is>] @verb:listed|returned|shown|displayed|left|back|remain|remains [in] [{list}]"+named, count),
 		newRule("[exactly|only] {count} {noun} @named::|, {names}", count),
-		newRule("[$user] only|just|only_see|see_only|sees_only|only_sees {names} [<is>] [@verb:listed|left|remain|remains|shown|displayed|visible] [@in:in] [{list}]", func(m *match) (checks, bool) {
+		newRule("[exactly|only] {count} @noun:rows|row", count),
+		newRule("[$user] only|just|only_see|see_only|sees_only|only_sees {names} [<is>] [@verb:listed|left|remain|remains|shown|displayed|visible|returned|found|appears|appear] [@in:in] [{list}]", func(m *match) (checks, bool) {
 			all, ok := exactly(m)
-			if !m.has("list") && m.word("verb") != "listed" {
+			if !m.has("list") && !m.slot("verb").hasWord("listed", "returned", "found") {
 				all[0].Literal = false // `Only "Save" is shown` need not be about a list.
 			}
 			return all, ok && m.has("in") == m.has("list") && (m.has("verb") || m.has("list"))
 		}),
-		newRule("{list} <does> only_shows|shows_only|only_contains|contains_only|lists_only|only_lists|has_only|shows_just|lists_just|show_only|contain_only {names}", exactly),
+		newRule("{list} <does> only_shows|shows_only|only_contains|contains_only|lists_only|only_lists|has_only|shows_just|lists_just|show_only|contain_only|list_only|only_show|only_contain|only_list|only_have|have_only {names}", exactly),
 		newRule("{names} <is> the only {noun} [left|listed|shown] [in] [{list}]", exactly),
 		newRule("{list} <is> {names}", func(m *match) (checks, bool) {
 			exact, ok := exactly(m)
@@ -78,7 +79,7 @@ func exactly(m *match) (checks, bool) {
 // isEntryNoun reports whether a word may stand for a list's entries.
 func isEntryNoun(ts tokens) bool {
 	kind, known := nounKinds[ts[0].singular()]
-	return len(ts) == 1 && ts[0].isContentWord() && !ts[0].is(clauseWords...) && (!known || kind == action.Row || kind == action.Item || ts[0].is("pages", "page", "results", "messages"))
+	return len(ts) == 1 && ts[0].isContentWord() && !ts[0].is(clauseWords...) && (!known || kind == action.Row || kind == action.Item || ts[0].is("pages", "page", "results", "messages", "message", "note", "notes", "card", "cards"))
 }
 
 // count reads how many entries there are, and then which, if the clause goes on to name them.

@@ -2,6 +2,7 @@ package interpret
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 
 	"testhand/shared/action"
@@ -71,6 +72,8 @@ func (p *parser) describes(ts tokens) bool {
 		return first.is("valid", "invalid") && len(ts) > 1 || ts.hasLower("that", "it", "having")
 	case !p.acting && selects(ts):
 		return true
+	case isTitle(ts):
+		return false
 	case first.lowerCase() && len(ts) > longestLabel, len(ts) > longestName && ts[1:].has(token.isContentWord):
 		return true
 	}
@@ -80,6 +83,24 @@ func (p *parser) describes(ts tokens) bool {
 		}
 	}
 	return false
+}
+
+// isTitle reports whether a phrase is a name with small words in it, as "Feed the cat" and "Salt and pepper mill" are.
+func isTitle(ts tokens) bool {
+	if len(ts) < 3 || len(ts) > longestName || !ts[0].capitalised() || ts[0].isNoun() || ts[0].isPluralNoun() || ts[0].is(vagueWords...) || ts[0].is("the", "user") || selects(ts) {
+		return false
+	}
+	at := slices.IndexFunc(ts, func(t token) bool { return t.isLower(functionWords...) })
+	if at < 0 || at > 2 || at == len(ts)-1 || at == 2 && ts[1].isInflected() || ts[at].is("and") && (at > 1 || !ts[at+1].lowerCase()) || plainVerb(words(ts[0].word)[0]).is(verbs...) {
+		return false
+	}
+	if ts[at].is("in", "on", "at", "under", "above", "below", "from", "into", "by", "than", "as", "with") {
+		return false
+	}
+	return !ts[at:].has(func(t token) bool {
+		return t.kind != plain || t.isNoun() || t.isPluralNoun() || t.is(clauseWords...) || proseWords[t.word] || judgements[t.word] || selectors[t.word] && t.lowerCase() ||
+			t.is(vagueWords...) && !t.is("a", "an") || t.isLower(fieldWords...) || t.isLower(verbs...) || t.lowerCase() && commands[t.word]
+	}) && !ts[1:at].has(token.isNoun) && !ts[at+1:].trimArticle().hasLower(functionWords...)
 }
 
 func (p *parser) isCaption(ts tokens) bool {

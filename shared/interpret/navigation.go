@@ -21,12 +21,16 @@ func navigationRules() []rule[actions] {
 	return []rule[actions]{
 		newRule("$open|enter|hit|point_the_browser_at|point_the_browser_to [the] [$app|page|webpage|link|address] [url] [at|:|-] {url} [in] [the|a|any] [supported] [browser|web_browser|address_bar]", open),
 		newRule("$enter {url} in|into|on [the] [browser|browser's] address_bar|url_bar", open),
+		newRule("$open {url} directly", open),
 		newRule("$open [the] [{name}] page|homepage|url|site|website [at|:|-] {url}", open),
 		newRule("$open|start [the|a] [web] $app [in] [the|a|any] [supported] [browser]", just(action.Open, "")),
+		newRule("launch|start the {name} portal|app|application|website|site", func(m *match) (actions, bool) {
+			return actions{{Do: action.Open}}, len(m.slot("name")) == 1 && isRole(m.slot("name")) && !m.slot("name")[0].is("admin", "mobile")
+		}),
 		newRule("enter|hit the_url|url|the_application_url", just(action.Open, "")),
 		newRule("reload|refresh|press_f5|hit_f5 [the] [current] [browser] [page|screen|tab|window]", just(action.Reload, "")),
 		newRule("go|navigate back [to_the_previous_page|one_page|a_page] [using|with|in] [the] [browser|browser's] [back] [button]", just(action.Back, "")),
-		newRule("$click|use [on] [the] browser_back|browser's_back|back_in_the_browser|back_button_in_the_browser|back_button_of_the_browser [button|arrow]", just(action.Back, "")),
+		newRule("$click|use [on] [the] browser_back|browser's_back|back_in_the_browser|back_button_in_the_browser|back_button_of_the_browser [button|arrow] [to_go_back|to_return|to_return_to_the_previous_page|to_go_back_to_the_previous_page]", just(action.Back, "")),
 		newRule("go|navigate forward [in_the_browser]", just(action.Forward, "")),
 		newRule("switch|go|return|move [back] to [the] @which:new|newly_opened|first|main|original|previous|parent|second|popup|pop-up [browser] tab|window", switchTab),
 		newRule("close [the] [current|new|newly_opened|this] browser_tab|window|popup_window|pop-up_window|new_tab|current_tab", just(action.CloseTab, "")),
@@ -50,7 +54,7 @@ func path(m *match) (actions, bool) {
 			return nil, false
 		}
 		t, ok := m.target(rest[:end])
-		if !ok || !m.has("verb") && !t.Quoted && (!m.isCaption(rest[:end]) || end > 1 && rest[0].is(verbs...) || rest[:end].has(token.isVerbOfChecks)) {
+		if !ok || !m.has("verb") && !t.Quoted && t.Kind != action.Icon && (!m.isCaption(rest[:end]) || end > 1 && rest[0].is(verbs...) || rest[:end].has(isThirdPerson) || rest[:end].has(token.isVerbOfChecks)) {
 			return nil, false
 		}
 		all, rest = append(all, action.Action{Do: action.GoTo, Target: &t}), rest[min(end+1, len(rest)):]
@@ -65,7 +69,11 @@ func goTo(m *match) (actions, bool) {
 	// "The list of loans" describes a page, and "launch the search" is about none.
 	typed := t.Noun != "" && t.Kind != action.List && len(t.Where) == 0
 	oneWord := len(given) == 1 && m.word("verb") != "launch" && m.word("verb") != "load"
-	named := t.Quoted || given[0].capitalised() || oneWord || typed || t.Kind == action.Page && len(given) <= 3
+	numbered := len(given) == 2 && given[0].is(namedThings...) && given[1].literal()
+	if numbered && t.Noun == "" {
+		t.Aliases = append(t.Aliases, given[1].text)
+	}
+	named := t.Quoted || numbered || given[0].capitalised() || oneWord || typed || t.Kind == action.Page && len(given) <= 3
 	// "Move to Trash" and "Bring up the history" are goals, and an address is no link's name.
 	if _, isAddress := address(given[:1]); isAddress && len(t.Where) > 0 {
 		return nil, false

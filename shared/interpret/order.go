@@ -20,16 +20,21 @@ func orderRules() []rule[checks] {
 		newRule("[{list}] [<is>] [listed|shown|read|reads] [,] "+inOrder+" [:] {names}", ordered),
 		newRule("{list} are|read|reads|shows|lists {names} [,] "+inOrder, ordered),
 		newRule("{names} <is> [listed|shown|displayed] "+inOrder, ordered),
+		newRule("{names} ,|appear "+inOrder, ordered),
 		newRule("[the] order is|is_now|should_be|: [:] {names}", ordered),
 		newRule("{name} [comes|is] [@rank:first] , then {names}", succession),
 		newRule("{first} <is> [listed|shown|displayed] @way:above|before|below|after {second}", order),
 		newRule("{first} <does> come|comes|appear|appears @way:above|before|below|after {second} [in_the_list|in_the_table]", order),
-		newRule("{name} <is> [listed|shown] [in] [the] "+rank+" [{entry}] [in|of] [{list}]", ranked),
+		newRule("{name} <is> [listed|shown] [in] [the] "+rank+" [{entry}] [listed|shown] [in|of|on] [{list}]", ranked),
 		newRule("{name} <is> at|on [the] @rank:top|bottom of {list}", ranked),
 		newRule("{list} <does> @verb:start|starts|begin|begins|end|ends with {name}", func(m *match) (checks, bool) {
 			m.set("rank", words(map[bool]string{true: "last", false: "first"}[strings.HasPrefix(m.word("verb"), "end")]))
 			all, ok := ranked(m)
 			return all, ok && !m.slot("list")[0].is("it")
+		}),
+		newRule("{name} heads|tops {list}", func(m *match) (checks, bool) {
+			m.set("rank", words("first"))
+			return ranked(m)
 		}),
 		newRule("{name} [comes|appears] @rank:first|last", ranked),
 		newRule("[the] "+rank+" {entry} [<is>] [@sign::|dated|called|named] {name}", func(m *match) (checks, bool) {
@@ -100,8 +105,7 @@ func ranked(m *match) (checks, bool) {
 		return nil, false
 	}
 	if len(entry) == 1 {
-		kind := nounKinds[entry[0].word]
-		if !entry[0].lowerCase() || !entry[0].mayBeNoun() || entry[0].isInflected() || entry[0].isNoun() && kind != action.Row && kind != action.Item {
+		if !entry[0].lowerCase() || !entry[0].mayBeNoun() || entry[0].isInflected() || !isEntryNoun(entry) || entry[0].is("page") {
 			return nil, false
 		}
 	}

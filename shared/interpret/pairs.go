@@ -14,7 +14,7 @@ func fieldFirst(m *match) (actions, bool) {
 		field = field[1:]
 	}
 	// In "the name Dana" and "username (Dana)", the capital sets the value apart.
-	apart := m.slot("field")[0].is("the") || given[0].kind == bracketed
+	apart := m.slot("field")[0].is("the") || given[0].kind == bracketed || len(field) == 2 && field[0].capitalised()
 	if len(given) == 1 && given[0].kind == bracketed {
 		given = example(given[0])
 	}
@@ -23,7 +23,7 @@ func fieldFirst(m *match) (actions, bool) {
 	if len(given) == 0 || field.has(token.literal) && !field.isQuote() {
 		return nil, false
 	}
-	if m.has("sign") || field.last().is(fieldWords...) && (given[0].literal() || m.has("as") || apart && isProperName(given) && !aboutText[given[0].word] && !field.has(token.capitalised)) || !field.isQuote() && given.isQuote() {
+	if m.has("sign") || m.has("as") && m.filling && field[0].capitalised() && !given[0].is("the") && !given.last().is(fieldWords...) || field.last().is(fieldWords...) && (given[0].literal() || m.has("as") || apart && isProperName(given) && !aboutText[given[0].word] && !field.last().capitalised()) || !field.isQuote() && given.isQuote() {
 		return fill(m)
 	}
 	return nil, false
@@ -35,12 +35,13 @@ func pairRules() []rule[actions] {
 		newRule("{field} @sign::|= {value}", fieldFirst),
 		newRule("{name} / {password}", func(m *match) (actions, bool) {
 			name, password := m.slot("name"), m.slot("password")
-			return actions{
-				{Do: action.Fill, Target: &action.Target{Kind: action.Field, Name: "username"}, Value: name[0].text},
-				{Do: action.Fill, Target: &action.Target{Kind: action.Field, Name: "password"}, Value: password[0].text},
-			}, len(name)+len(password) == 2 && password[0].hasPlaceholder() && strings.Contains(password[0].text, "password")
+			return accountFills(name[0].text, password[0].text), len(name)+len(password) == 2 && password[0].hasPlaceholder() && strings.Contains(password[0].text, "password")
 		}),
 		newRule("{field} @as:as {value}", fieldFirst),
+		newRule("a|an {field} of {value}", func(m *match) (actions, bool) {
+			all, ok := fill(m)
+			return all, ok && len(m.slot("value")) == 1 && m.slot("value")[0].literal() && !m.slot("field").has(func(t token) bool { return aboutText[t.word] && !t.is("amount", "price", "limit") || t.is("length") })
+		}),
 		newRule("{field} with [:] {value}", func(m *match) (actions, bool) {
 			if m.slot("field")[0].literal() && !m.slot("field")[0:1].isQuote() {
 				return nil, false
@@ -143,7 +144,7 @@ func isBareValue(ts tokens) bool {
 	isAddress = isAddress && (!ts[0].hasPlaceholder() || strings.Contains(text, "/") || strings.Contains(text, "url"))
 	aboutField := states[ts.last().word] != "" || isAboutPresence(text) || ts[0].is(vagueWords...) ||
 		slices.Contains([]string{"n/a", "none", "-", "tbd", "yes", "true", "false", "optional", "default", "hidden"}, text)
-	return len(ts) <= longestCaption && !isAddress && !aboutField && !ts[0].isCommand() && !ts[0].is(negations...) && (!ts[1:].has(token.lowerCase) || isPlainText(ts) || ts[0].capitalised() && isPlainText(ts[1:])) && !ts.hasWord(">", "→", "->")
+	return len(ts) <= longestCaption && !isAddress && !aboutField && !ts[0].isCommand() && !ts[0].is(negations...) && (!ts[1:].has(token.isContentWord) && !ts.last().lowerCase() || isPlainText(ts) || ts[0].capitalised() && isPlainText(ts[1:])) && !ts.hasWord(">", "→", "->")
 }
 
 // isProperName reports whether words are all capitalised, and say nothing about a field.
@@ -165,7 +166,7 @@ func fromData(m *match) (actions, bool) {
 	if len(what) > 2 && what[0].isLower("any") && what[1].is("existing", "valid", "invalid", "registered") {
 		what = what[1:]
 	}
-	if !isDescription(what) || !m.has("field") && !what.last().is(fieldWords...) && what[0].capitalised() {
+	if !isDescription(what) || len(what) == 1 && commands[what[0].word] && !m.has("field") || !m.has("field") && !what.last().is(fieldWords...) && what[0].capitalised() {
 		return nil, false
 	}
 	if !m.has("field") {

@@ -52,9 +52,9 @@ func placeRules() []rule[checks] {
 		return one(action.Check{That: action.Shown, Subject: t, Not: m.not}, true)
 	}
 	return []rule[checks]{
-		newRule("[$user|the_browser|$system|the_page|it] <is> redirected|taken|navigated|returned|sent|brought|directed|forwarded [back] to {page}", arrives),
+		newRule("[$someone|the_browser|$system|the_page|it] <is> redirected|taken|navigated|returned|sent|brought|directed|forwarded [back] to {page}", arrives),
 		newRule("[$user|the_browser|$system|the_page|it|page] <does> redirect|redirects|redirected|navigate|navigates|go|goes|return|returns [the_user|user] [back] to {page}", arrives),
-		newRule("$user <does> land|lands|stay|stays|remain|remains|arrive|arrives on|at {page}", arrives),
+		newRule("$someone <does> land|lands|stay|stays|remain|remains|arrive|arrives|end_up|ends_up on|at {page}", arrives),
 		newRule("{page} <is> displayed|shown|opened|loaded", func(m *match) (checks, bool) {
 			if ts := m.slot("page"); len(ts) < 3 || ts.last().kind != bracketed || !ts[len(ts)-2].is("page") {
 				return nil, false

@@ -39,6 +39,9 @@ func presenceRules() []rule[checks] {
 			case "exist", "exists":
 				return m.slot("things").hasWord(":") // In "Error: name already exists", the verb is the message's own.
 			case "available", "present", "back":
+				if m.word("word") == "present" && m.whole.hasWord("should") {
+					return false
+				}
 				return t.Noun == "" && !t.Quoted && len(t.Where) == 0 || t.Kind == action.Row || t.Kind == action.Item
 			}
 			return false
@@ -98,9 +101,11 @@ func presenceRules() []rule[checks] {
 		return all, ok
 	}
 	return []rule[checks]{
-		newRule("$user <does> [be_able_to] see|sees {things}", shown),
+		newRule("$someone <does> [be_able_to] see|sees {things}", shown),
 		newRule("there <is> {things}", shown),
-		newRule("{things} <is> listed [{place}]", func(m *match) (checks, bool) { return m.things(action.Listed, m.not) }),
+		newRule("{names} <is> suggested|among_the_suggestions|in_the_suggestions", suggested),
+		newRule("[the] suggestions <does> $contains|$shows|list {names}", suggested),
+		newRule("{things} <is> listed|one_of_the_entries|one_of_the_rows|one_of_the_results [{place}]", func(m *match) (checks, bool) { return m.things(action.Listed, m.not) }),
 		newRule("{things} <is> added to {list}", func(m *match) (checks, bool) {
 			m.set("place", slices.Concat(words("in"), m.slot("list")))
 			_, isList := m.list()
@@ -110,19 +115,32 @@ func presenceRules() []rule[checks] {
 		newRule("{things} <is> @word:$shown [{place}]", shown),
 		newRule("{things} <does> @opens:$opens [{place}]", shown),
 		newRule("{things} <does> @word:$appears|remain|remains|exist|exists|show|shows [{place}]", shown),
+		newRule("{things} listed", func(m *match) (checks, bool) {
+			all, ok := m.things(action.Listed, false)
+			return all, ok && !slices.ContainsFunc(all, func(c action.Check) bool {
+				return !c.Subject.Quoted && (len(all) == 1 || !isProperName(tokenize(c.Subject.Name)))
+			})
+		}),
 		newRule("{things} <does> @word:displayed|shown|visible|present [{place}]", func(m *match) (checks, bool) {
 			// With no verb to end the subject, only quotes or a noun can.
 			all, ok := shown(m)
 			return all, ok && !slices.ContainsFunc(all, func(c action.Check) bool { return !c.Subject.Quoted && c.Subject.Noun == "" })
 		}),
-		newRule("$user <is> asked|told|warned [:] {things}", told),
-		newRule("$user <does> get|gets|receive|receives {things}", told),
+		newRule("$someone <is> asked|told|warned [:] {things}", told),
+		newRule("$someone <does> get|gets|receive|receives {things}", told),
 		newRule("$system <does> $shows|$says {things}", told),
 		newRule("{things} <is> @word:$gone [{place}]", gone),
 		newRule("{things} <does> @word:$disappears [{place}]", gone),
 		newRule("{things} [has|have] @word:gone|disappeared|vanished|closed [{place}]", gone),
+		newRule("{things} <does> sit|sits|move|moves @to:to|under|into|in {part}", func(m *match) (checks, bool) {
+			// Only a column or a section can be told to hold it. "Archive" may be a folder that is not open.
+			part, ok := m.target(m.slot("part"))
+			m.set("place", slices.Concat(words("in"), m.slot("part")))
+			all, isShown := shown(m)
+			return all, ok && isShown && part.Name != "" && (part.Kind == action.Column || part.Kind == action.Region)
+		}),
 		newRule("{things} <is> {place}", func(m *match) (checks, bool) {
-			definite := m.slot("place").hasWord("the") || m.slot("things").isQuote() && m.word("place") == "under"
+			definite := m.slot("place").hasWord("the") || m.slot("place").last().isLower("column", "section", "panel", "list", "table", "menu", "sidebar", "results") || (m.slot("things").isQuote() || isProperName(m.slot("place")[1:])) && m.word("place") == "under"
 			if !m.slot("place")[0].isLower("in", "on", "under", "inside", "among") || !definite {
 				return nil, false
 			}
@@ -130,9 +148,18 @@ func presenceRules() []rule[checks] {
 		}),
 		newRule("{holder} <does> @verb:$shows|$contains|$says|list|lists|has|have|offer|offers {things}", holds),
 		newRule("{holder} <does> $says [:] [that] {text}", says),
-		newRule("{old} <does> @verb:change_to|changes_to|turns_into|turn_into {new}", replaced),
+		newRule("{old} <does> @verb:change|changes|turn|turns|switches [back] to|into {new}", replaced),
 		newRule("{old} <is> replaced by|with {new}", replaced),
 	}
+}
+
+func suggested(m *match) (checks, bool) {
+	texts, literal, ok := names(m.slot("names"))
+	var all checks
+	for _, text := range texts {
+		all = append(all, action.Check{That: action.Shown, Subject: action.Target{Kind: action.Option, Noun: "suggestion", Name: text, Quoted: literal}, Not: m.not})
+	}
+	return all, ok && !selects(m.slot("names")) && !m.slot("names")[0].is("no", "nothing", "only") && (len(all) > 1 || !m.plural)
 }
 
 // isNamedOutright reports whether a target is plainly a name or a part of the page, and not a word that opens a sentence.

@@ -12,7 +12,7 @@ var (
 		phrases [][]string
 		place   action.Place
 	}{
-		{phrases("next_to|beside|near|adjacent_to|against|for|to_the_left_of|to_the_right_of|in_front_of|belonging_to"), action.Near},
+		{phrases("next_to|alongside|beside|near|adjacent_to|against|for|to_the_left_of|to_the_right_of|in_front_of|belonging_to"), action.Near},
 		{phrases("under|below|beneath|underneath"), action.Below},
 		{phrases("above"), action.Above},
 		{phrases("in|inside|within|among|from|on|of"), action.In},
@@ -89,7 +89,12 @@ func (p *parser) placedTarget(ts tokens) (action.Target, bool) {
 		if !mayPlace(ts, i) {
 			continue
 		}
-		if t, ok := apply(p, p.heads, ts[:i].trim(",")); ok {
+		head := ts[:i].trim(",")
+		// In "the Save button located at the top", the word only leads to the place.
+		if n := len(head); p.acting && n > 1 && head[n-1].isLower("present", "located", "available", "displayed", "shown", "right", "just") && (head[n-2].kind != plain || head[n-2].isNoun()) {
+			head = head[:n-1]
+		}
+		if t, ok := apply(p, p.heads, head); ok {
 			marked := t.Quoted || t.Noun != "" || t.Same || ts[i-1].kind == bracketed
 			if p.place(&t, ts[i:], marked) {
 				t.Same = t.Same && t.Name == "" && t.Noun == ""
@@ -102,14 +107,18 @@ func (p *parser) placedTarget(ts tokens) (action.Target, bool) {
 
 func mayPlace(ts tokens, i int) bool {
 	phrasal := ts[i].is("in", "on") && ts[i-1].is(phrasalVerbs...)
-	return ts[i].isLower("at", "next", "adjacent", "to", "beside", "near", "against", "for", "under", "below", "beneath", "underneath",
+	return ts[i].isLower("at", "next", "adjacent", "to", "beside", "alongside", "near", "against", "for", "under", "below", "beneath", "underneath",
 		"belonging", "above", "in", "inside", "within", "from", "on", "of") && !phrasal
 }
 
 // rowOf reads "the row for Bob".
 func (p *parser) rowOf(ts tokens) (action.Target, bool) {
 	rest := ts.trimArticle()
-	if len(rest) < 3 || !rest[0].is("row", "entry", "card", "record") || !rest[1].is("for", "with", "containing", "of", "named") {
+	if len(rest) < 3 {
+		return action.Target{}, false
+	}
+	persons := p.acting && rest[0].isLower(entryWords...) && rest[1].is("from", "by") && isProperName(rest[2:])
+	if !persons && (!rest[0].is("row", "entry", "card", "record") || !rest[1].is("for", "with", "containing", "of", "named")) {
 		return action.Target{}, false
 	}
 	t, ok := p.target(rest[2:])
@@ -157,6 +166,7 @@ func (p *parser) place(t *action.Target, ts tokens, marked bool) bool {
 			}
 			definite := of.Quoted || of.Noun != "" || of.Same
 			loose := len(phrase) > 1 || ts[0].is("beside", "below", "above", "beneath") || (p.acting || marked) && !ts[0].is("of")
+			loose = loose || p.acting && ts[0].is("of") && (isControl(*t) || t.Kind == action.Icon) && isNamed(of)
 			// In "available for selection", the place is none.
 			loose = loose && (p.acting || !rest[0].lowerCase())
 			if !definite && !loose || ts[0].is("of") && !marked && !of.Kind.Container() {

@@ -19,6 +19,13 @@ func (m *match) things(that action.Predicate, not bool) (checks, bool) {
 	if at := slices.IndexFunc(ts, func(t token) bool { return t.isLower("or") }); at > 0 && at < len(ts)-1 {
 		return m.alternatives(ts[:at], ts[at+1:], that, not)
 	}
+	if place := m.slot("place"); len(place) > 2 && place[1].isLower("both") && !not {
+		return series(place[2:], func(one tokens) (checks, bool) {
+			m.set("place", slices.Concat(place[:1], one))
+			all, ok := m.things(that, not)
+			return all, ok && len(one) < len(place)-2
+		})
+	}
 	targets, ok := m.targets(ts)
 	quantified := ts[0].is("all", "both", "each", "every", "nothing", "some", "any") && len(ts) > 1 && !ts[1].capitalised()
 	if ts[0].is("only") || len(ts) == 1 && ts[0].is("nothing", "nobody", "everything") {
@@ -34,7 +41,7 @@ func (m *match) things(that action.Predicate, not bool) (checks, bool) {
 		}
 		// "Products are displayed" describes; it does not name.
 		generic := t.Name != "" && !t.Quoted && t.Noun == "" && m.plural && len(targets) == 1
-		spelledOut := ts.hasWord(":", "saying", "containing") && strings.HasSuffix(ts.String(), t.Name)
+		spelledOut := (ts.hasWord(":", "saying", "containing") || ts[0].is("the", "a", "an")) && strings.HasSuffix(ts.String(), t.Name)
 		paraphrased := t.Kind.IsMessage() && t.Name != "" && !t.Quoted && !spelledOut
 		// In "Login succeeds and Home is shown", the first is a clause.
 		clause := len(targets) > 1 && !m.plural && m.whole.hasLower("is") && !t.Quoted && t.Noun == "" && endsInflected(t.Name)

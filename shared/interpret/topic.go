@@ -8,13 +8,14 @@ import (
 
 // joinTopic reads an expected result that has no subject but "the value", after a step that ends by looking at something.
 func (r *Reading) joinTopic(expected string) {
-	if len(r.Actions) == 0 || len(r.Checks) != 1 {
+	bare := !slices.ContainsFunc(r.Checks, func(c action.Check) bool { return c.That != action.Shown || c.Subject.Quoted || c.Subject.Noun != "" }) && !tokenize(expected).has(token.isVerbOfChecks)
+	if len(r.Actions) == 0 || len(r.Checks) == 0 || len(r.Checks) > 1 && !bare {
 		return
 	}
 	last, c := r.Actions[len(r.Actions)-1], &r.Checks[0]
 	switch {
 	case last.Do != action.Look && last.Do != action.LookOrTick || hasAspect(tokenize(last.Clause)):
-	case c.That == action.Unchecked, c.Subject.Kind == action.Text && !last.Target.Kind.Container() && !tokenize(expected).has(token.isVerbOfChecks):
+	case c.That == action.Unchecked, (bare || c.Subject.Kind == action.Text) && !last.Target.Kind.Container() && !tokenize(expected).has(token.isVerbOfChecks):
 		if read, ok := aboutTopic(expected, *last.Target); ok {
 			r.Checks = read
 		}
@@ -31,7 +32,7 @@ func aboutTopic(expected string, topic action.Target) (checks, bool) {
 	}
 	ts, p := all[0].withoutStop(), newParser(false)
 	lowered := slices.Concat(words(ts[0].word), ts[1:])
-	if ts[0].is("still", "now", "should", "shows", "says", "reads", "contains") || len(ts) == 1 && states[ts[0].word] != "" && topic.Kind != action.Anything {
+	if ts[0].is("still", "now", "should", "shows", "says", "reads", "contains", "mentions", "includes", "starts", "ends", "has", "is") || len(ts) == 1 && states[ts[0].word] != "" && topic.Kind != action.Anything {
 		if len(ts) == 1 {
 			lowered = slices.Concat(words("is"), lowered)
 		}

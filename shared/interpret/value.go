@@ -48,6 +48,9 @@ func wording(ts tokens) (string, bool) {
 	if ts.isQuote() {
 		return ts[0].text, true
 	}
+	if isTitle(ts) {
+		return ts.String(), true
+	}
 	if len(ts) == 0 || len(ts) > 10 || opensDescription(ts) || ts.last().isLower(functionWords...) {
 		return "", false
 	}
@@ -70,7 +73,7 @@ func opensDescription(ts tokens) bool {
 
 // isNoValue reports whether the token cannot be a part of an unquoted value.
 func (t token) isNoValue() bool {
-	aboutValues := t.isLower("characters", "digits", "spaces", "letters", "valid", "invalid", "e.g", "the", "them",
+	aboutValues := t.isLower("characters", "digits", "spaces", "letters", "valid", "invalid", "e.g", "the", "them", "me", "myself",
 		"more", "less", "fewer", "higher", "lower", "greater", "initially")
 	gap := (strings.HasPrefix(t.raw, "<") || strings.HasPrefix(t.raw, "[")) && !t.hasPlaceholder() || hasStandIn(t.raw) || strings.Contains(t.raw, "YYYY")
 	return t.kind == quoted || t.kind == bracketed || t.is(":", ";") || t.hasStrayQuote() || aboutValues || gap ||

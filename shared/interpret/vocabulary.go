@@ -10,20 +10,21 @@ import (
 // vocabulary holds the sets of words that patterns name with "$".
 var vocabulary = map[string]string{
 	"$click":  "click|tap|press|hit|push|left-click|left_click",
-	"$enter":  "enter|type|type_in|input|put|write|key_in|provide|insert|fill|fill_in|re-enter|retype|paste",
+	"$enter":  "enter|type|type_in|input|put|write|key_in|provide|insert|fill|fill_in|re-enter|retype|paste|give|supply|specify|start_typing|begin_typing|start_to_type",
 	"$select": "select|choose|pick",
 	"$open": "open|go_to|go_back_to|return_to|navigate_to|navigate_back_to|browse_to|visit|launch|load|access|open_up|reopen|" +
 		"head_to|head_over_to|go_over_to|go_straight_to|go_directly_to|back_to|come_back_to|bring_up|pull_up|start_at|start_on|start_from|begin_at|begin_on",
-	"$look":   "look_at|observe|inspect|read|view|review|examine|notice|watch|locate|have_a_look_at|take_a_look_at|look_through|look_over|read_through|glance_at",
-	"$verify": "verify|ensure|confirm|check|assert|validate|make_sure|observe|expect|see|notice|double-check",
-	"$into":   "in|into|in_to|inside|on|under|to|for|at",
-	"$signIn": "log_in|login|sign_in|signin|log_on|logon|authenticate|log-in|sign-in|log_back_in|sign_back_in",
-	"$app":    "app|application|site|website|web_site|web_application|portal|system|browser|url|application_url|app_url|base_url|website_url",
-	"$user":   "user|the_user|a_user|users|i|you|we|he|she|they",
-	"$shown": "displayed|shown|visible|present|available|there|back|seen|offered|open|opened|loaded|rendered|showing|" +
+	"$look":    "look_at|observe|inspect|read|view|review|examine|notice|watch|locate|have_a_look_at|take_a_look_at|look_through|look_over|read_through|glance_at",
+	"$verify":  "verify|ensure|confirm|check|assert|validate|make_sure|observe|expect|see|notice|double-check",
+	"$into":    "in|into|in_to|inside|on|under|to|for|at",
+	"$signIn":  "log_in|login|sign_in|signin|log_on|logon|authenticate|log-in|sign-in|log_back_in|sign_back_in|get_logged_in|get_signed_in|re-login|relogin",
+	"$app":     "app|application|site|website|web_site|web_application|portal|system|browser|url|application_url|app_url|base_url|website_url",
+	"$user":    "user|the_user|a_user|users|i|you|we|he|she|they",
+	"$someone": "$user|admin|the_admin|customer|the_customer|visitor|the_visitor|employee|the_employee|manager|the_manager|agent|the_agent|tester|the_tester",
+	"$shown": "displayed|shown|visible|present|available|there|in_there|back|seen|offered|open|opened|loaded|rendered|showing|" +
 		"displaying|presented|appearing|on_screen",
-	"$appears":    "appear|appears|show_up|shows_up|pop_up|pops_up|come_up|comes_up|display|displays|reappear|reappears|come_back|comes_back",
-	"$opens":      "open|opens|load|loads",
+	"$appears":    "appear|appears|show_up|shows_up|pop_up|pops_up|come_up|comes_up|display|displays|reappear|reappears|come_back|comes_back|come|comes|drop_down|drops_down|slide_in|slides_in|turn_up|turns_up",
+	"$opens":      "open|opens|load|loads|open_up|opens_up",
 	"$disappears": "disappear|disappears|vanish|vanishes|close|closes|go_away|goes_away",
 	"$gone":       "gone|hidden|closed|removed|dismissed|invisible|absent|missing|nowhere|nowhere_to_be_seen|nowhere_to_be_found",
 	"$shows":      "show|shows|display|displays",
@@ -33,7 +34,7 @@ var vocabulary = map[string]string{
 	"$system":     "the_system|system|the_app|the_application|application|the_site|the_website",
 	"$becomes": "=|equal|equals|change_to|changes_to|update_to|updates_to|default_to|defaults_to|has_the_value|has_value|have_the_value|" +
 		"turns_to|resets_to|comes_to|stays_at|remains_at",
-	"$setTo":      "set_to|preset_to|equal_to|changed_to|updated_to|reset_to|back_to|saved_as|unchanged_at|displayed_as|shown_as|exactly|filled_with|filled_in_with|prefilled_with|pre-filled_with",
+	"$setTo":      "set_to|preset_to|defaulted_to|populated_with|pre-populated_with|equal_to|changed_to|updated_to|reset_to|back_to|saved_as|unchanged_at|displayed_as|shown_as|exactly|filled_with|filled_in_with|prefilled_with|pre-filled_with",
 	"$onKeyboard": "on_keyboard|on_the_keyboard|from_keyboard|from_the_keyboard|button_on_keyboard|button_on_the_keyboard",
 	"$text":       "text|value|contents|content|everything|whatever_is|what_is|all_text|all_the_text",
 	"$seconds":    "second|seconds|sec|secs|s",
@@ -49,7 +50,7 @@ var nouns = map[action.Kind]string{
 	action.Option:   "option|menu_item|menu_option|suggestion|menu_entry",
 	action.Field:    "field|box|input|textbox|text_box|text_field|textfield|input_field|input_box|text_input|text_box_field|slider",
 	action.Editor:   "editor|textarea|text_area|text_editor",
-	action.Dropdown: "dropdown|drop-down|drop_down|combobox|combo_box|select_box|dropdown_list|drop-down_list|dropdown_menu|dropdown_field|picker|selector",
+	action.Dropdown: "dropdown|drop-down|drop_down|combobox|combo_box|select_box|dropdown_list|drop-down_list|dropdown_menu|dropdown_field|drop-down_menu|drop_down_list|picker|selector",
 	action.Checkbox: "checkbox|check_box|check-box|tickbox|tick_box|switch|toggle|checkbox_option|checkbox_field",
 	action.Radio:    "radio|radio_button|radio_option",
 	action.Heading:  "heading|headline|page_heading|main_heading|page_header|subheading",
@@ -64,7 +65,7 @@ var nouns = map[action.Kind]string{
 	action.Table:    "table|grid",
 	action.List:     "list",
 	action.Form:     "form",
-	action.Dialog: "dialog|modal|popup|pop-up|pop_up|alert|prompt|confirmation|dialog_box|modal_dialog|modal_window|alert_box|" +
+	action.Dialog: "dialog|dialogue|confirmation_dialogue|modal|popup|pop-up|pop_up|alert|prompt|confirmation|dialog_box|modal_dialog|modal_window|alert_box|" +
 		"confirmation_dialog|confirmation_popup|confirmation_box|confirmation_prompt|confirm_dialog|browser_alert|browser_prompt|browser_dialog",
 	action.Calendar: "calendar|date_picker|datepicker",
 	action.Region: "section|panel|pane|area|bar|banner|card|tile|block|widget|frame|iframe|sidebar|header|footer|menu|navigation|navbar|" +
@@ -124,7 +125,11 @@ var (
 		url input something anything nothing string digits letters otp age zip postcode city country subject user keywords chars numbers symbols
 		firstname lastname telephone`)
 	// namedThings are what apps call by a name of its own, as in "the staff folder".
-	namedThings   = strings.Fields("folder file account project group device task board document team category tag repository ticket issue")
+	namedThings = strings.Fields("folder file account project group device task board document team category tag repository ticket issue order invoice customer contact article post book course lead deal employee event report playlist album channel")
+	// namedTexts are what testers call a text, as in `the hint "Too short"`.
+	namedTexts = strings.Fields("hint phrase name title subject attachment comment greeting question tip email address number")
+	// entryWords are things that are listed under a person's name, as in "the request from Ann".
+	entryWords    = strings.Fields("request review order invoice booking ticket comment application claim payment mail reply post")
 	functionWords = strings.Fields("the a an for in on of with by as to than from at per via into under above below and")
 	keyNames      = map[string]string{
 		"enter": "Enter", "return": "Enter", "tab": "Tab", "esc": "Escape", "escape": "Escape", "space": "Space", "spacebar": "Space",

@@ -141,7 +141,7 @@ func TestNoWordThatMattersIsPassedOver(t *testing.T) {
 		There are 3 rows, all vacant
 		Attic is listed with rate over 90
 		Attic is not listed with plan Bed
-		The dialog opens with "Pay" disabled
+		The dialog opens with a Name field and Pay disabled
 		A dialog with "Pay" is not shown
 		The Rates link goes to Seasons
 		The Annex column has 2 cards
