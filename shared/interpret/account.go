@@ -100,7 +100,7 @@ func signInParts(ts tokens) []tokens {
 }
 
 func (s *signing) read(lead token, ts tokens) bool {
-	at := slices.IndexFunc(ts, token.literal)
+	at := slices.IndexFunc(ts, func(t token) bool { return t.literal() || addressShape.MatchString(t.text) })
 	if n := len(ts); at < 0 && n > 1 && !ts[n-1].is(accountWords...) && (ts[n-2].is("username") || ts[n-2].is("password") && ts[n-1].capitalised()) {
 		at = n - 1
 	}
@@ -144,7 +144,7 @@ func (s *signing) readWords(lead token, ts tokens) bool {
 			name[0].is("login", "sign-in") || len(name) == 1 && lead.is("to", "into") && name[0].capitalised() && !name[0].is("admin"))
 	case plain:
 		return true
-	case lead.is("with", "using") && len(ts) == 1 && s.role == nil, lead.is("as"), lead.is("with", "using", ",") && ts.last().is("user", "account", "credentials", "role"):
+	case lead.is("with", "using") && len(ts) == 1 && s.role == nil, lead.is("as"), lead.is("with", "using", ",") && ts.last().is("user", "account", "credentials", "details", "login", "role"):
 		// "With Google" names a way to sign in, unless a password follows.
 		ok := s.role == nil && isRole(ts) && (lead.is("as") || len(ts) > 1 || ts[0].lowerCase())
 		s.role = ts
@@ -156,6 +156,6 @@ func (s *signing) readWords(lead token, ts tokens) bool {
 // isRole reports whether a few words only say what an account or an app is called.
 func isRole(ts tokens) bool {
 	return len(ts) <= longestCaption+1 && !ts.has(func(t token) bool {
-		return t.kind != plain || t.literal() || t.is(doubtful...) || t.is(clauseWords...) || t.is(negations...) || t.isLower(verbs...) && !t.is("login")
+		return t.kind != plain || t.literal() || addressShape.MatchString(t.text) || t.is(doubtful...) || t.is(clauseWords...) || t.is(negations...) || t.isLower(verbs...) && !t.is("login")
 	})
 }

@@ -30,7 +30,9 @@ func onEach(verb action.Verb) func(*match) (actions, bool) {
 		targets, ok := m.targets(m.slot("target"))
 		// "Terms and conditions" is one name.
 		unquoted := slices.ContainsFunc(targets, func(t action.Target) bool { return !t.Quoted })
-		if several := ok && (len(targets) == 1 || !unquoted || m.slot("target").last().isPluralNoun()); !several {
+		boxes := ok && verb != action.Click && strings.Contains(targets[len(targets)-1].Name, " ") && isEntryName(m.slot("target")) && !m.slot("target").hasWord("i", "terms", "agree", "accept") &&
+			!slices.ContainsFunc(targets, func(t action.Target) bool { return !isNamed(t) || t.Noun != "" })
+		if several := ok && (len(targets) == 1 || !unquoted || boxes || m.slot("target").last().isPluralNoun()); !several {
 			if whole, isOne := m.target(m.slot("target")); isOne {
 				targets, ok = []action.Target{whole}, true
 			}
@@ -112,6 +114,7 @@ func pointerRules() []rule[actions] {
 	}
 	return []rule[actions]{
 		newRule("press|hit|tap [the] {key} [@sure:key|keys|keyboard_key|$onKeyboard] [$onKeyboard]", press),
+		newRule("tab out|away of|from it|the_field|the_box", just(action.Press, "Tab")),
 		newRule("press|hit [the] {key} [@sure:key|keys] in|on {target}", press),
 		newRule("double-click|double_click|doubleclick|double-tap [on] {target}", on(action.DoubleClick)),
 		newRule("right-click|right_click [on] {target}", on(action.RightClick)),
@@ -202,8 +205,9 @@ func otherRules() []rule[actions] {
 		}),
 		newRule("log_out|logout|sign_out|signout|log_off [of|from] [the] [$app]", just(action.SignOut, "")),
 		newRule("accept|confirm|confirm_in|say_yes_to|ok [{target}]", answer(action.Accept)),
+		newRule("accept|keep the defaults|default_values", just(action.Pause, "0s")),
 		newRule("confirm the deletion|removal|cancellation|action", just(action.Accept, "")),
-		newRule("leave|keep [all] [the] rest|other_fields|remaining_fields|everything_else|defaults [as_is|as_it_is|as_they_are|alone|unchanged|as_default|at_their_defaults]", just(action.Pause, "0s")),
+		newRule("leave|keep [all] [the] rest|other_fields|remaining_fields|everything_else [as_is|as_it_is|as_they_are|alone|unchanged|as_default|at_their_defaults]", just(action.Pause, "0s")),
 		newRule("dismiss|cancel|cancel_out_of|close|decline [{target}]", answer(action.Dismiss)),
 		newRule("note|remember|save|store|capture|record|copy|note_down|write_down {target} as|into {name}", func(m *match) (actions, bool) {
 			t, ok := m.subject(m.slot("target"))

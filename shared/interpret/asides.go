@@ -21,6 +21,16 @@ func asideRules() []rule[actions] {
 			all, ok := m.core()
 			return all, ok && !m.slot("aside").has(token.capitalised) && !m.slot("core").last().is("try")
 		}),
+		newRule("{start} again|once_more {place}", func(m *match) (actions, bool) {
+			m.set("core", slices.Concat(m.slot("start"), m.slot("place")))
+			all, ok := m.pointerCore()
+			return all, ok && m.slot("place")[0].isLower(scopeWords...) && !m.slot("start").last().is("try") && all[0].Target != nil && len(all[0].Target.Where) > 0
+		}),
+		newRule("{core} [,] leaving|with {fields} empty|blank|left_empty|left_blank", func(m *match) (actions, bool) {
+			emptied, isField := apply(m.parser, m.actions, slices.Concat(words("leave"), m.slot("fields"), words("empty")))
+			all, ok := m.pointerCore()
+			return append(emptied, all...), ok && isField
+		}),
 		newRule("{core} twice", func(m *match) (actions, bool) {
 			once, ok := m.pointerCore()
 			return slices.Concat(once, once), ok
@@ -44,6 +54,11 @@ func asideRules() []rule[actions] {
 		}),
 		newRule("$click|hover|double-click|right-click {rest}", remarked),
 		newRule("{aim} by @means:clicking|pressing|tapping|hitting|entering|typing|selecting|choosing|picking|ticking|unticking|dragging {rest}", bySteps),
+		newRule("{aim} using|via|with {control}", func(m *match) (actions, bool) {
+			t, ok := m.target(m.slot("control"))
+			return actions{{Do: action.Click, Target: &t}}, ok && isAim(m.slot("aim")) && t.Name != "" &&
+				(t.Kind == action.Button || t.Kind == action.Icon || t.Kind == action.Link) && m.slot("aim")[0].is("remove", "delete", "export", "download", "save", "submit", "send", "archive", "approve", "reject")
+		}),
 		newRule("try|attempt [again] [to] {attempt}", attempt),
 		newRule("$someone logs|signs in {who}", func(m *match) (actions, bool) {
 			all, ok := signIn(m)
@@ -66,13 +81,18 @@ func plainVerb(t token) token {
 	return t
 }
 
-// bySteps reads "Export it by clicking CSV", where the steps say it all and the aim picks nothing out.
+// isAim reports whether words such as "Export the list" say what steps are for, and pick nothing out.
+func isAim(aim tokens) bool {
+	picks := func(t token) bool {
+		return !t.lowerCase() || selectors[t.word] || (t.is(vagueWords...) || t.is(functionWords...)) && !t.is("the", "a", "an") || t.is(clauseWords...) || strings.HasSuffix(t.word, "est")
+	}
+	return len(aim) <= longestLabel && (aim[0].isCommand() || aim[0].is("filter")) && !aim[0].is("verify", "check", "ensure", "validate", "test") && !aim[1:].has(picks)
+}
+
+// bySteps reads "Export it by clicking CSV", where the steps say it all.
 func bySteps(m *match) (actions, bool) {
 	aim := m.slot("aim")
-	picks := func(t token) bool {
-		return !t.lowerCase() || selectors[t.word] || t.is(vagueWords...) || t.is(clauseWords...) || t.is(functionWords...) && !t.is("the") || strings.HasSuffix(t.word, "est")
-	}
-	if len(aim) > longestLabel || !aim[0].isCommand() && !aim[0].is("filter") || aim[0].is("verify", "check", "ensure", "validate", "test") || aim[1:].has(picks) {
+	if !isAim(aim) {
 		return nil, false
 	}
 	steps := slices.Clone(m.whole[len(aim)+1:])

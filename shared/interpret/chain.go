@@ -20,9 +20,6 @@ var submitting = strings.Fields("save submit apply send")
 var leadIns = phrases("then|and|now|next|first|finally|please|when|given|after_that|again|,|the_user|user|i|you|should|will|must|just|simply|go_ahead_and|once_more|lastly|afterwards|when_prompted|when_asked|" +
 	"this_time|also|still|immediately|quickly|manually|directly|to_start|to_finish|to_begin|the_tester|tester|he|she|we|try_again_,|from_there|once_there")
 
-// scopeWords open a phrase such as "In the dialog,".
-var scopeWords = strings.Fields("in on under from within inside for next at beside below above using")
-
 func (p *parser) sentenceActions(ts tokens, earlier actions) actions {
 	// A sentence that is too long, or that brings a list with it, is not taken apart.
 	if ts = ts.withoutStop(); len(ts) > maxTokens || ts.hasWord(";") {
@@ -34,7 +31,7 @@ func (p *parser) sentenceActions(ts tokens, earlier actions) actions {
 	if len(earlier) > 0 {
 		previous = earlier[len(earlier)-1]
 	}
-	parts := clauses(ts)
+	parts := clauses(withAnswer(ts))
 	for i, clause := range parts {
 		// Whoever works out "Edit the note and save" needs all of it, or the note is saved twice.
 		if len(all) > 0 && previous.Do == action.Unread && len(clause) == 1 && (clause[0].is(submitting...) || clause[0].is("login", "confirm")) {
@@ -45,6 +42,11 @@ func (p *parser) sentenceActions(ts tokens, earlier actions) actions {
 		if !ok && i == 0 && len(clause) < len(ts) && clause[0].is("when", "once", "after") {
 			// "Once the dialog appears, click OK" waits for it.
 			read, ok = apply(p, p.actions, slices.Concat(words("wait", "until"), clause[1:]))
+		}
+		if !ok {
+			// "Given I am logged in as <<credential:ann>>" is a precondition among the steps.
+			read, ok = apply(p, p.preconditions, withoutLeadIns(clause))
+			ok = ok && read[0].Do == action.SignIn && read[0].Value != ""
 		}
 		if !ok && i+1 < len(parts) {
 			read, ok = p.retry(clause)
@@ -69,6 +71,19 @@ func (p *parser) sentenceActions(ts tokens, earlier actions) actions {
 	return all
 }
 
+// withAnswer keeps a caption such as "Yes, delete it" in one piece.
+func withAnswer(ts tokens) tokens {
+	for at := len(ts) - 3; at > 0 && at >= len(ts)-4; at-- {
+		rest := ts[at+2:]
+		if ts[at].capitalised() && ts[at].is("yes", "no") && ts[at+1].is(",") && ts[at-1].is("click", "on", "press", "tap", "hit", "choose", "select", "answer") &&
+			rest[0].kind == plain && (len(rest) == 1 || rest[1].is("it") && !rest[0].is("then", "and")) {
+			text := ts[at:].String()
+			return append(ts[:at:at], token{raw: text, text: text})
+		}
+	}
+	return ts
+}
+
 func withActionClause(actions []action.Action, clause tokens) []action.Action {
 	for i := range actions {
 		actions[i].Clause = clause.String()
@@ -88,7 +103,7 @@ func clauses(ts tokens) []tokens {
 		switch {
 		case ts[i].is("+") && isKey(ts[i+1:]) && modifierKeys[ts[i-1].word] == "":
 			next = i + 1
-		case ts[i:].startsWith([]string{"followed", "by"}) && i+2 < len(ts) && ts[start].is("click", "press", "tap", "go", "open", "select", "choose", "navigate"):
+		case ts[i:].startsWith([]string{"followed", "by"}) && i+2 < len(ts) && (ts[start].is("click", "press", "tap", "go", "open", "select", "choose", "navigate") || isKey(ts[i+2:])):
 			all, start = append(all, ts[start:i]), i+2
 			continue
 		case next == i || next == len(ts):
@@ -103,28 +118,6 @@ func clauses(ts tokens) []tokens {
 		all, start, i = append(all, ts[start:i]), next, next
 	}
 	return append(all, ts[start:])
-}
-
-func isOpeningScope(ts tokens) bool {
-	return ts[0].is(scopeWords...) && verbAfterScope(ts) < 0
-}
-
-// verbAfterScope finds the verb in "In the dialog, click OK". With a capital, it needs the comma.
-func verbAfterScope(ts tokens) int {
-	for i := 2; i < len(ts); i++ {
-		// In "On the Tea note, click Edit", the first is a noun.
-		noun := ts[i-1].is("the", "that") || i+1 < len(ts) && (ts[i+1].is(",") || ts[i+1].isNoun() || ts[i+1].isLower("click")) || i+1 == len(ts) && !ts[i].is("confirm", "accept", "cancel", "dismiss")
-		if ts[i].isLower(verbs...) && !noun || ts[i].is(verbs...) && ts[i-1].is(",") {
-			return i
-		}
-	}
-	return -1
-}
-
-// startsScopedAction reports whether words open as "in the dialog, click OK" does.
-func startsScopedAction(ts tokens) bool {
-	at := verbAfterScope(ts)
-	return ts[0].isLower(scopeWords...) && at > 0 && !ts[:at].hasWord("and", "then") && !ts[:at-1].hasWord(",")
 }
 
 // withoutManner is withoutLeadIns within a sentence, where a capital marks a name.
@@ -202,6 +195,9 @@ func (p *parser) action(ts tokens, scope *tokens) ([]action.Action, bool) {
 		if all, ok := apply(p, p.actions, slices.Concat(ts[at:], words(opening[0].word), opening[1:])); ok && all[len(all)-1].Do == action.SignIn {
 			return all, true
 		}
+		if opening[0].is("as") {
+			return nil, false
+		}
 		if *scope, ts = opening, ts[at:]; opening[0].is("using") {
 			*scope = slices.Concat(words("in"), opening[1:])
 			if t, ok := p.target(opening[1:]); !ok || t.Noun == "" || !t.Kind.Container() && !t.Kind.IsField() {
@@ -238,31 +234,6 @@ func (p *parser) retry(ts tokens) (actions, bool) {
 	return all, ok && !slices.ContainsFunc(all, func(a action.Action) bool { return a.Do != action.Fill || a.Target.Name == "" })
 }
 
-// confine puts an action inside a scope, and refuses where the scope would be lost.
-func (p *parser) confine(a *action.Action, scope tokens) bool {
-	for i := range a.Checks {
-		if !p.confineCheck(&a.Checks[i], scope) {
-			return false
-		}
-	}
-	if a.Target == nil && (a.Do == action.Select || a.Do == action.Upload) {
-		t, ok := p.target(scope[1:])
-		a.Target = &t
-		return ok && !t.Kind.IsPlace()
-	}
-	if a.Target == nil {
-		return a.Do != action.SignIn || !scope.has(token.literal)
-	}
-	t := *a.Target
-	a.Target = &t
-	// In: In "Search" type mugs, the scope is the field itself.
-	if field, isField := p.field(scope[1:]); a.Do == action.Fill && t.Same && t.Name == "" && isField {
-		t = field
-		return true
-	}
-	return p.place(&t, scope, true)
-}
-
 // elliptical reads the second half of "Click Admin, then Users" and of "type mugs + Enter".
 // Within a sentence, a capital marks a name.
 func (p *parser) elliptical(ts tokens, previous action.Action, within bool) ([]action.Action, bool) {
@@ -272,9 +243,12 @@ func (p *parser) elliptical(ts tokens, previous action.Action, within bool) ([]a
 	if ts = withoutManner(ts); len(ts) > 1 && ts[0].isLower("on") {
 		ts = ts[1:]
 	}
+	if at := slices.IndexFunc(ts, func(t token) bool { return t.isLower("again") }); at > 0 && previous.Target != nil && ts[:at].String() == previous.Target.Name {
+		ts = slices.Concat(ts[:at], ts[at+1:])
+	}
 	t, ok := p.target(ts)
 	capitals := !ts.has(func(t token) bool { return t.kind == plain && !t.capitalised() })
-	named := ts[0].kind == quoted || ts[0].isLower("the") || ts[0].capitalised() && (capitals || within && !ts.hasLower("the", "a", "an") && !ts.has(token.isVerbOfChecks))
+	named := ts[0].kind == quoted || ts[0].isLower("the") || ts[0].capitalised() && (capitals || within && (!ts.hasLower("the", "a", "an") || len(t.Where) > 0 && !strings.Contains(t.Name, " ")) && !ts.has(token.isVerbOfChecks))
 	follows := previous.Do == action.Click || (previous.Do == action.GoTo || previous.Do == action.Select && previous.Target == nil) && within
 	return []action.Action{{Do: action.Click, Target: new(clickable(t))}}, ok && named && follows && (!ts[0].is(verbs...) || within && len(ts) == 1 && ts[0].capitalised())
 }

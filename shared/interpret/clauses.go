@@ -61,7 +61,7 @@ func (p *parser) sentenceChecks(sentence tokens) checks {
 			}
 		}
 		for i := 1; i < len(ts)-1; i++ {
-			if next := afterConjunction(ts, i); next > i && next < len(ts) && ts[:i].has(token.isVerbOfChecks) && !ts[next].is("it", "they") {
+			if next := afterConjunction(ts, i); next > i && next < len(ts) && ts[:i].has(token.isVerbOfChecks) && !ts[next].is("it", "they") && (!ts[:i].hasLower("with") || withCopula(ts[next:]) == nil) {
 				if tail, ok := p.conjunction(ts[next:], nil, map[int]bool{}); ok {
 					return append(unread(ts[:i]), tail...)
 				}

@@ -23,7 +23,7 @@ func (p *parser) company(ts tokens, of action.Target) (checks, bool) {
 
 // isEntry reports whether a target may be one entry among others, to which values belong.
 func isEntry(t action.Target) bool {
-	return t.Name != "" && (t.Kind == action.Anything && (t.Noun == "" || slices.Contains(namedThings, t.Noun)) || t.Kind == action.Line || t.Kind == action.Item)
+	return t.Name != "" && len(t.Where) == 0 && (t.Kind == action.Anything && (t.Noun == "" || slices.Contains(namedThings, t.Noun)) || t.Kind == action.Line || t.Kind == action.Item)
 }
 
 // companions reads groups, each of which ends at a plural noun or at what is said of it: "Name and City fields, Pay disabled".
@@ -45,7 +45,7 @@ func (p *parser) companions(ts tokens) (checks, bool) {
 func predicateAt(ts tokens) int {
 	for i := 1; i < len(ts); i++ {
 		state := states[ts[i].word] != "" && (i == len(ts)-1 || !ts[i].is("on", "off")) && !ts[i-1].is("a", "an", "the") && !ts[i-1].is(phrasalVerbs...)
-		if ts[i].lowerCase() && (state || ts[i].is("set", "defaulted", "preset", "listed", "visible", "displayed", "shown", "hidden")) {
+		if ts[i].lowerCase() && (state || ts[i].is("set", "defaulted", "preset", "listed", "visible", "displayed", "shown", "hidden", "present", "available", "closed", "reduced", "narrowed")) {
 			for i > 1 && ts[i-1].isLower("not", "still", "already", "now", "both") {
 				i--
 			}
@@ -62,6 +62,9 @@ func (p *parser) isPair(ts tokens) bool {
 }
 
 func (p *parser) group(ts tokens) (checks, bool) {
+	if rest := ts.trimArticle(); len(rest) > 1 && rest[0].isLower("title") {
+		ts = slices.Concat(words("the", "heading"), rest[1:])
+	}
 	at := predicateAt(ts)
 	if at < 0 {
 		things, ok := (&match{parser: p, whole: ts, slots: []slot{{"things", ts}}}).things(action.Shown, false)

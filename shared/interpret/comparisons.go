@@ -156,7 +156,7 @@ func (m *match) comparison(that action.Predicate) (checks, bool) {
 	if t.Name == "address" && !t.Quoted && t.Noun == "" && strings.HasPrefix(m.slot("value")[0].text, "/") {
 		t = action.Target{Kind: action.URL, Noun: "url"}
 	}
-	if !ok || m.plural || t.Kind == action.Page || m.slot("value").hasLower("with", "for") {
+	if !ok || m.plural || t.Kind == action.Page || m.slot("value").hasLower("with", "for") && !isTitle(m.slot("value")) {
 		return nil, false
 	}
 	// A message or a line "says" a part of itself. A field or a cell "shows" all of its value.

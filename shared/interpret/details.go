@@ -37,12 +37,25 @@ func detailRules() []rule[checks] {
 			all, ok := m.things(action.Shown, false)
 			return all, ok && m.slot("things").isQuote()
 		}),
-		newRule("{clause} [,] [and] @how:with|along_with|together_with|including|showing|as|marked|marked_as|tagged|labelled|labeled {more}", withDetails),
+		newRule("{clause} [,] [and] [@each:both|each|all] @how:with|along_with|together_with|including|showing|listing|as|marked|marked_as|tagged|labelled|labeled {more}", withDetails),
+		newRule("{clause} on {tab}", func(m *match) (checks, bool) {
+			all, owner, ok := m.presentThing()
+			tab, isTab := m.target(m.slot("tab"))
+			selected := action.Check{That: action.HasState, Subject: tab, Value: action.Selected}
+			return append(all, selected), ok && isTab && tab.Kind == action.Tab && tab.Name != "" && (owner.Kind == action.Page || owner.Kind == action.Dialog)
+		}),
+		newRule("{clause} , {more}", func(m *match) (checks, bool) {
+			all, ok := withDetails(m)
+			return all, ok && all[0].That == action.Listed && m.isPair(m.slot("more"))
+		}),
 		newRule("{entry} <is> @how:marked|marked_as|tagged|tagged_as|tagged_with|flagged_as|labelled|labeled {more}", marked),
 		newRule("{entry} <does> has|have|carry|carries|$shows [a|an|the] {more} @how:label|badge|tag", marked),
 		newRule("{thing} with {more} @verb:is|are|should|opens|appears [{rest}]", withDetailsFirst),
 		newRule("{holder} <does> $shows|has|have {more}", func(m *match) (checks, bool) {
 			holder, ok := m.target(m.slot("holder"))
+			if ok && holder.Kind == action.Anything && isEntry(holder) && isNamed(holder) && m.slot("more").hasLower("of") && m.isPair(m.slot("more")) {
+				holder = rowFor(holder)
+			}
 			if !ok || m.not || !holder.Kind.Container() || holder.Name == "" && holder.Nth == 0 || holder.Kind == action.Page {
 				return nil, false
 			}
@@ -72,27 +85,40 @@ func (m *match) presentThing() (checks, action.Target, bool) {
 func withDetailsFirst(m *match) (checks, bool) {
 	m.set("clause", slices.Concat(m.slot("thing"), m.slot("verb"), m.slot("rest")))
 	all, ok := withDetails(m)
-	return all, ok && all[0].Subject.Kind.Container()
+	return all, ok && all[0].Subject.Kind.Container() && all[0].Subject.Name != "A"
 }
 
-// withDetails reads what follows "is shown with": the values of an entry, or more things.
+// withDetails reads what follows "is shown with": the values of each entry, or more things.
 func withDetails(m *match) (checks, bool) {
-	all, owner, ok := m.presentThing()
-	if !ok {
+	clause, timed := m.modifiers(m.slot("clause"))
+	all, ok := apply(m.parser, m.checks, clause)
+	if !ok || timed.For != "" || timed.MatchCase || slices.ContainsFunc(all, func(c action.Check) bool { return c.Not || c.That != action.Shown && c.That != action.Listed }) {
 		return nil, false
 	}
-	var more checks
-	switch ts := m.slot("more"); {
-	case owner.Kind == action.Row && owner.Name != "" || all[0].That == action.Listed:
-		more, ok = m.cells(ts, rowFor(owner))
-	case m.slot("how").hasWord("as", "marked", "tagged", "labelled", "labeled"):
-		ok = false
-	default:
-		if more, ok = m.company(ts, owner); !ok && isEntry(owner) {
-			more, ok = m.cells(ts, rowFor(owner))
-		}
+	ts, each := m.slot("more"), m.has("each")
+	if len(all) > 1 && !each {
+		// Only of fields is it plain that the details are not those of the last alone.
+		more, ok := m.company(ts, action.Target{})
+		return append(all, more...), ok && m.word("how") == "with" && !slices.ContainsFunc(all, func(c action.Check) bool { return !c.Subject.Kind.IsField() })
 	}
-	return append(all, more...), ok
+	for _, c := range slices.Clone(all) {
+		var more checks
+		switch owner := c.Subject; {
+		case owner.Kind == action.Row && owner.Name != "" || c.That == action.Listed:
+			more, ok = m.cells(ts, rowFor(owner))
+		case each || m.slot("how").hasWord("as", "marked", "tagged", "labelled", "labeled"):
+			ok = false
+		default:
+			if more, ok = m.company(ts, owner); !ok && isEntry(owner) {
+				more, ok = m.cells(ts, rowFor(owner))
+			}
+		}
+		if !ok {
+			return nil, false
+		}
+		all = append(all, more...)
+	}
+	return all, true
 }
 
 // marked reads a word that an {entry} carries: "Tea is tagged green" and "Tea has a Sale badge".
@@ -138,6 +164,7 @@ func cellRules() []rule[checks] {
 	}
 	return []rule[checks]{
 		newRule("[the|a|an] {label} [@sign::|=|set_to|of] {value}", labelled),
+		newRule("{value} in the {label} @sign:column", labelled),
 		newRule("[a|an] {value}", func(m *match) (checks, bool) {
 			given := m.slot("value")
 			text, ok := value(given)

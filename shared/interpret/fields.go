@@ -67,7 +67,7 @@ func search(m *match) (actions, bool) {
 	}
 	all, ok := fill(m)
 	named := !m.has("in") || ok && all[0].Target.Noun != ""
-	return append(all, action.Action{Do: action.Press, Value: "Enter"}), ok && named && (len(given) == 1 && given[0].literal() || isProperName(given) && m.whole[1].is("for"))
+	return append(all, action.Action{Do: action.Press, Value: "Enter"}), ok && named && (len(given) == 1 && (given[0].literal() || m.has("in") && isPlainText(given)) || isProperName(given) && m.whole.hasWord("for"))
 }
 
 func sameLetters(a, b string) bool { return testcase.NameKey(a) == testcase.NameKey(b) }
@@ -121,10 +121,11 @@ func fieldRules() []rule[actions] {
 		newRule("@verb:$enter|fill_out {value} [there|here]", func(m *match) (actions, bool) {
 			ts := m.slot("value")
 			text, ok := value(ts)
-			// "Enter Surname" names a field.
-			typed := m.word("verb") == "type" && !ts.has(func(t token) bool { return !t.capitalised() && !isNumber(t.word) }) && (len(ts) > 1 && ts.last().literal())
+			// "Enter Surname" names a field, and "Type Oslo" gives a text.
+			typed := m.word("verb") == "type" && !ts.has(func(t token) bool { return !t.capitalised() && !isNumber(t.word) }) && (len(ts) > 1 && ts.last().literal() || !aboutText[ts[0].word] && !ts.hasWord("surname") && !isKey(ts))
 			return actions{{Do: action.Fill, Target: sameField, Value: text}}, ok && (len(ts) == 1 && ts[0].literal() || typed)
 		}),
+		newRule("use {field} @in:to search_for|look_for|look_up {value}", search),
 		newRule("search [for|with] {value} [@in:in|using|with|from] [{field}]", search),
 		newRule("@verb:$enter|fill_out|complete [only|just] [the_form_with|the_form_:|the_following_:|:] {pairs}", func(m *match) (actions, bool) {
 			if m.word("verb") == "complete" && !m.slot("pairs").hasWord(":", "=", "with") && !m.whole.hasWord("form") {
@@ -154,7 +155,7 @@ func fieldRules() []rule[actions] {
 			all, ok := fill(m)
 			return append(actions{{Do: action.Verify, Checks: withClause(before, m.whole)}}, all...), ok && was
 		}),
-		newRule("set|change|update|edit|amend|modify|correct [the_value_of] {settings}", func(m *match) (actions, bool) {
+		newRule("set|change|update|edit|amend|modify|correct|increase|decrease|raise|reduce [the_value_of] {settings}", func(m *match) (actions, bool) {
 			if m.slot("settings")[0].isLower("up") {
 				return nil, false
 			}
@@ -241,52 +242,4 @@ func fieldRules() []rule[actions] {
 			return actions{a}, ok
 		}),
 	}
-}
-
-// asSwitch takes the noun of "Low stock alert" for a part of its name, where the thing is turned on or off.
-func asSwitch(t action.Target) action.Target {
-	if (t.Kind == action.Dialog || t.Kind.IsMessage() || t.Kind == action.Region) && t.Phrase != "" && len(t.Where) == 0 && t.Edge == "" {
-		return action.Target{Name: t.Phrase}
-	}
-	return t
-}
-
-// tickBoxes ticks the box beside each {target}.
-func tickBoxes(m *match) (actions, bool) {
-	owners, ok := m.targets(m.slot("target"))
-	var all actions
-	for _, owner := range owners {
-		all = append(all, action.Action{Do: action.Tick, Target: &action.Target{Kind: action.Checkbox, Noun: "checkbox", Where: within(nil, action.Near, owner)}})
-		ok = ok && isNamed(owner)
-	}
-	return all, ok
-}
-
-// choose reads the picking of an {option}, from a {field} or from wherever it is offered.
-func choose(m *match) (actions, bool) {
-	option := m.slot("option")
-	text, ok := value(option)
-	// "Change Password" is a caption, though it ends as a field's name does.
-	if len(option) > 1 && option[0].isCommand() && !option.has(func(t token) bool { return !t.capitalised() }) {
-		text, ok = option.String(), true
-	}
-	if !ok || !option.isQuote() && m.describesOption(option) {
-		return nil, false
-	}
-	a := action.Action{Do: action.Select, Value: text, Literal: option.isQuote() || option[0].hasPlaceholder()}
-	if m.has("field") {
-		t, found := m.labelled(m.slot("field"))
-		a.Target, ok = &t, found && !t.Kind.IsPlace() && (a.Literal || !sameLetters(text, t.Name))
-	}
-	return actions{a}, ok
-}
-
-// describesOption reports whether unquoted words point at a thing, or name the field, and so are no option's text.
-func (m *match) describesOption(option tokens) bool {
-	if !m.has("field") && (option[0].lowerCase() || option.last().is("type", "category", "status", "method")) {
-		return true
-	}
-	t, isTarget := m.target(option)
-	pointed := t.Noun != "" || len(t.Where) > 0 && !m.has("field")
-	return isTarget && (t.Nth != 0 || pointed && !option.last().capitalised())
 }

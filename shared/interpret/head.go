@@ -12,7 +12,7 @@ import (
 // headRules read a thing without its place.
 func headRules() []rule[action.Target] {
 	noun := "@noun:" + strings.ReplaceAll(strings.Join(slices.Sorted(maps.Keys(nounKinds)), "|"), " ", "_")
-	const article = "[@article:the|a|an|its|that|this|your] "
+	const article = "[@article:the|a|an|its|that|this|your|my] "
 	fixed := func(t action.Target) func(*match) (action.Target, bool) {
 		return func(*match) (action.Target, bool) { return t, true }
 	}
@@ -21,7 +21,7 @@ func headRules() []rule[action.Target] {
 		newRule(article+"[@which:same|current|whole|entire|empty] [{nth}] "+noun, nounAlone),
 		newRule("that|this {word}", func(m *match) (action.Target, bool) {
 			word := m.slot("word")
-			return action.Target{Kind: action.Item, Noun: "entry", Same: true}, m.acting && len(word) == 1 && (word[0].isLower(entryWords...) || word[0].isLower(namedThings...))
+			return action.Target{Kind: action.Item, Noun: word[0].word, Same: true}, m.acting && len(word) == 1 && (word[0].isLower(entryWords...) || word[0].isLower(namedThings...))
 		}),
 		newRule(article+"search_bar", fixed(action.Target{Kind: action.Field, Name: "search", Noun: "bar"})),
 		newRule(article+"@page:homepage|dashboard", func(m *match) (action.Target, bool) {
@@ -131,7 +131,7 @@ func nameThenNoun(m *match) (action.Target, bool) {
 	titled := len(name) > 1 && name[0].is("new") && noun.isLower("page", "form", "dialog", "screen", "button")
 	if !ok && (m.has("article") || titled) && name[0].capitalised() && len(name) <= longestLabel && !judgements[name[0].word] && isPhrase(name) && !name[1:].has(token.capitalised) {
 		// After an article, the capital of "the New user form" is no sentence's.
-		t, ok = action.Target{Name: name.String()}, name[0].is("new", "all", "other", "active", "last", "first", "more")
+		t, ok = action.Target{Name: name.String()}, name[0].is("new", "previous", "all", "other", "active", "last", "first", "more")
 	}
 	t = m.typed(t)
 	// A capitalised noun is a part of the name, as in "Add Item", unless an article or quotes say otherwise.
@@ -183,7 +183,8 @@ func nameAlone(m *match) (action.Target, bool) {
 		ok = false
 	case t.Quoted || !m.has("article"):
 	case name[0].lowerCase():
-		ok = ok && m.acting && m.slot("article")[0].is("the", "your")
+		// "Your name" stands for the name itself.
+		ok = ok && m.acting && (m.word("article") == "the" || m.slot("article")[0].is("your", "my") && !name.last().is(fieldWords...))
 	case m.slot("article")[0].isLower("a", "an"):
 		ok = false // "a Pending request" is any of them.
 	}

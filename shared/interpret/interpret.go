@@ -98,7 +98,7 @@ func Checks(text string) []action.Check {
 	// "Error: Wrong password. Try again." is one message.
 	if len(parts) > 1 && !strings.Contains(strings.TrimSpace(text), "\n") {
 		whole := slices.Concat(parts...)
-		if message, ok := apply(p, p.messages, whole); ok && !whole[1:].has(token.isVerbOfChecks) && (message[0].Subject.Kind.IsMessage() || !isBareText(whole.withoutStop())) {
+		if message, ok := apply(p, p.messages, whole); ok && !whole[1:].has(token.isVerbOfChecks) && !parts[len(parts)-1].hasLower(stateWords...) && (message[0].Subject.Kind.IsMessage() || !isBareText(whole.withoutStop())) {
 			return withClause(message, whole)
 		}
 	}

@@ -9,7 +9,7 @@ func names(ts tokens) (texts []string, literal, ok bool) {
 	literal = true
 	texts, ok = series(ts, func(ts tokens) ([]string, bool) {
 		text, ok := value(ts)
-		return []string{text}, ok && (isTitle(ts) || !ts.hasLower("and", "by", "in", "with", "for", "from")) && (ts[0].capitalised() || ts[0].literal())
+		return []string{text}, ok && (isTitle(ts) || !ts.hasLower("and", "by") && (!ts.hasLower("in", "with", "for", "from") || len(ts) == 4 && ts[1].isContentWord() && ts[3].capitalised())) && (ts[0].capitalised() || ts[0].literal())
 	})
 	for _, t := range ts {
 		literal = literal && (t.kind != plain || t.is("and") || t.hasPlaceholder())
@@ -50,9 +50,14 @@ func listRules() []rule[checks] {
 			if !m.has("list") && !m.slot("verb").hasWord("listed", "returned", "found") {
 				all[0].Literal = false // `Only "Save" is shown` need not be about a list.
 			}
-			return all, ok && m.has("in") == m.has("list") && (m.has("verb") || m.has("list"))
+			return all, ok && m.has("in") == m.has("list") && (m.has("verb") || m.has("list") || m.alone && !m.slot("names").has(token.isNoun) && !m.slot("names").hasWord(","))
 		}),
 		newRule("{list} <does> only_shows|shows_only|only_contains|contains_only|lists_only|only_lists|has_only|shows_just|lists_just|show_only|contain_only|list_only|only_show|only_contain|only_list|only_have|have_only {names}", exactly),
+		newRule("{list} <is> reduced|narrowed|filtered [down] to [just|only] {names}", func(m *match) (checks, bool) {
+			all, ok := exactly(m)
+			first := m.slot("names")[0]
+			return all, ok && (first.kind == quoted || !first.literal() && len(all[0].Values) > 1)
+		}),
 		newRule("{names} <is> the only {noun} [left|listed|shown] [in] [{list}]", exactly),
 		newRule("{list} <is> {names}", func(m *match) (checks, bool) {
 			exact, ok := exactly(m)

@@ -27,7 +27,7 @@ func messageRules() []rule[checks] {
 		meant := t.Quoted || !ts.hasQuote() && !ts.hasWord(";") && (m.has("label") || counted || sentence)
 		return one(c, meant && strings.TrimSpace(t.Name) != "" && !hasStandIn(t.Name))
 	}
-	const label = "[an|a|the] @label:error|message|error_message|success_message|validation_message|warning|warning_message|toast|confirmation_message|notification|banner "
+	const label = "[an|a|the] @label:error|message|error_message|success_message|validation_message|warning|warning_message|toast|confirmation_message|notification|banner|inline_error "
 	return []rule[checks]{
 		newRule(label+"[is_displayed|is_shown|appears|should_be_displayed|should_appear|displayed|shown] :|- {text}", verbatim),
 		newRule(label+"[is_displayed|is_shown|appears|should_be_displayed|should_appear] [saying|stating|with_the_text|with_text] {text}", func(m *match) (checks, bool) {
@@ -64,6 +64,9 @@ func soundsLikeMessage(ts tokens) bool {
 	last := ts.last()
 	if last.is("successfully") {
 		last = ts[len(ts)-2]
+	}
+	if ts.hasWord(",") && !ts[0].is("welcome", "hello", "thanks", "thank", "sorry") {
+		return false
 	}
 	if ts[0].is("no") {
 		return last.is("found", "yet")

@@ -50,12 +50,17 @@ func isPhrase(ts tokens) bool {
 	for i, t := range ts {
 		inDate := t.is(",") && i > 0 && ts.afterSeparator(i) == i
 		aside := t.kind == bracketed && strings.Count(t.text, " ") > 1
-		if t.kind == quoted || t.kind == punctuation && !inDate || aside || t.hasStrayQuote() || t.is(">", "→", "->") || t.isLower(clauseWords...) && !ts.isQuestion() {
+		if t.kind == quoted || t.kind == punctuation && !inDate || aside || t.hasStrayQuote() || t.is(">", "→", "->") || t.isLower(clauseWords...) && !ts.isQuestion() && !ts.isFilter() {
 			return false
 		}
 	}
 	dangling := last.isLower(functionWords...) && !last.is("in", "on", "as", "to")
 	return !dangling && !last.isLower("again", "twice", "times", "be", "&")
+}
+
+// isFilter reports whether words are a caption such as "In stock only".
+func (ts tokens) isFilter() bool {
+	return len(ts) == 3 && ts[0].capitalised() && ts[1].isContentWord() && !ts[1].is(clauseWords...) && !ts[1].isNoun() && ts[2].is("only")
 }
 
 func (ts tokens) isQuestion() bool { return strings.HasSuffix(ts.last().raw, "?") }
@@ -90,7 +95,7 @@ func isTitle(ts tokens) bool {
 	if len(ts) < 3 || len(ts) > longestName || !ts[0].capitalised() || ts[0].isNoun() || ts[0].isPluralNoun() || ts[0].is(vagueWords...) || ts[0].is("the", "user") || selects(ts) {
 		return false
 	}
-	at := slices.IndexFunc(ts, func(t token) bool { return t.isLower(functionWords...) })
+	at := slices.IndexFunc(ts, func(t token) bool { return t.isLower(functionWords...) || t.isLower("your", "my", "our") })
 	if at < 0 || at > 2 || at == len(ts)-1 || at == 2 && ts[1].isInflected() || ts[at].is("and") && (at > 1 || !ts[at+1].lowerCase()) || plainVerb(words(ts[0].word)[0]).is(verbs...) {
 		return false
 	}
@@ -99,7 +104,7 @@ func isTitle(ts tokens) bool {
 	}
 	return !ts[at:].has(func(t token) bool {
 		return t.kind != plain || t.isNoun() || t.isPluralNoun() || t.is(clauseWords...) || proseWords[t.word] || judgements[t.word] || selectors[t.word] && t.lowerCase() ||
-			t.is(vagueWords...) && !t.is("a", "an") || t.isLower(fieldWords...) || t.isLower(verbs...) || t.lowerCase() && commands[t.word]
+			t.is(vagueWords...) && !t.is("a", "an", "your", "my") || t.isLower(fieldWords...) || t.isLower(verbs...) || t.lowerCase() && commands[t.word]
 	}) && !ts[1:at].has(token.isNoun) && !ts[at+1:].trimArticle().hasLower(functionWords...)
 }
 

@@ -2,6 +2,7 @@ package interpret
 
 import (
 	"slices"
+	"strings"
 
 	"testhand/shared/action"
 )
@@ -54,7 +55,7 @@ func path(m *match) (actions, bool) {
 			return nil, false
 		}
 		t, ok := m.target(rest[:end])
-		if !ok || !m.has("verb") && !t.Quoted && t.Kind != action.Icon && (!m.isCaption(rest[:end]) || end > 1 && rest[0].is(verbs...) || rest[:end].has(isThirdPerson) || rest[:end].has(token.isVerbOfChecks)) {
+		if !ok || !m.has("verb") && !t.Quoted && t.Kind != action.Icon && (!m.isCaption(rest[:end]) || end > 1 && rest[0].is(verbs...) && (len(all) == 0 || !rest[0].is("cancel", "close", "log", "sign", "change", "confirm")) || rest[:end].has(isThirdPerson) || rest[:end].has(token.isVerbOfChecks)) {
 			return nil, false
 		}
 		all, rest = append(all, action.Action{Do: action.GoTo, Target: &t}), rest[min(end+1, len(rest)):]
@@ -73,7 +74,8 @@ func goTo(m *match) (actions, bool) {
 	if numbered && t.Noun == "" {
 		t.Aliases = append(t.Aliases, given[1].text)
 	}
-	named := t.Quoted || numbered || given[0].capitalised() || oneWord || typed || t.Kind == action.Page && len(given) <= 3
+	inMenu := len(t.Where) == 1 && t.Where[0].Of.Noun == "menu" && !strings.Contains(t.Name, " ") || t.Noun == "menu" && len(t.Where) == 1 && t.Where[0].Of.Kind == action.Row
+	named := t.Quoted || numbered || inMenu || given[0].capitalised() || oneWord || typed || t.Kind == action.Page && len(given) <= 3
 	// "Move to Trash" and "Bring up the history" are goals, and an address is no link's name.
 	if _, isAddress := address(given[:1]); isAddress && len(t.Where) > 0 {
 		return nil, false

@@ -144,7 +144,7 @@ func isBareValue(ts tokens) bool {
 	isAddress = isAddress && (!ts[0].hasPlaceholder() || strings.Contains(text, "/") || strings.Contains(text, "url"))
 	aboutField := states[ts.last().word] != "" || isAboutPresence(text) || ts[0].is(vagueWords...) ||
 		slices.Contains([]string{"n/a", "none", "-", "tbd", "yes", "true", "false", "optional", "default", "hidden"}, text)
-	return len(ts) <= longestCaption && !isAddress && !aboutField && !ts[0].isCommand() && !ts[0].is(negations...) && (!ts[1:].has(token.isContentWord) && !ts.last().lowerCase() || isPlainText(ts) || ts[0].capitalised() && isPlainText(ts[1:])) && !ts.hasWord(">", "→", "->")
+	return len(ts) <= longestCaption && !isAddress && !aboutField && !ts[0].isCommand() && !ts[0].is(negations...) && ((len(ts) == 3 && ts[0].capitalised() && len(ts[1].word) <= 3 || !ts[1:].has(token.isContentWord)) && !ts[1:].hasWord("or", "and") && (len(ts) == 1 || !ts.last().lowerCase()) || isPlainText(ts) || ts[0].capitalised() && isPlainText(ts[1:])) && !ts.hasWord(">", "→", "->")
 }
 
 // isProperName reports whether words are all capitalised, and say nothing about a field.

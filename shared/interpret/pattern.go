@@ -187,8 +187,8 @@ func (m *match) fit(pattern []element, ts tokens, done func() bool) bool {
 				return true
 			}
 		}
-	// "From Date" and "To Date" are names.
-	case len(ts) > 0 && ts[0].raw != "From" && ts[0].raw != "To":
+	// "From Date", "To Date" and "My orders" are names.
+	case len(ts) > 0 && ts[0].raw != "From" && ts[0].raw != "To" && (e.name != "article" || !ts[0].is("my", "your") || m.acting && ts[0].lowerCase()):
 		for _, phrase := range e.phrases[ts[0].word] {
 			// In "Router shows Up", the capital makes the last word a value.
 			if ts.startsWith(phrase) && (m.acting || ts[len(phrase)-1].raw != "Up") && take(len(phrase)) {

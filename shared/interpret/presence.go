@@ -39,7 +39,7 @@ func presenceRules() []rule[checks] {
 			case "exist", "exists":
 				return m.slot("things").hasWord(":") // In "Error: name already exists", the verb is the message's own.
 			case "available", "present", "back":
-				if m.word("word") == "present" && m.whole.hasWord("should") {
+				if m.word("word") == "present" && m.whole.hasWord("should") || m.word("word") != "available" && t.Noun == "" && strings.Contains(t.Name, " ") {
 					return false
 				}
 				return t.Noun == "" && !t.Quoted && len(t.Where) == 0 || t.Kind == action.Row || t.Kind == action.Item
@@ -115,12 +115,6 @@ func presenceRules() []rule[checks] {
 		newRule("{things} <is> @word:$shown [{place}]", shown),
 		newRule("{things} <does> @opens:$opens [{place}]", shown),
 		newRule("{things} <does> @word:$appears|remain|remains|exist|exists|show|shows [{place}]", shown),
-		newRule("{things} listed", func(m *match) (checks, bool) {
-			all, ok := m.things(action.Listed, false)
-			return all, ok && !slices.ContainsFunc(all, func(c action.Check) bool {
-				return !c.Subject.Quoted && (len(all) == 1 || !isProperName(tokenize(c.Subject.Name)))
-			})
-		}),
 		newRule("{things} <does> @word:displayed|shown|visible|present [{place}]", func(m *match) (checks, bool) {
 			// With no verb to end the subject, only quotes or a noun can.
 			all, ok := shown(m)
@@ -177,7 +171,7 @@ func says(m *match) (checks, bool) {
 	if t.Quoted {
 		t.Name = text[0].text
 	}
-	anywhere := len(given) == 1 && (given[0].is("page", "screen", "text", "app", "site", "wiki", "shop", "system") || m.whole[0].is("a") && given[0].is("note", "hint", "line"))
+	anywhere := len(given) == 1 && (given[0].is("it") && !t.Quoted && len(text) > longestCaption && !text[0].lowerCase() && !m.slot("text")[0].isLower("the") || given[0].is("page", "screen", "text", "app", "site", "wiki", "shop", "system") || m.whole[0].is("a") && given[0].is("note", "hint", "line"))
 	if holder, ok := m.target(m.slot("holder")); !anywhere {
 		if !ok || !holder.Kind.IsMessage() && holder.Kind != action.Dialog && holder.Kind != action.Region || holder.Kind.IsMessage() && holder.Name != "" {
 			return nil, false

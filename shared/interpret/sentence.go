@@ -30,7 +30,7 @@ func sentences(text string) []tokens {
 		start := 0
 		for i, t := range ts {
 			last := i+1 == len(ts)
-			if last || t.word == ";" || t.word == "." && ts[i+1:].opensSentence() && !isAbbreviation(ts[max(i-1, 0)].word) {
+			if last || t.word == ";" || t.word == "." && (ts[i+1:].opensSentence() || i > 0 && len(ts[i-1].word) > 5 && len(ts) > i+2 && isNumber(ts[i+1].word)) && !isAbbreviation(ts[max(i-1, 0)].word) {
 				if sentence := ts[start : i+1].trim(";"); len(sentence.withoutStop()) > 0 {
 					all = append(all, sentence)
 				}

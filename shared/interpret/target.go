@@ -218,7 +218,8 @@ func (p *parser) targets(ts tokens) ([]action.Target, bool) {
 		t, ok := p.target(ts)
 		return []action.Target{t}, ok
 	}
-	if ts = ts.trim("both"); len(ts) < 3 {
+	// "The Profit and loss heading" is one.
+	if ts = ts.trim("both"); len(ts) < 3 || ts.last().isNoun() && isTitle(ts[:len(ts)-1].trimArticle()) {
 		return one(ts)
 	}
 	noun, names := ts.last(), ts[:len(ts)-1]

@@ -109,7 +109,9 @@ func isInList(r action.Relation) bool {
 func (m *match) alternatives(first, second tokens, that action.Predicate, not bool) (checks, bool) {
 	var options checks
 	// "Neither" has become an "or" that the tester did not write.
-	neither := m.whole[0].is("neither") || m.whole.has(func(t token) bool { return t.supplied && t.is("or") })
+	// In "I do not see A or B", the denial comes first, and so is of both.
+	denial := slices.IndexFunc(m.whole, func(t token) bool { return t.is(negations...) })
+	neither := denial > 0 && len(m.whole)-denial > len(first)+len(second)+1 && m.whole.last() == second.last() || m.whole[0].is("neither") || m.whole.has(func(t token) bool { return t.supplied && t.is("or") })
 	for _, ts := range []tokens{first, second} {
 		m.set("things", ts)
 		read, ok := m.things(that, not)

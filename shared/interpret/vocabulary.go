@@ -23,12 +23,12 @@ var vocabulary = map[string]string{
 	"$someone": "$user|admin|the_admin|customer|the_customer|visitor|the_visitor|employee|the_employee|manager|the_manager|agent|the_agent|tester|the_tester",
 	"$shown": "displayed|shown|visible|present|available|there|in_there|back|seen|offered|open|opened|loaded|rendered|showing|" +
 		"displaying|presented|appearing|on_screen",
-	"$appears":    "appear|appears|show_up|shows_up|pop_up|pops_up|come_up|comes_up|display|displays|reappear|reappears|come_back|comes_back|come|comes|drop_down|drops_down|slide_in|slides_in|turn_up|turns_up",
+	"$appears":    "appear|appears|show_up|shows_up|pop_up|pops_up|come_up|comes_up|display|displays|reappear|reappears|come_back|comes_back|come|comes|drop_down|drops_down|slide_in|slides_in|slides_out|turn_up|turns_up",
 	"$opens":      "open|opens|load|loads|open_up|opens_up",
 	"$disappears": "disappear|disappears|vanish|vanishes|close|closes|go_away|goes_away",
 	"$gone":       "gone|hidden|closed|removed|dismissed|invisible|absent|missing|nowhere|nowhere_to_be_seen|nowhere_to_be_found",
 	"$shows":      "show|shows|display|displays",
-	"$says":       "say|says|read|reads|ask|asks|state|states",
+	"$says":       "say|says|read|reads|ask|asks|state|states|confirms|warns|tells_me|tells_you|tells_the_user|tell_the_user",
 	"$contains":   "contain|contains|include|includes|mention|mentions",
 	"$saying":     "containing|saying|reading|stating|asking|named|called|labelled|labeled|titled|with_text|with_the_text|with_message|with_the_message|that_says|with_title|with_the_title",
 	"$system":     "the_system|system|the_app|the_application|application|the_site|the_website",
@@ -56,7 +56,7 @@ var nouns = map[action.Kind]string{
 	action.Heading:  "heading|headline|page_heading|main_heading|page_header|subheading",
 	action.Text:     "text|label|word|words|caption|sentence",
 	action.Line:     "line|note|count|counter|badge",
-	action.Message:  "message|toast|notification|notice|toast_message|confirmation_message|alert_message|status_message|information_message|info_message|notification_bar",
+	action.Message:  "message|toast|notification|notice|toast_message|confirmation_message|alert_message|status_message|information_message|info_message|notification_bar|empty_state",
 	action.Warning:  "error|error_message|validation_message|validation_error|validation_error_message|warning|warning_message|error_text|error_toast|error_notification|error_banner",
 	action.Success:  "success_message|success_notification|success_toast|success_banner",
 	action.Item:     "item|entry|result|record|product|list_item|search_result",
@@ -68,7 +68,7 @@ var nouns = map[action.Kind]string{
 	action.Dialog: "dialog|dialogue|confirmation_dialogue|modal|popup|pop-up|pop_up|alert|prompt|confirmation|dialog_box|modal_dialog|modal_window|alert_box|" +
 		"confirmation_dialog|confirmation_popup|confirmation_box|confirmation_prompt|confirm_dialog|browser_alert|browser_prompt|browser_dialog",
 	action.Calendar: "calendar|date_picker|datepicker",
-	action.Region: "section|panel|pane|area|bar|banner|card|tile|block|widget|frame|iframe|sidebar|header|footer|menu|navigation|navbar|" +
+	action.Region: "section|panel|pane|drawer|area|bar|banner|card|tile|block|widget|frame|iframe|sidebar|header|footer|menu|navigation|navbar|" +
 		"toolbar|breadcrumb|breadcrumbs|tool_tip|results|search_results|canvas|palette|preview|tooltip|navigation_bar|nav_bar|navigation_menu|menu_bar|side_menu|side_panel",
 	action.Page:     "page|screen|module|webpage|web_page",
 	action.Window:   "window|browser_tab|new_tab|new_window|browser_window|popup_window|pop-up_window|new_browser_tab|new_browser_window",
@@ -127,7 +127,7 @@ var (
 	// namedThings are what apps call by a name of its own, as in "the staff folder".
 	namedThings = strings.Fields("folder file account project group device task board document team category tag repository ticket issue order invoice customer contact article post book course lead deal employee event report playlist album channel")
 	// namedTexts are what testers call a text, as in `the hint "Too short"`.
-	namedTexts = strings.Fields("hint phrase name title subject attachment comment greeting question tip email address number")
+	namedTexts = strings.Fields("hint phrase reply name title subject attachment comment greeting question tip email address number")
 	// entryWords are things that are listed under a person's name, as in "the request from Ann".
 	entryWords    = strings.Fields("request review order invoice booking ticket comment application claim payment mail reply post")
 	functionWords = strings.Fields("the a an for in on of with by as to than from at per via into under above below and")
