@@ -71,7 +71,9 @@ func byMeans(m *match) (actions, bool) {
 	// "Close the ticket with "Fixed"" and "Answer "42"" give values.
 	dialog, isPart := m.target(object)
 	isDialog := isPart && dialog.Kind == action.Dialog
-	if m.word("how") != "by" && (len(object) > 0 && !isDialog && !(object.last().is("it") && means.last().is("x", "×", "escape", "esc")) && !object.last().is("menu", "panel", "deletion", "removal", "form", "changes") || means.has(token.hasPlaceholder) || strings.ContainsAny(means.String(), "0123456789")) {
+	plain := len(object) == 0 || isDialog || object.last().is("menu", "panel", "deletion", "removal", "form", "changes") ||
+		object.last().is("it") && means.last().is("x", "×", "escape", "esc")
+	if m.word("how") != "by" && (!plain || means.has(token.hasPlaceholder) || strings.ContainsAny(means.String(), "0123456789")) {
 		return nil, false
 	}
 	all, ok := apply(m.parser, m.actions, slices.Concat(words("press"), means))

@@ -64,6 +64,8 @@ func TestThePartsOfAResultCombine(t *testing.T) {
 		"Required" is shown under both Arrival and Departure => "Required" below "Arrival" is shown | "Required" below "Departure" is shown
 		Attic is not listed, but Loft is => "Attic" is not listed | "Loft" is listed
 		Attic is listed as Free and Loft as Taken => "Attic" is listed | "Free" in the row for "Attic" is shown | "Loft" is listed | "Taken" in the row for "Loft" is shown
+		Only Attic, Loft and Cellar are listed => the list has exactly "Attic", "Loft", "Cellar"
+		Just Attic and Loft => the list has exactly "Attic", "Loft"
 		Attic is suggested => the "Attic" suggestion is shown
 		No rooms found => "No rooms found" is shown`)
 }

@@ -50,7 +50,7 @@ func listRules() []rule[checks] {
 			if !m.has("list") && !m.slot("verb").hasWord("listed", "returned", "found") {
 				all[0].Literal = false // `Only "Save" is shown` need not be about a list.
 			}
-			return all, ok && m.has("in") == m.has("list") && (m.has("verb") || m.has("list") || m.alone && !m.slot("names").has(token.isNoun) && !m.slot("names").hasWord(","))
+			return all, ok && m.has("in") == m.has("list") && (m.has("verb") || m.has("list"))
 		}),
 		newRule("{list} <does> only_shows|shows_only|only_contains|contains_only|lists_only|only_lists|has_only|shows_just|lists_just|show_only|contain_only|list_only|only_show|only_contain|only_list|only_have|have_only {names}", exactly),
 		newRule("{list} <is> reduced|narrowed|filtered [down] to [just|only] {names}", func(m *match) (checks, bool) {

@@ -36,6 +36,11 @@ func messageRules() []rule[checks] {
 		}),
 		newRule("{text} is @shown:displayed|shown [.]", verbatim),
 		newRule("{text}", verbatim),
+		newRule("only|just {names} [.]", func(m *match) (checks, bool) {
+			all, ok := exactly(m)
+			all[0].Literal = false // It need not be about a list.
+			return all, ok && m.alone && !m.slot("names").has(token.isNoun) && !m.slot("names").last().is(".") && predicateAt(m.slot("names")) < 0
+		}),
 		newRule("{thing} [,] with {more} [.]", func(m *match) (checks, bool) {
 			m.set("verb", words("is", "shown"))
 			all, ok := withDetailsFirst(m)

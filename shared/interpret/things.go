@@ -115,7 +115,7 @@ func (m *match) alternatives(first, second tokens, that action.Predicate, not bo
 	for _, ts := range []tokens{first, second} {
 		m.set("things", ts)
 		read, ok := m.things(that, not)
-		if !ok || len(read) != 1 || !read[0].Subject.Quoted && !(not && neither) {
+		if !ok || len(read) != 1 || !read[0].Subject.Quoted && (!not || !neither) {
 			return nil, false
 		}
 		options = append(options, read...)
