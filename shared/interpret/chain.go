@@ -68,6 +68,10 @@ func (p *parser) sentenceActions(ts tokens, earlier actions) actions {
 		all = append(all, withActionClause(read, clause)...)
 		previous = all[len(all)-1]
 	}
+	// Whoever works out "Edit the note but click Cancel" needs all of it.
+	if ts.hasLower("but") && slices.ContainsFunc(all, isUnread) {
+		return withActionClause(actions{{Do: action.Unread}}, ts)
+	}
 	return all
 }
 

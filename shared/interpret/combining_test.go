@@ -67,6 +67,7 @@ func TestThePartsOfAResultCombine(t *testing.T) {
 		Only Attic, Loft and Cellar are listed => the list has exactly "Attic", "Loft", "Cellar"
 		Just Attic and Loft => the list has exactly "Attic", "Loft"
 		Attic is suggested => the "Attic" suggestion is shown
+		Welcome, Ann => "Welcome, Ann" is shown
 		No rooms found => "No rooms found" is shown`)
 }
 
@@ -84,6 +85,7 @@ func TestPartsThatChangeTheMeaningStayUnread(t *testing.T) {
 		Manager logs in
 		Try again with 3 in Nights
 		Try to click Pay
+		Rename the room but click Cancel
 		Cancel the oldest booking by clicking Cancel
 		Click your name`) {
 		if got := plain(interpret.Actions(line)); got != "?" {

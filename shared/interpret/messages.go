@@ -52,7 +52,7 @@ func messageRules() []rule[checks] {
 			return all, ok && !slices.ContainsFunc(all, func(c action.Check) bool {
 				t, name := c.Subject, tokenize(c.Subject.Name)
 				part := t.Kind == action.Page || t.Kind == action.Form || t.Kind == action.Dialog
-				named := part && len(name) > 0 && len(name) <= longestLabel && !name.hasLower(functionWords...) && !name[1:].has(func(t token) bool { return t.lowerCase() && t.isInflected() }) || len(all) > 1 && isProperName(name)
+				named := part && len(name) > 0 && len(name) <= longestLabel && !name.hasLower(functionWords...) && !name[1:].has(func(t token) bool { return t.lowerCase() && t.isInflected() }) || len(all) > 1 && isProperName(name) && !soundsLikeMessage(m.slot("things"))
 				return !t.Quoted && (!m.alone || !named)
 			})
 		}),
