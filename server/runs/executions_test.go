@@ -221,6 +221,18 @@ func TestARowThatPassesDoesNotHideOneThatFailed(t *testing.T) {
 	})
 }
 
+func TestCasesAreFoundByAnOverriddenResult(t *testing.T) {
+	each(t, func(t *testing.T, s *servertest.Server) {
+		only := runs.Order{Selection: &store.Selection{Cases: []string{s.Case(store.CaseContent{Case: testcase.Case{Title: "One"}})}}}
+		robot := s.Robot(1)
+		s.Admin.Execute(only)
+		job := robot.Start()
+		robot.Finish(job, run.Passed)
+		servertest.Call[store.Run](s.Admin, http.MethodPut, project+"/runs/"+job.Run+"/override", map[string]string{"verdict": "failed", "reason": "The logo is gone"})
+		expect(t, servertest.Call[struct{ Total int }](s.Admin, http.MethodGet, project+"/cases?last_verdict=failed", nil).Total, 1)
+	})
+}
+
 func TestARunThatNoMessageCanCarryIsBlocked(t *testing.T) {
 	t.Parallel()
 	s := servertest.Start(t)

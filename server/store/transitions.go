@@ -129,16 +129,16 @@ func (s *Store) FinishRun(ctx context.Context, r Run, e Ending) (Run, error) {
 	if err != nil || r.CaseID == "" || e.Verdict == run.Cancelled {
 		return finished, err
 	}
-	return finished, s.noteLastVerdict(ctx, finished)
+	return finished, s.noteLastVerdict(ctx, finished, finished.Verdict)
 }
 
 // noteLastVerdict lets no data row's pass hide that another row of its execution did not pass.
-func (s *Store) noteLastVerdict(ctx context.Context, r Run) error {
-	query, args := `UPDATE cases SET last_verdict = ? WHERE id = ? AND last_verdict <> ?`, []any{r.Verdict, r.CaseID, r.Verdict}
-	if r.Verdict == run.Passed && r.DataRow != "" {
+func (s *Store) noteLastVerdict(ctx context.Context, r Run, verdict run.Verdict) error {
+	query, args := `UPDATE cases SET last_verdict = ? WHERE id = ? AND last_verdict <> ?`, []any{verdict, r.CaseID, verdict}
+	if verdict == run.Passed && r.DataRow != "" {
 		// The || keeps the planner to the case's runs.
 		query += ` AND NOT EXISTS (SELECT 1 FROM runs WHERE case_id = ? AND finished_at >= (SELECT created_at FROM executions WHERE id = ?)
-			AND execution_id || '' = ? AND data_row <> ? AND verdict IN ('failed', 'blocked', 'error'))`
+			AND execution_id || '' = ? AND data_row <> ? AND COALESCE(NULLIF(override, ''), verdict) IN ('failed', 'blocked', 'error'))`
 		args = append(args, r.CaseID, r.ExecutionID, r.ExecutionID, r.DataRow)
 	}
 	return s.do(ctx, query, args...)
@@ -168,5 +168,13 @@ func (s *Store) CancelRuns(ctx context.Context, execution, only, reason string) 
 
 // OverrideRun puts a person's verdict beside that of a finished run. An empty verdict takes it away.
 func (s *Store) OverrideRun(ctx context.Context, id string, verdict run.Verdict, reason, person string) (Run, error) {
-	return s.changeRun(ctx, `override = ?, override_reason = ?, override_by = ?`, `id = ? AND state = 'finished'`, verdict, reason, person, id)
+	r, err := s.changeRun(ctx, `override = ?, override_reason = ?, override_by = ?`, `id = ? AND state = 'finished'`, verdict, reason, person, id)
+	if err != nil || r.CaseID == "" {
+		return r, err
+	}
+	last, err := s.lastResults(ctx, []string{r.CaseID})
+	if results := last[r.CaseID]; err == nil && len(results) > 0 && results[0].RunID == r.ID {
+		err = s.noteLastVerdict(ctx, r, results[0].Verdict)
+	}
+	return r, err
 }
