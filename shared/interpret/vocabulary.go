@@ -14,7 +14,7 @@ var vocabulary = map[string]string{
 	"$select": "select|choose|pick",
 	"$open": "open|go_to|go_back_to|return_to|navigate_to|navigate_back_to|browse_to|visit|launch|load|access|open_up|reopen|" +
 		"head_to|head_over_to|go_over_to|go_straight_to|go_directly_to|back_to|come_back_to|bring_up|pull_up|start_at|start_on|start_from|begin_at|begin_on",
-	"$look":    "look_at|observe|inspect|read|view|review|examine|notice|watch|locate|have_a_look_at|take_a_look_at|look_through|look_over|read_through|glance_at",
+	"$look":    "look_at|observe|inspect|read|view|review|examine|notice|watch|locate|have_a_look_at|take_a_look_at|read_through|glance_at",
 	"$verify":  "verify|ensure|confirm|check|assert|validate|make_sure|observe|expect|see|notice|double-check",
 	"$into":    "in|into|in_to|inside|on|under|to|for|at",
 	"$signIn":  "log_in|login|sign_in|signin|log_on|logon|authenticate|log-in|sign-in|log_back_in|sign_back_in|get_logged_in|get_signed_in|re-login|relogin",
