@@ -1,0 +1,1 @@
+import{t}from"./Autocomplete-DJ7cRkng.js";import{t as e}from"./listing-C-GwW93m.js";import{Qn as n}from"./index-DWBRZ7MM.js";var r=n();function i(n){let i=e().data?.map(({path:t})=>t).filter(Boolean);return r.jsx(t,{label:`Folder`,placeholder:`None`,data:i,limit:50,maxLength:500,openOnFocus:!1,...n})}export{i as t};

@@ -1,1 +1,0 @@
-import{Qn as e,zt as t}from"./index-cJxym-pE.js";var n=e(),r={required:!0,withAsterisk:!1};function i({onSubmit:e,children:r}){return n.jsx(`form`,{onSubmit:function(t){t.preventDefault();let n=new FormData(t.currentTarget);e(e=>String(n.get(e)??``),t.currentTarget)},children:n.jsx(t,{gap:`md`,children:r})})}export{r as n,i as t};

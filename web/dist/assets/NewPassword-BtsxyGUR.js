@@ -1,1 +1,0 @@
-import{t}from"./PasswordInput-C2D8jrhj.js";import{$ as e,Qn as r}from"./index-cJxym-pE.js";import{n}from"./Form-NewgewAs.js";var i=r();function a({label:r,error:a}){return i.jsx(t,{...n,name:`password`,label:r,description:`At least 12 characters. A few words are easy to remember.`,autoComplete:`new-password`,error:e(a,`password`)})}export{a as t};

@@ -1,0 +1,1 @@
+import{t}from"./PasswordInput-DkcIXSeA.js";import{$ as e,Qn as r}from"./index-DWBRZ7MM.js";import{n}from"./Form-B6p2X3TK.js";var i=r();function a({label:r,error:a}){return i.jsx(t,{...n,name:`password`,label:r,description:`At least 12 characters. A few words are easy to remember.`,autoComplete:`new-password`,error:e(a,`password`)})}export{a as t};

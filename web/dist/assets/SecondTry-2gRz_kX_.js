@@ -1,1 +1,0 @@
-import{t}from"./Checkbox-B039Hkgt.js";import{Qn as e}from"./index-cJxym-pE.js";var n=e();function r({checked:e,onChange:r}){return n.jsx(t,{label:`Give failures a second try`,description:`Their steps are done again at the end. A case that passes then is marked flaky.`,checked:e,onChange:({target:t})=>r(t.checked)})}export{r as t};

@@ -1,0 +1,1 @@
+import{t}from"./Checkbox-CVhrTPPG.js";import{Qn as e}from"./index-DWBRZ7MM.js";var n=e();function r({checked:e,onChange:r}){return n.jsx(t,{label:`Give failures a second try`,description:`Their steps are done again at the end. A case that passes then is marked flaky.`,checked:e,onChange:({target:t})=>r(t.checked)})}export{r as t};

@@ -1,0 +1,1 @@
+import{a,o}from"./project-B1Q2prOl.js";import{c,l,n,r,s,u}from"./RunSettingsForm-DNLlImBx.js";import{Qn as i}from"./index-DWBRZ7MM.js";var e=i();function t({value:i,inherited:t,onChange:d}){let f=o(),p=a();return[n({...s,choices:[]},p),n(c,f)].map(a=>e.jsx(r,{field:a,value:l(i,a),inherited:l(t,a),onChange:o=>d(u(i,a,o))},a.path))}export{t};

@@ -1,0 +1,1 @@
+import{Pr as e}from"./index-DWBRZ7MM.js";var t=e(((e,t)=>{t.exports={}}));export default t();

@@ -1,1 +1,0 @@
-import{M as e,tt as t}from"./index-cJxym-pE.js";function n(){return{params:{path:{project:e().project}}}}var r=()=>t.useQuery(`get`,`/api/projects/{project}`,n()),i=()=>t.useQuery(`get`,`/api/projects/{project}/environments`,n()),a={params:{query:{limit:5e3}}};export{r as i,i as n,n as r,a as t};

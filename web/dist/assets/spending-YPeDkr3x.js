@@ -1,0 +1,1 @@
+import{d as e}from"./Verdict-bioMM9gn.js";var t=new Intl.NumberFormat(`en`,{style:`currency`,currency:`USD`}),n=new Intl.NumberFormat(`en`,{style:`currency`,currency:`USD`,maximumSignificantDigits:2}),r=e=>(e>0&&e<.1?n:t).format(e);function i({cost:t,model_calls:n}){return t?r(t):n?e(n,`call`):``}export{i as n,r as t};

@@ -1,0 +1,1 @@
+import{vr as e}from"./index-DWBRZ7MM.js";function t(t){e(()=>{typeof t==`string`&&t.trim().length>0&&(document.title=t.trim())},[t])}export{t};

@@ -1,1 +1,0 @@
-import{vr as e}from"./index-cJxym-pE.js";function t(t){e(()=>{typeof t==`string`&&t.trim().length>0&&(document.title=t.trim())},[t])}export{t};

@@ -1,0 +1,1 @@
+import{_t as e,gt as t,ht as n}from"./index-DWBRZ7MM.js";function r(r){let i=e();return t(i.stores.location,n(r,i))}export{r as t};

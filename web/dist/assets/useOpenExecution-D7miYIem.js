@@ -1,0 +1,1 @@
+import{X as e,ft as t,y as n}from"./index-DWBRZ7MM.js";function r(){let r=t();return async({project_id:t,id:i,total:a,state:o,retry_failures:s})=>{let[c]=a===1&&o!==`pending`&&!s?await e.fetchQuery(n(t,i)).catch(()=>[]):[];await r(c?{to:`/p/$project/runs/$run`,params:{project:t,run:c.id}}:{to:`/p/$project/executions/$execution`,params:{project:t,execution:i}})}}export{r as t};

@@ -1,1 +1,0 @@
-import{ft as e}from"./index-cJxym-pE.js";function t(){let t=e();return({project_id:e,id:n})=>t({to:`/p/$project/executions/$execution`,params:{project:e,execution:n}})}export{t};
