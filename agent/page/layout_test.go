@@ -159,6 +159,10 @@ func TestWhatComponentKitsMake(t *testing.T) {
 		html: `<div class="row"><label>Every <input value="15"></label><select><option>Days</select></div>`,
 		pass: say{`Look at the Every row => The value is 15`}, fail: say{`Look at the Every row => The value is 5`},
 	}, {
+		name: "an order in a place that is not found", html: `<ul><li>Mast<li>Boom</ul>`,
+		fail:  say{`Look at the part names => They are in this order: Boom, Mast`},
+		never: say{`Look at the part names => They are in this order: Mast, Boom`},
+	}, {
 		name: "a label with a remark",
 		html: `<p>Tax (25%): 37<p>Total (net): 148<p>Total: 185`,
 		pass: say{`Tax is 37`, `Total is 185`}, fail: say{`Tax is 25`, `Total is 148`},

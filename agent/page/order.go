@@ -12,6 +12,7 @@ import (
 	"golang.org/x/text/language"
 
 	"testhand/shared/action"
+	"testhand/shared/run"
 )
 
 func (v View) order(c action.Check) Finding {
@@ -23,9 +24,25 @@ func (v View) order(c action.Check) Finding {
 	if t.Name != "" || len(t.Where) > 0 || t.Kind == action.Region {
 		var miss *Miss
 		if scopes, miss = v.scopes(t); miss != nil {
-			return miss.finding()
+			return v.orderAnywhere(c, miss)
 		}
 	}
+	return v.orderIn(c, scopes)
+}
+
+// orderAnywhere is for a place that was not found. Names that stand once each, in another order, are out of order wherever that is.
+func (v View) orderAnywhere(c action.Check, miss *Miss) Finding {
+	once := !slices.ContainsFunc(c.Values, func(value string) bool {
+		found := v.labelled(value)
+		return len(found) != 1 || !found[0].inEntry(false)
+	})
+	if f := v.orderIn(c, []*Node{v.Root}); once && !c.Not && f.Verdict == run.Failed {
+		return f
+	}
+	return miss.finding()
+}
+
+func (v View) orderIn(c action.Check, scopes []*Node) Finding {
 	var nodes []*Node
 	for _, value := range c.Values {
 		found := within(scopes)(v.labelled(value))
