@@ -66,10 +66,16 @@ func (v View) fieldTiers(t action.Target) []tier {
 	where := func(test func(*Node) bool) tier { return func() []*Node { return withoutFaces(filter(fields, test)) } }
 	tiers := []tier{
 		func() []*Node { return withoutFaces(named(fields, t.Name)) },
-		where(func(n *Node) bool {
-			label := n.nearLabel()
-			return (n.Label == "" || n.Role == "combobox") && (Key(label) == key || Key(undecorated(label)) == key)
-		}),
+		func() []*Node {
+			captioned := withoutFaces(filter(fields, func(n *Node) bool {
+				label := n.nearLabel()
+				return (n.Label == "" || n.Role == "combobox") && (Key(label) == key || Key(undecorated(label)) == key)
+			}))
+			if t.Kind == action.Field {
+				return each(captioned, (*Node).pastModifier)
+			}
+			return captioned
+		},
 		where(func(n *Node) bool {
 			return slices.ContainsFunc(append(n.names(), n.nearLabel()), func(name string) bool {
 				return slices.ContainsFunc(labelAlternatives.Split(name, -1), func(part string) bool {
@@ -105,6 +111,18 @@ func (v View) fieldTiers(t action.Target) []tier {
 	return append(tiers, where(func(n *Node) bool {
 		return !t.Quoted && n.Label == "" && (n.hinted(key) || n.Role == "combobox" && n.mentions(key))
 	}))
+}
+
+// pastModifier returns the text field of a row in which an empty dropdown, such as an operator, stands between it and its caption.
+func (n *Node) pastModifier() *Node {
+	row := n.Closest((*Node).isRow)
+	if row == nil || n.Tag != "select" || n.Label != "" || n.Reading() != "" {
+		return n
+	}
+	if fields := row.shownFields(); len(fields) == 2 && fields[1].TakesText() && len(fields[1].names()) == 0 && row.Text() == n.nearLabel() {
+		return fields[1]
+	}
+	return n
 }
 
 // withoutFaces keeps one of a hidden select and its widget.

@@ -1,5 +1,7 @@
 package page
 
+import "slices"
+
 func (v View) headings(name string) []*Node {
 	text := v.labelled(name)
 	marked := each(text, func(n *Node) *Node { return n.Closest((*Node).isHeading) })
@@ -18,7 +20,12 @@ func (v View) pageHeadings() []*Node {
 	headings := v.Root.All(func(n *Node) bool { return n.Role == "heading" && n.hasText() })
 	if own := filter(headings, func(n *Node) bool { return !n.InChrome() }); len(own) > 0 {
 		highest := least(own, (*Node).level, 0)
-		return append(v.titleAbove(own[0], highest[0]), highest...)
+		// The highest may be the site's name at the top of a menu, with the page's own beside it, and as large.
+		first := highest[0].Box
+		beside := filter(own, func(n *Node) bool {
+			return n.level() > highest[0].level() && n.Box.sharesLine(first) && n.Box.X >= first.right() && n.Box.Height >= first.Height && 4*first.Width < v.Viewport.Width
+		})
+		return slices.Concat(v.titleAbove(own[0], highest[0]), beside, highest)
 	}
 	if len(headings) > 0 {
 		return least(headings, (*Node).level, 0)

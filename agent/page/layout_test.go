@@ -168,3 +168,23 @@ func TestWhatComponentKitsMake(t *testing.T) {
 		pass: say{`Tax is 37`, `Total is 185`}, fail: say{`Tax is 25`, `Total is 148`},
 	}})
 }
+
+func TestThePagesHeadingMayStandBesideTheSitesName(t *testing.T) {
+	const beside = `<style>body { display: flex } h1, h2 { font-size: 24px; margin: 0; width: 200px } h3 { font-size: 14px; margin: 0 }</style>`
+	judge(t, []sample{{
+		name: "a name above the menu", html: beside + `<div><h1>Ferry desk</h1></div><div><h2>Boats</h2><h2>Fees</h2></div>`,
+		pass: say{`The page heading is "Boats"`}, never: say{`The page heading is "Fees"`},
+	}, {
+		name: "a smaller heading at the side", html: beside + `<div><h1>Boats</h1></div><div><h3>Filters</h3></div>`,
+		pass: say{`The page heading is "Boats"`}, never: say{`The page heading is "Filters"`},
+	}})
+}
+
+func TestACaptionReachesPastAnEmptyDropdown(t *testing.T) {
+	judge(t, []sample{{
+		name: "an operator before the value",
+		html: `<table><tr><th>Boat<td><select><option><option>NULL</select><td><input value="Heron">
+			<tr><th>Port<td><select><option><option>Oslo</select><td>Other <input value="Bergen"></table>`,
+		pass: say{`The Boat field contains "Heron"`}, fail: say{`The Boat field is empty`}, never: say{`The Port field contains "Bergen"`},
+	}})
+}

@@ -200,7 +200,8 @@ func (s *stepRun) workOut(ctx context.Context, task planner.Task, work *recipe.R
 			return blocked(run.NotUnderstood, "The model could not tell what %s asks for: %s", action.Quote(task.Action.Clause), plan.Reasoning)
 		}
 		if len(plan.Actions) == 0 && plan.Status == planner.More {
-			if err := s.awaitOtherThan(ctx, now); err != nil {
+			share := time.Now().Add(s.config.StepTimeout / maxIdleRounds)
+			if err := s.awaitWhile(ctx, share, func() bool { return s.pageFingerprint() == now }); err != nil {
 				return err
 			}
 		}
@@ -214,16 +215,6 @@ func (s *stepRun) workOut(ctx context.Context, task planner.Task, work *recipe.R
 			return err
 		}
 	}
-}
-
-// awaitOtherThan waits for the page to lose a fingerprint. The idle rounds share one step timeout.
-func (s *stepRun) awaitOtherThan(ctx context.Context, fingerprint string) (err error) {
-	for deadline := time.Now().Add(s.config.StepTimeout / maxIdleRounds); err == nil && s.pageFingerprint() == fingerprint && time.Now().Before(deadline); {
-		if err = s.awaitChange(ctx, deadline); err == nil {
-			_, err = s.observe(ctx, browser.Ready, deadline)
-		}
-	}
-	return err
 }
 
 // enteredAt returns the address at which the case itself has put the browser, before the model has acted.

@@ -136,6 +136,16 @@ func (s *stepRun) awaitChange(ctx context.Context, deadline time.Time) error {
 	return s.session.AwaitChange(ctx, max(min(recheck, time.Until(deadline)), time.Millisecond))
 }
 
+// awaitWhile reads the page at each change, for as long as a condition holds or until the deadline.
+func (s *stepRun) awaitWhile(ctx context.Context, deadline time.Time, holds func() bool) (err error) {
+	for err == nil && holds() && time.Now().Before(deadline) {
+		if err = s.awaitChange(ctx, deadline); err == nil {
+			_, err = s.observe(ctx, browser.Ready, deadline)
+		}
+	}
+	return err
+}
+
 // sweep scrolls through the page's virtual lists until found says so. It reports whether it saw all of them.
 // If nothing is found, it puts the lists back.
 func (s *stepRun) sweep(ctx context.Context, lists []*page.Node, found func() bool) (complete bool, err error) {

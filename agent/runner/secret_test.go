@@ -213,3 +213,11 @@ func TestTwoPasswordsOfWhichOneStartsTheOther(t *testing.T) {
 	want(t, r, run.Blocked, 4)
 	wantNoSecret(t, r, "marker", "suffix")
 }
+
+func TestASignInMayBeAnsweredThroughAWorker(t *testing.T) {
+	app := site{"/worker.js": answer(`onmessage = () => setTimeout(postMessage, 400, 'Inbox')`, "Content-Type", "text/javascript"),
+		"/": `<form onsubmit="worker.postMessage(1); return false"><label>Username <input></label><label>Password <input type=password></label><button>Log in</button></form>
+			<script>const worker = new Worker('/worker.js'); worker.onmessage = (e) => document.body.textContent = e.data</script>`}
+	b := newBench(t, patient, withCredentials("DESK_USERNAME=clerk", "DESK_PASSWORD=marker-5521"))
+	want(t, b.run(t, app, `Log in as <<credential:desk>>`, `=> "Inbox" is shown`), run.Passed, 0)
+}

@@ -43,7 +43,7 @@ func (s *stepRun) signIn(ctx context.Context, a action.Action) error {
 		if err := s.submitSignIn(ctx); err != nil {
 			return err
 		}
-		return s.signedIn(account{}, false)
+		return s.signedIn(ctx, account{}, false)
 	}
 	who, err := s.accountFor(a)
 	if err != nil {
@@ -73,7 +73,7 @@ func (s *stepRun) signIn(ctx context.Context, a action.Action) error {
 			*part.value, filled = "", true
 		}
 		if !filled {
-			return s.signedIn(who, hasCode && who.code == "")
+			return s.signedIn(ctx, who, hasCode && who.code == "")
 		}
 		if err := s.submitSignIn(ctx); err != nil {
 			return err
@@ -143,7 +143,14 @@ func (s *stepRun) submitSignIn(ctx context.Context) error {
 }
 
 // signedIn fails a sign-in that the app refused, unless the step has its own idea of what should happen.
-func (s *stepRun) signedIn(left account, gaveCode bool) error {
+func (s *stepRun) signedIn(ctx context.Context, left account, gaveCode bool) error {
+	// The answer may come through a worker or a socket, where settling does not see it.
+	unanswered := func() bool { return s.view().SignInForm().Password != nil && s.view().Complaint() == "" }
+	if len(s.reading.Checks) == 0 {
+		if err := s.awaitWhile(ctx, s.deadline(), unanswered); err != nil {
+			return err
+		}
+	}
 	form := s.view().SignInForm()
 	codeRefused := gaveCode && form.Code != nil && s.view().Complaint() != ""
 	switch {

@@ -32,7 +32,7 @@ func (a *API) executionRoutes() {
 	handle(a, givingFile(op(auth.Viewer, "GET "+execution+"/report", "Download an execution's report")), a.executionReport)
 	route(a, op(auth.Tester, "POST "+execution+"/start", "Start a pending execution"), a.startExecution)
 	route(a, op(auth.Tester, "POST "+execution+"/cancel", "Cancel an execution"), a.cancelExecution)
-	route(a, op(auth.Tester, "POST "+execution+"/retry", "Run an execution's failures again"), a.retryExecution)
+	route(a, op(auth.Tester, "POST "+execution+"/retry", "Run an execution's failures, or all its cases, again"), a.retryExecution)
 	a.runRoutes()
 	a.previewRoutes()
 	a.eventRoutes()

@@ -20,7 +20,7 @@ type Execution struct {
 	Model         string `db:"model" json:"model,omitempty"`
 	Browser       string `db:"browser" json:"browser,omitempty"`
 	Parallel      int    `db:"parallel" json:"parallel"`
-	RetryOf       string `db:"retry_of" json:"retry_of,omitempty" doc:"The execution whose failures this one runs again."`
+	RetryOf       string `db:"retry_of" json:"retry_of,omitempty" doc:"The execution that this one runs again."`
 	RetryFailures bool   `db:"retry_failures" json:"retry_failures,omitempty"`
 	CreatedBy     string `db:"created_by" json:"created_by" doc:"A name."`
 	CreatedAt     int64  `db:"created_at" json:"created_at"`
