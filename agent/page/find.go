@@ -90,6 +90,10 @@ func (v View) narrow(nodes []*Node) []*Node {
 	if panel := v.usedPanel(); len(nodes) > 1 && nodes[0].isPressable() {
 		nodes = prefer(nodes, func(n *Node) bool { return anyHolds(panel, n) })
 	}
+	// A row's checkbox goes by the row's link, and a step that means the checkbox says so.
+	if len(nodes) == 2 && nodes[0].IsTick() && nodes[1].Role == "link" && commonAncestor(nodes[0], nodes[1]).isRow() {
+		return nodes[1:]
+	}
 	if len(nodes) == 2 && submitAlike(nodes[0], nodes[1]) {
 		return nodes[:1]
 	}

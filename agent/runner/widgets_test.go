@@ -112,3 +112,11 @@ func TestWithNoModelAnUnquotedNameIsAwaitedLikeAnyOther(t *testing.T) {
 		later('<button onclick="later(\'<ul><li>Heron<li>Otter</ul>\')">Boats</button>')</script>`
 	play(t, []scenario{{name: "a control and a result", html: late, steps: steps{`Click Boats => Heron is listed`}}})
 }
+
+func TestARowsLinkIsClickedAndItsCheckboxTicked(t *testing.T) {
+	const row = `<table><tr><td><input type="checkbox" aria-labelledby="name"><td><a id="name" href="/boat">Heron</a><td>4 seats</table>`
+	play(t, []scenario{
+		{name: "click", html: row, site: site{"/boat": `Moored`}, steps: steps{`Click Heron => "Moored" is shown`}},
+		{name: "tick", html: row, steps: steps{`Tick Heron => Heron is ticked`}},
+	})
+}
