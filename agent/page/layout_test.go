@@ -188,3 +188,27 @@ func TestACaptionReachesPastAnEmptyDropdown(t *testing.T) {
 		pass: say{`The Boat field contains "Heron"`}, fail: say{`The Boat field is empty`}, never: say{`The Port field contains "Bergen"`},
 	}})
 }
+
+func TestWordsThatOnlyStandNearbyProveNothing(t *testing.T) {
+	judge(t, []sample{{
+		name:  "a placeholder is no message",
+		html:  `<input aria-label="Boat" placeholder="Boat is required">`,
+		never: say{`The error "Boat is required" is shown`, `The message "Boat is required" is shown`},
+	}, {
+		name: "a control under a heading",
+		html: `<h1>Fleet</h1><h2>Berth</h2><p>North</p><h2>State</h2><div><a href="#1">Open</a></div><div><a href="#2">Closed</a></div>`,
+		pass: say{`Berth is North`}, never: say{`State is Open`},
+	}, {
+		name: "a link in an entry",
+		html: `<ul><li><b>Heron</b> <span>Closed</span> <a href="/1">Open</a><li><b>Otter</b> <span>Closed</span> <a href="/2">Open</a></ul>`,
+		pass: say{`The status of Heron is Closed`}, never: say{`The status of Heron is Open`},
+	}, {
+		name:  "a value that is struck out",
+		html:  `<table><tr><th>Boat<th>Status<tr><td>Heron<td><s>Paid</s><br><small>Refunded</small></table>`,
+		never: say{`The Status of Heron is Paid`},
+	}, {
+		name: "an entry that mentions another",
+		html: `<ul><li><p>Heron</p><p>tows</p><p>Otter</p><li><p>Otter</p></ul>`,
+		pass: say{`Heron is first`}, never: say{`Otter is first`},
+	}})
+}

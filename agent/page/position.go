@@ -51,5 +51,15 @@ func (v View) position(c action.Check) Finding {
 	if holds(entries[index]) && entries[index].any(func(n *Node) bool { return n.isList() && !n.isFactSheet() }) {
 		return undecided(entries[index], "that entry has entries of its own")
 	}
+	if holds(entries[index]) && !Says(firstText(entries[index]), name) && slices.ContainsFunc(entries, func(n *Node) bool { return SameText(firstText(n), name) }) {
+		return undecided(entries[index], "that entry mentions "+action.Quote(name)+", but another is called so")
+	}
 	return decided(holds(entries[index]) != c.Not, entries[index], "that entry is "+action.Quote(entries[index].Text()))
+}
+
+func firstText(n *Node) string {
+	if pieces := filter(stretch(n.snapshot.pieces, n.index, n.end), (*Node).hasText); len(pieces) > 0 {
+		return pieces[0].Text()
+	}
+	return ""
 }

@@ -191,7 +191,7 @@ func shownByControl(c action.Check, part *Node, placed func([]*Node) []*Node, va
 	for _, n := range placed(part.All(func(n *Node) bool { return seen(n) && (n.Tag == "input" || n.Tag == "select") && !n.IsTick() })) {
 		caption := n.Role == "button" && c.That == action.Shown && !values
 		text := n.Value
-		if text == "" && !values && c.That == action.Shown && !c.Not {
+		if text == "" && !values && c.That == action.Shown && !c.Not && !c.Subject.Kind.IsMessage() {
 			text, caption = n.Placeholder, true
 		}
 		if (caption || values && n.Role != "button") && SameText(text, c.Subject.Name) {

@@ -25,6 +25,7 @@ func (v View) underHeading(c action.Check) Finding {
 	title := slices.IndexFunc(lines, func(line string) bool { return Says(line, t.Name) })
 	switch last := section[len(section)-1]; {
 	case c.Not || c.That != action.Equals || len(v.headings(t.Name)) > 1:
+	case slices.ContainsFunc(within(section)(v.labelled(c.Value)), (*Node).isOffered):
 	case title == 0 && len(lines) > 1 && SameText(lines[1], c.Value) && (!c.MatchCase || lines[1] == c.Value):
 		return held(commonAncestor(section[0], last), action.Quote(lines[1])+" stands under "+action.Quote(lines[0]))
 	}
@@ -61,9 +62,15 @@ func (v View) unlabelled(c action.Check) (Finding, bool) {
 	case f.Verdict == run.Passed && f.Node != nil && !row.isRow():
 		// A state is the one thing that entries commonly show with no label.
 		return f, slices.Contains([]string{"status", "state"}, Key(t.Name)) && !strings.Contains(row.Text(), ":") &&
-			SameText(f.Node.Text(), c.Value) && f.Node.Closest((*Node).isCell) == nil
+			SameText(f.Node.Text(), c.Value) && f.Node.Closest((*Node).isCell) == nil && !f.Node.isOffered()
 	}
 	return Finding{}, false
+}
+
+// isOffered reports whether a text is all that a control says, and so may be what can be done rather than what is so.
+func (n *Node) isOffered() bool {
+	control := n.Closest((*Node).isPressable)
+	return control != nil && SameText(control.Text(), n.Text())
 }
 
 var identifierNoun = regexp.MustCompile(`(?i)^(.+) (number|no\.?|id|code|reference)$`)

@@ -165,6 +165,9 @@ func (r reading) compare(c action.Check) Finding {
 func (n *Node) hasSmallPrint() bool {
 	pieces := filter(stretch(n.snapshot.pieces, n.index, n.end), (*Node).hasText)
 	first, last := pieces[0].Parent, pieces[len(pieces)-1].Parent
+	if first.Closest(func(above *Node) bool { return above.Tag == "s" || above.Tag == "del" || above.Tag == "strike" }) != nil {
+		return false // What follows a value that is struck out takes its place.
+	}
 	return first.Tag != last.Tag || last.Box.Height < first.Box.Height
 }
 

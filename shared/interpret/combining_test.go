@@ -102,3 +102,11 @@ func TestPartsThatChangeTheMeaningStayUnread(t *testing.T) {
 		}
 	}
 }
+
+func TestWhatAThingIsShownWithIsLookedForInIt(t *testing.T) {
+	compare(t, interpret.Checks, `
+		The Extras section is shown with "Towels" => the "Extras" section is shown | "Towels" in the "Extras" section is shown
+		The Void dialog opens with a Pay button => the "Void" dialog is shown | the "Pay" button in the "Void" dialog is shown
+		"Attic" is shown with "Free" => "Attic" is shown | "Free" in the row for "Attic" is shown
+		An error is shown with "Full" => ?`)
+}

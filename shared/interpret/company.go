@@ -11,11 +11,14 @@ func (p *parser) company(ts tokens, of action.Target) (checks, bool) {
 	all, ok := p.companions(ts)
 	for i, c := range all {
 		ok = ok && c.That != action.AnyOf && (c.Subject.Quoted || c.Subject.Noun != "" || len(all) > 1 || c.That != action.Shown || c.Literal)
-		if of.Name == "" && (of.Kind == action.Dialog || of.Kind == action.Region || of.Kind == action.List) {
+		switch {
+		case of.Kind == action.Dialog || of.Kind == action.Region || of.Kind == action.List:
 			of.Same = false
 			all[i].Subject.Where = within(c.Subject.Where, action.In, of)
-		} else if isEntry(of) && c.That != action.Shown {
+		case isEntry(of):
 			all[i].Subject.Where = within(c.Subject.Where, action.In, rowFor(of))
+		case of.Kind.IsMessage() && c.Subject.Noun == "":
+			ok = false // The words may be the message's own, and then finding them elsewhere proves nothing.
 		}
 	}
 	return all, ok
