@@ -96,6 +96,7 @@ func TestPartsThatChangeTheMeaningStayUnread(t *testing.T) {
 		Attic is marked red
 		Rooms displayed
 		No lag
+		no such table: boats
 		Layout consistent across browsers`) {
 		if got := plain(interpret.Checks(line)); got != "?" {
 			t.Errorf("the result %q was read as: %s", line, got)

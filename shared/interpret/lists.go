@@ -91,7 +91,8 @@ func isEntryNoun(ts tokens) bool {
 func count(m *match) (checks, bool) {
 	t, isList := m.list()
 	n, isNumber := number(m.slot("count")[0])
-	if m.slot("count")[0].is("no") && !m.not {
+	// "No such table" is how apps word an error.
+	if m.slot("count")[0].is("no") && !m.not && !m.whole.hasWord("such") {
 		n, isNumber = "0", true
 	}
 	noun := m.slot("noun")
