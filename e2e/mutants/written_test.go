@@ -150,7 +150,11 @@ func (m *mutator) nowhere(truth string, changes []change) []change {
 		m.doubtful += len(changes)
 		return nil
 	}
-	return m.notIn(m.seen, truth, changes)
+	// The page's text runs the captions of adjacent buttons together, and its lines do not.
+	lines := wordsOf(strings.Join(m.Lines, "\n"))
+	kept := slices.DeleteFunc(slices.Clone(changes), func(c change) bool { return lines.have(c.value) })
+	m.doubtful += len(changes) - len(kept)
+	return m.notIn(m.seen, truth, kept)
 }
 
 func (m *mutator) notIn(scope words, truth string, changes []change) []change {
