@@ -19,8 +19,14 @@ func (v View) icons(name string) []*Node {
 	controls := v.Root.All(func(n *Node) bool {
 		return seen(n) && (n.IsControl() || n.Tag == "a") && !n.IsField() && len(Key(n.Text())) <= 2
 	})
+	// "Clear search" is no search icon, whatever its own classes say.
+	actsOnIt := func(n *Node) bool {
+		return slices.ContainsFunc(n.names(), func(called string) bool {
+			return slices.Contains(deeds, firstWord(called)) && !slices.Contains(words, firstWord(called)) && Says(called, name)
+		})
+	}
 	byName := filter(controls, func(n *Node) bool {
-		return slices.ContainsFunc(n.names(), func(called string) bool { return Says(called, name) })
+		return !actsOnIt(n) && slices.ContainsFunc(n.names(), func(called string) bool { return Says(called, name) })
 	})
 	if len(byName) > 0 {
 		return byName
@@ -30,7 +36,7 @@ func (v View) icons(name string) []*Node {
 		return nil
 	}
 	drawn := func(n *Node) bool {
-		return !slices.ContainsFunc(words, func(w string) bool { return !n.mentions(append(pictureNames(w), w)...) })
+		return !slices.ContainsFunc(words, func(w string) bool { return !n.mentions(append(pictureNames(w), w)...) }) && !actsOnIt(n)
 	}
 	// What the picture is called says more than what its control is called.
 	if pictured := filter(controls, func(n *Node) bool { return n.any(drawn) }); len(pictured) > 0 {
@@ -38,11 +44,18 @@ func (v View) icons(name string) []*Node {
 	}
 	return filter(controls, func(n *Node) bool {
 		return slices.ContainsFunc(n.names(), func(called string) bool {
-			first, _, _ := strings.Cut(strings.ToLower(called), " ")
-			return slices.Contains(picturedDeeds[strings.ToLower(name)], first)
+			return slices.Contains(picturedDeeds[strings.ToLower(name)], firstWord(called))
 		})
 	})
 }
+
+func firstWord(name string) string {
+	first, _, _ := strings.Cut(strings.ToLower(name), " ")
+	return first
+}
+
+// deeds have pictures of their own, so a control that starts with one does not show the thing that it is done to.
+var deeds = strings.Fields("add remove delete clear empty reset cancel close dismiss edit save")
 
 // pictureNames lists what icon sets call the picture for a word.
 func pictureNames(word string) []string {

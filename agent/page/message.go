@@ -80,4 +80,21 @@ func (n *Node) markedAgainst(kind action.Kind) bool {
 	return marked != nil && (kind == action.Warning && !marked.isWarning() || kind == action.Success && !marked.isSuccess())
 }
 
+// plainTextFor returns a test for words that should be an error or a success, are not dressed as one,
+// and either stood on the page from the start, as a hint does, or stand beside the real error.
+func (v View) plainTextFor(c action.Check) func(match) bool {
+	t := c.Subject
+	if c.Not || t.Kind != action.Warning && t.Kind != action.Success {
+		return func(match) bool { return false }
+	}
+	dressed := func(n *Node) bool {
+		return n.isMessageBox() || n.isToast() || n.mentions("alert", "warning", "message", "msg")
+	}
+	old, hasError := v.firstLines(), t.Kind == action.Warning && len(v.messages(t.Kind)) > 0
+	return func(m match) bool {
+		red := t.Kind == action.Warning && m.node.any(func(n *Node) bool { return n.Is(Red) })
+		return !red && m.node.Closest(dressed) == nil && (hasError || old[m.line()] && !v.familiar(t.Name))
+	}
+}
+
 var setback = regexp.MustCompile(`(?i)^error\b|\b(could ?n.t|can ?not|unable to|failed to|went wrong)\b`)

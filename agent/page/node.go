@@ -39,6 +39,8 @@ const (
 	Keyed   // reacts to single keys
 	Mixed   // neither ticked nor clear
 	Inert   // takes no clicks, though it does not say that it is disabled
+	Struck  // a line runs through its text
+	Red     // its own text is
 )
 
 // Box is a rectangle in the top frame's viewport.
@@ -207,11 +209,17 @@ func stretch(nodes []*Node, start, end int) []*Node {
 	return nodes[at(start):at(max(start, end))]
 }
 
+// firstText returns the first piece of visible text in the node, or nil.
+func (n *Node) firstText() *Node { return firstWithText(stretch(n.snapshot.pieces, n.index, n.end)) }
+
 // nextText returns the first piece of visible text after the node, or nil.
 func (n *Node) nextText() *Node {
-	later := stretch(n.snapshot.pieces, n.end, len(n.snapshot.nodes))
-	if at := slices.IndexFunc(later, (*Node).hasText); at >= 0 {
-		return later[at]
+	return firstWithText(stretch(n.snapshot.pieces, n.end, len(n.snapshot.nodes)))
+}
+
+func firstWithText(pieces []*Node) *Node {
+	if at := slices.IndexFunc(pieces, (*Node).hasText); at >= 0 {
+		return pieces[at]
 	}
 	return nil
 }

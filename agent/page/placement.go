@@ -11,6 +11,10 @@ import (
 func (v View) placement(t action.Target) (func([]*Node) []*Node, *Miss) {
 	var inside, around []func([]*Node) []*Node
 	for _, r := range t.Where {
+		if r.Place == action.With {
+			inside = append(inside, v.notInRivalOf(r.Of))
+			continue
+		}
 		if r.Place == action.In {
 			scopes, miss := v.scopes(v.asLane(r.Of))
 			if miss != nil {
@@ -48,6 +52,16 @@ func within(scopes []*Node) func([]*Node) []*Node {
 	}
 	return func(nodes []*Node) []*Node {
 		return filter(nodes, func(n *Node) bool { return n.Closest(func(above *Node) bool { return set[above] }) != nil })
+	}
+}
+
+// notInRivalOf returns a filter that drops what stands in another form than the given one.
+func (v View) notInRivalOf(form action.Target) func([]*Node) []*Node {
+	own, _ := v.resolve(form)
+	return func(nodes []*Node) []*Node {
+		return filter(nodes, func(n *Node) bool {
+			return len(own) == 0 || anyHolds(own, n) || n.Closest(func(above *Node) bool { return above.Role == "form" }) == nil
+		})
 	}
 }
 

@@ -48,18 +48,23 @@ func (v View) position(c action.Check) Finding {
 	if index < 0 || index >= len(entries) {
 		return decided(c.Not, list, describeEntries(entries))
 	}
+	if holds(entries[index]) && len(c.Subject.Where) == 0 && v.Focus == nil && v.continues(list, place > 0) {
+		return undecided(entries[index], "that is so only in one of several lists")
+	}
 	if holds(entries[index]) && entries[index].any(func(n *Node) bool { return n.isList() && !n.isFactSheet() }) {
 		return undecided(entries[index], "that entry has entries of its own")
 	}
-	if holds(entries[index]) && !Says(firstText(entries[index]), name) && slices.ContainsFunc(entries, func(n *Node) bool { return SameText(firstText(n), name) }) {
+	if holds(entries[index]) && !Says(entries[index].firstText().Text(), name) && slices.ContainsFunc(entries, func(n *Node) bool { return SameText(n.firstText().Text(), name) }) {
 		return undecided(entries[index], "that entry mentions "+action.Quote(name)+", but another is called so")
 	}
 	return decided(holds(entries[index]) != c.Not, entries[index], "that entry is "+action.Quote(entries[index].Text()))
 }
 
-func firstText(n *Node) string {
-	if pieces := filter(stretch(n.snapshot.pieces, n.index, n.end), (*Node).hasText); len(pieces) > 0 {
-		return pieces[0].Text()
-	}
-	return ""
+// continues reports whether another list of like entries comes before this one, or else after it, as pinned entries do.
+func (v View) continues(list *Node, before bool) bool {
+	ours := list.entries()
+	return slices.ContainsFunc(v.mainLists(), func(other *Node) bool {
+		theirs := other.entries()
+		return other != list && (other.index < list.index) == before && other.resembles(list) && len(theirs) > 0 && theirs[0].resembles(ours[0])
+	})
 }

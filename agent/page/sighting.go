@@ -67,6 +67,7 @@ func (v View) matchesOf(t action.Target) []match {
 func (v View) sightAmong(c action.Check, matches []match, part *Node, placed func([]*Node) []*Node, entry, scoped bool) sighting {
 	t := c.Subject
 	noList := sync.OnceValue(func() bool { return len(v.mainLists()) == 0 })
+	isPlain := v.plainTextFor(c)
 	var holders []*Node
 	for _, m := range matches {
 		holders = append(holders, m.node)
@@ -93,7 +94,7 @@ func (v View) sightAmong(c action.Check, matches []match, part *Node, placed fun
 			if inMenu || !aside && (m.whole || c.Not && noList()) {
 				result.doubtful = &m
 			}
-		case v.convinces(c, m, entry, scoped):
+		case v.convinces(c, m, entry, scoped) && !isPlain(m):
 			return sighting{sure: &m}
 		default:
 			result.doubtful = &m

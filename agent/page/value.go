@@ -150,6 +150,9 @@ func (r reading) compare(c action.Check) Finding {
 	if !holds && r.node != nil && r.node.isListBox() && Says(r.node.Text(), c.Value) {
 		return undecided(r.node, action.Quote(c.Value)+" is an entry, but is not selected")
 	}
+	if holds && r.node != nil && r.node.startsStruck() {
+		return undecided(r.node, observed+", struck out")
+	}
 	if holds && c.MatchCase {
 		holds = strings.Contains(r.text, oneLine(c.Value))
 	}
@@ -165,10 +168,13 @@ func (r reading) compare(c action.Check) Finding {
 func (n *Node) hasSmallPrint() bool {
 	pieces := filter(stretch(n.snapshot.pieces, n.index, n.end), (*Node).hasText)
 	first, last := pieces[0].Parent, pieces[len(pieces)-1].Parent
-	if first.Closest(func(above *Node) bool { return above.Tag == "s" || above.Tag == "del" || above.Tag == "strike" }) != nil {
-		return false // What follows a value that is struck out takes its place.
-	}
 	return first.Tag != last.Tag || last.Box.Height < first.Box.Height
+}
+
+// startsStruck reports whether a value is struck out, as an old price is. A line through a whole entry only marks that as done.
+func (n *Node) startsStruck() bool {
+	struck := n.firstText().Closest(func(above *Node) bool { return above.Is(Struck) })
+	return struck != nil && !struck.Holds(entryOf(n))
 }
 
 func numbers(words []word) int {

@@ -20,29 +20,42 @@ type History struct {
 	// typedInto has what was entered under each label.
 	typedInto map[string][]string
 	lastLabel string
-	// pages has the text of the latest pages that the case acted on.
-	pages []string
+	// pages has the latest pages that the case acted on.
+	pages []pageText
 }
+
+type pageText struct{ url, text string }
 
 const maxPages = 20
 
 // Saw records a page that the case is about to act on.
 func (h *History) Saw(s *Snapshot) {
-	if !slices.Contains(h.pages, s.text) {
-		h.pages = append(h.pages[max(0, len(h.pages)-maxPages):], s.text)
+	if p := (pageText{s.URL, s.text}); !slices.Contains(h.pages, p) {
+		h.pages = append(h.pages[max(0, len(h.pages)-maxPages):], p)
 	}
 }
 
 // sawLine reports whether an earlier page had a line of just this text.
 func (h *History) sawLine(text string) bool {
-	return slices.ContainsFunc(h.pages, func(page string) bool {
-		for line := range strings.Lines(page) {
+	return slices.ContainsFunc(h.pages, func(p pageText) bool {
+		for line := range strings.Lines(p.text) {
 			if strings.EqualFold(strings.TrimSpace(line), text) {
 				return true
 			}
 		}
 		return false
 	})
+}
+
+// firstLines has the lines of the page that was last acted on, from before the case did anything there.
+func (h *History) firstLines() map[string]bool {
+	lines := map[string]bool{}
+	if first := slices.IndexFunc(h.pages, func(p pageText) bool { return p.url == h.pages[len(h.pages)-1].url }); first >= 0 {
+		for line := range strings.Lines(h.pages[first].text) {
+			lines[oneLine(line)] = true
+		}
+	}
+	return lines
 }
 
 // Entered records that the case typed a text into a field.

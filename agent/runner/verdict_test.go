@@ -24,6 +24,10 @@ func TestVerdicts(t *testing.T) {
 	tasks := func(keep string) string {
 		return `<label>Task <input onchange="if (` + keep + `) $('ul').insertAdjacentHTML('beforeend', '<li>' + value); value = ''"></label><ul></ul>`
 	}
+	hinted := func(onclick string) string {
+		return `<label>Code <input></label><p id="hint">Use six digits</p><button onclick="` + onclick + `">Save</button>`
+	}
+	tooShort := steps{`Type "1" into "Code"`, `Click "Save" => Error message "Use six digits" is shown`}
 	addTwo := steps{`Type "Tea" into "Task" and press Enter`, `Type "Milk" into "Task" and press Enter => Both tasks are listed`}
 	saveShows := func(markup string) string {
 		return `<h1>Form</h1><button onclick="$('#out').innerHTML = '` + markup + `'">Save</button><div id="out"></div>`
@@ -31,6 +35,8 @@ func TestVerdicts(t *testing.T) {
 	play(t, []scenario{
 		{name: "a heading that moved to the footer", html: `<h1>Hello again</h1><footer>Welcome back</footer>`,
 			steps: steps{`=> The heading is "Welcome back"`}, verdict: run.Failed, says: "Hello again"},
+		{name: "a hint that was always there is no error", html: hinted(``), steps: tooShort, verdict: run.Blocked},
+		{name: "a hint that turns red is one", html: hinted(`hint.style.color = '#dc3545'`), steps: tooShort},
 		{name: "the bar is removed", html: bar(`bar.remove()`), steps: hideBar},
 		{name: "the bar stays", html: bar(``), steps: hideBar, verdict: run.Failed},
 		{name: "the bar goes with the whole page", html: bar(`document.body.innerHTML = ''`), steps: hideBar, verdict: run.Blocked},

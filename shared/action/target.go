@@ -43,6 +43,8 @@ const (
 	Near  Place = "next to"
 	Above Place = "above"
 	Below Place = "below"
+	// With is anywhere but in another form, since a form's buttons and notes often stand outside it.
+	With Place = "with"
 )
 
 // Kind is a sort of thing on a page.

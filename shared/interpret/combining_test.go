@@ -52,8 +52,8 @@ func TestThePartsOfAnActionCombine(t *testing.T) {
 func TestThePartsOfAResultCombine(t *testing.T) {
 	compare(t, interpret.Checks, `
 		The dialog opens with "Pay" disabled => the dialog is shown | "Pay" in the dialog is not enabled
-		The Guest form opens with "Pay" and "Hold" disabled => the "Guest" form is shown | "Pay" is not enabled | "Hold" is not enabled
-		Guest form with Breakfast ticked and Plan set to Bed => the "Guest" form is shown | "Breakfast" is checked | "Plan" is "Bed"
+		The Guest form opens with "Pay" and "Hold" disabled => the "Guest" form is shown | "Pay" with the "Guest" form is not enabled | "Hold" with the "Guest" form is not enabled
+		Guest form with Breakfast ticked and Plan set to Bed => the "Guest" form is shown | "Breakfast" with the "Guest" form is checked | "Plan" with the "Guest" form is "Bed"
 		Attic and Loft are listed, both with status Free => "Attic" is listed | "Loft" is listed | "status" in the row for "Attic" is "Free" | "status" in the row for "Loft" is "Free"
 		Attic is listed too, with 2 in the Spare beds column => "Attic" is listed | "Spare beds" in the row for "Attic" is "2"
 		Attic is not tagged quiet => "quiet" in the row for "Attic" is not shown

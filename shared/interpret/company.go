@@ -15,6 +15,8 @@ func (p *parser) company(ts tokens, of action.Target) (checks, bool) {
 		case of.Kind == action.Dialog || of.Kind == action.Region || of.Kind == action.List:
 			of.Same = false
 			all[i].Subject.Where = within(c.Subject.Where, action.In, of)
+		case of.Kind == action.Form && of.Name != "" && len(c.Subject.Where) == 0 && !c.Subject.Kind.IsPlace():
+			all[i].Subject.Where = within(nil, action.With, of)
 		case isEntry(of):
 			all[i].Subject.Where = within(c.Subject.Where, action.In, rowFor(of))
 		case of.Kind.IsMessage() && c.Subject.Noun == "":

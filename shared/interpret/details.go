@@ -30,7 +30,7 @@ func detailRules() []rule[checks] {
 		}),
 		newRule("[an|a|the] @noun:error|error_message|message|warning : {text}", func(m *match) (checks, bool) {
 			text := m.slot("text")
-			return checks{{That: action.Shown, Subject: action.Target{Kind: action.Message, Name: text[0].text, Quoted: true}}}, text.isQuote() && !hasStandIn(text[0].text)
+			return checks{{That: action.Shown, Subject: action.Target{Kind: messageKind(m.slot("noun")), Name: text[0].text, Quoted: true}}}, text.isQuote() && !hasStandIn(text[0].text)
 		}),
 		newRule("{place} it says|shows|reads {things}", func(m *match) (checks, bool) {
 			m.set("place", slices.Concat(words(m.word("place")), m.slot("place")[1:].trim(",")))

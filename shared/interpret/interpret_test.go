@@ -133,7 +133,7 @@ func TestChecks(t *testing.T) {
 		"No vacancies" shown => "No vacancies" is shown
 		Warning message with text - 'Card refused' is displayed => the "Card refused" warning message is shown
 		Show error 'Too many guests' => the "Too many guests" error is shown
-		Error: guest already exists => the "guest already exists" message is shown
+		Error: guest already exists => the "guest already exists" error is shown
 		The system displays an error message => the error message is shown
 		No error is shown under the Guest field => the error below the "Guest" field is not shown
 		"Held" or "Booked" is shown => "Held" is shown, or "Booked" is shown

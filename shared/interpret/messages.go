@@ -16,7 +16,7 @@ func messageRules() []rule[checks] {
 			t.Name, t.Quoted = plain[0].text, true
 		}
 		if m.has("label") {
-			t.Kind = action.Message
+			t.Kind = messageKind(m.slot("label"))
 		}
 		c := action.Check{That: action.Shown, Subject: t}
 		counted := len(ts) <= 4 && ts[0].literal() && !ts.has(token.isVerbOfChecks) && len(ts.withoutStop()) > 1 && !ts.has(token.isNoValue)
@@ -62,6 +62,14 @@ func messageRules() []rule[checks] {
 			return checks{{That: action.Shown, Subject: action.Target{Kind: action.Text, Name: ts.String()}}}, isBareText(ts) && (short || soundsLikeMessage(ts))
 		}),
 	}
+}
+
+// messageKind tells an error and a success from any other message, by the tester's word for it.
+func messageKind(noun tokens) action.Kind {
+	if kind := nounKinds[strings.ToLower(noun.String())]; kind.IsMessage() {
+		return kind
+	}
+	return action.Message
 }
 
 // soundsLikeMessage reports whether words open or end as an app's messages do.

@@ -67,7 +67,7 @@ func TestWaysToSayAResult(t *testing.T) {
 		The screen says No rooms left yet => "No rooms left yet" is shown
 		You are told "Room held" => "Room held" is shown
 		A warning appears under Nights, saying "Too many" => the "Too many" warning below "Nights" is shown
-		Error: "Too many" and you stay on the Booking page => the "Too many" message is shown | the "Booking" page is shown
+		Error: "Too many" and you stay on the Booking page => the "Too many" error is shown | the "Booking" page is shown
 		"Arrivals" heading => the "Arrivals" heading is shown
 		Room 2 of 9 => "Room 2 of 9" is shown
 		A menu with "Void" appears => the menu is shown | "Void" in the menu is shown

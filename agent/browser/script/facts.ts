@@ -27,6 +27,8 @@ export const Flag = {
   keyed: 1 << 20,
   mixed: 1 << 21,
   inert: 1 << 22,
+  struck: 1 << 23,
+  red: 1 << 24,
 } as const;
 
 /** The same fields as page.Facts. */

@@ -76,6 +76,7 @@ class Walk {
     if (pointer && !outerPointer) description.flags |= Flag.pointer;
     if ((tag === "a" || tag === "button") && isInert(style)) description.flags |= Flag.inert;
     if (!seen) description.flags |= Flag.unseen;
+    else if (style.textDecorationLine.includes("through")) description.flags |= Flag.struck;
     if (element === this.active) description.flags |= Flag.focused;
     if (this.only?.get(element)) description.flags |= Flag.fresh;
     if (this.spinning.has(element) && /spin|load|busy/i.test(description.hint)) description.flags |= Flag.busy;
@@ -98,6 +99,7 @@ class Walk {
           const fontSize = Number.parseFloat(style.fontSize);
           readable = (seen || (spills && !!node && drawn(node, element, style, outer))) && inked(style, fontSize);
           if (fontSize >= 18) description.flags |= Flag.large;
+          if (isRed(style.color)) description.flags |= Flag.red;
         }
         const kept = data.includes("\n") && style.whiteSpace.startsWith("pre");
         const words = kept ? data.replace(/[^\S\n]+/g, " ").replaceAll("\n", "\r") : oneLine(data);
@@ -162,6 +164,20 @@ function isListBox(element: Element): boolean {
 
 function isInert(style: CSSStyleDeclaration): boolean {
   return style.pointerEvents === "none" || style.getPropertyValue("interactivity") === "inert";
+}
+
+const reds = new Map<string, boolean>();
+
+function isRed(colour: string): boolean {
+  let red = reds.get(colour);
+  if (red === undefined) {
+    const [a = 0, b = 0, c = 0] = colour.match(/[\d.]+/g)?.map(Number) ?? [];
+    red = colour.startsWith("oklch")
+      ? b > 0.1 && (c < 50 || c > 350)
+      : colour.startsWith("rgb") && a > 1.5 * Math.max(b, c, 60);
+    reds.set(colour, red);
+  }
+  return red;
 }
 
 function flow(tag: string, display: string, style: CSSStyleDeclaration): number {
