@@ -96,15 +96,12 @@ func (p *progress) close(e run.Execution, outDir string) {
 
 // lacking names, once each, the flags and variables for want of which runs were blocked.
 func (p *progress) lacking(cases []testcase.Case, results []run.Run, config readiness.Config) {
-	var stopped []testcase.Case
-	for i, r := range results {
-		if r.Code == run.MissingValue {
-			stopped = append(stopped, cases[i])
-		}
-	}
 	needs := map[string]int{}
-	for _, c := range readiness.Check(stopped, config).Cases {
-		for _, f := range c.Findings {
+	for i, r := range results {
+		if r.Code != run.MissingValue {
+			continue
+		}
+		for _, f := range readiness.Lacks(cases[i], config) {
 			if f.Code == readiness.MissingParameter || f.Code == readiness.MissingCredential {
 				needs[f.Fix]++
 			}

@@ -25,13 +25,17 @@ type review struct {
 	keys         recipe.Steps
 }
 
-func checkCase(c testcase.Case, config Config) (Case, passwords) {
+func newReview(c testcase.Case, config Config) *review {
 	flat := c.Flat()
-	r := &review{Case: flat, config: config, values: flat.Values(config.Parameters), data: testcase.ParseData(c.Data)}
+	return &review{Case: flat, config: config, values: flat.Values(config.Parameters), data: testcase.ParseData(c.Data)}
+}
+
+func checkCase(c testcase.Case, config Config) (Case, passwords) {
+	r := newReview(c, config)
 	if config.Recipes != nil {
 		r.recipes = config.Recipes(c.ID)
 	}
-	result := Case{ID: c.ID, Title: c.Title, DataRow: c.DataRow, Source: c.Source.String(), Steps: make([]Step, 0, len(flat.Steps))}
+	result := Case{ID: c.ID, Title: c.Title, DataRow: c.DataRow, Source: c.Source.String(), Steps: make([]Step, 0, len(r.Steps))}
 	for i, text := range c.Preconditions {
 		result.Preconditions = append(result.Preconditions, r.step(i+1, testcase.Step{Action: text}, interpret.Reading{Actions: interpret.Precondition(text)}))
 	}

@@ -10,6 +10,19 @@ import (
 	"testhand/shared/testcase"
 )
 
+// Lacks lists the inputs that a case is not given. It is much quicker than Check, but sees only to the first step's need of an address.
+func Lacks(c testcase.Case, config Config) []Finding {
+	r := newReview(c, config)
+	switch {
+	case len(r.Preconditions) > 0:
+		r.step(1, testcase.Step{}, interpret.Reading{Actions: interpret.Precondition(r.Preconditions[0])})
+	case len(r.Steps) > 0:
+		r.step(1, testcase.Step{}, interpret.Reading{Actions: interpret.Actions(r.Steps[0].Action)})
+	}
+	findings, _ := r.missingInputs()
+	return findings
+}
+
 // missingInputs lists the parameters, credentials and files that the case lacks, and gives the parameters' names too.
 func (r *review) missingInputs() (findings []Finding, parameters []string) {
 	credentials, unknown := interpret.Needs(r.Case, r.values)
