@@ -52,6 +52,11 @@ func (v View) Identify(n *Node, about string) (action.Target, bool) {
 	if t := namesFor(n); inRow && len(t) > 0 && t[0].Name != "" && finds(t[0]) {
 		return t[0], true
 	}
+	// A row that was just added has nothing to go by but its place at the end.
+	last := action.Target{Kind: roleKinds[n.Role], Name: n.Name(), Nth: -1}
+	if !inRow && n.IsField() && last.Name != "" && finds(last) {
+		return last, true
+	}
 	return action.Target{}, false
 }
 

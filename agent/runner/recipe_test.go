@@ -44,6 +44,17 @@ func TestRecipeFindsItsRowAgain(t *testing.T) {
 	want(t, later.run(t, staffPage("", "Bob"), `Get rid of Bob now => "Deleted: Bob" is shown`), run.Blocked, 1)
 }
 
+func TestRecipeFindsTheFieldOfANewRowAgain(t *testing.T) {
+	lines := func(old int) site {
+		return site{"/": `<h1>Bill</h1>` + strings.Repeat(`<div><input aria-label=Amount value=1></div>`, old) +
+			`<div><input aria-label=Amount value=0 oninput="$('p').textContent = 'Added: ' + value"></div><p></p>`}
+	}
+	first, later := learner(t, func(a asked) string { return acts("done", fillIn(a.ref(`field# "Amount"`, `"0"`), "7")) })
+	const step = `Put 7 on the fresh line somehow => "Added: 7" is shown`
+	want(t, first.run(t, lines(1), step), run.Passed, 0)
+	want(t, later.run(t, lines(3), step), run.Passed, 0)
+}
+
 func TestRecipesComeOnlyFromRunsThatPassed(t *testing.T) {
 	dir := t.TempDir()
 	b := newBench(t, withMemory(dir), withModel(scripted(deletesBob)))
