@@ -139,7 +139,7 @@ func (v View) byHint(t action.Target) []*Node {
 func (v View) rowTiers(t action.Target) []tier {
 	var tiers []tier
 	for _, holders := range []func(string) []*Node{v.labelled, v.partlyNaming, v.owners} {
-		rows := each(holders(t.Name), entryOf)
+		rows := each(withoutMentions(holders(t.Name)), entryOf)
 		rows = prefer(rows, func(n *Node) bool { return !n.InChrome() || len(t.Where) > 0 })
 		rows = filter(rows, func(n *Node) bool { return !n.isRow() || !n.isHeaderRow() })
 		tiers = append(tiers, func() []*Node { return filter(rows, (*Node).isRow) }, func() []*Node { return rows })

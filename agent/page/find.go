@@ -164,6 +164,12 @@ func (v View) resolve(t action.Target) ([]*Node, *Miss) {
 	if miss.Literal && (t.Kind.Container() || t.Kind == action.Line || t.Kind == action.Icon || t.Kind == action.Image) && len(v.search(t.Name)) > 0 {
 		miss.Literal = false
 	}
+	// A row's subject may run on into its preview.
+	if miss.Literal && t.Kind == action.Anything && slices.ContainsFunc(v.search(t.Name), func(m match) bool {
+		return v.setApart(m) && m.node.inEntry(false) && m.node.Closest((*Node).isPressable) == nil && len(placed([]*Node{m.node})) > 0
+	}) {
+		miss.Literal = false
+	}
 	// A link's words are often a title, of which a tester quotes a part.
 	if miss.Literal && !t.Kind.IsField() && len(strings.Fields(t.Name)) >= 3 && slices.ContainsFunc(placed(v.partlyNaming(t.Name)), func(n *Node) bool {
 		return n.Closest(func(above *Node) bool { return above.Role == "link" }) != nil

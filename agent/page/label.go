@@ -89,7 +89,7 @@ func partner(label *Node) (reading, bool) {
 		if value.Holds(label) || value.lineCount() > 1 || value.Closest((*Node).isPressable) != control {
 			return reading{}, false
 		}
-		figure := isAmount(splitWords(value.Text()))
+		figure := value.isFigure()
 		own := pair.branch(label)
 		return readingOf(value), oneControl && (figure || value.Box.sharesLine(label.Box)) && own != nil && own.Is(Block|Spaced) ||
 			figure && value.index < label.index && pair.branch(value).Is(Block) && pair.lineCount() == 2
@@ -125,7 +125,14 @@ func (v View) valueAfter(label match) (r reading, tabular, found bool) {
 	if colon {
 		next++
 	}
+	// A counter's minus button is no part of its value.
+	if next < len(words) && words[next].among("-+") && v.holderAt(words[next].from).Closest((*Node).isIcon) != nil {
+		next++
+	}
 	cell := label.node.Closest((*Node).isCell)
+	if figure, doubt := v.figureBefore(label); !colon && cell == nil && figure != nil {
+		return reading{node: figure.Parent, text: figure.Text()}, false, !doubt
+	}
 	switch {
 	case next < line.end:
 		r, found = v.restOfLine(label, span{next, line.end}, colon)
@@ -137,6 +144,27 @@ func (v View) valueAfter(label match) (r reading, tabular, found bool) {
 		return r, false, false
 	}
 	return v.lineAfter(label, next, colon)
+}
+
+func (n *Node) isFigure() bool { return isAmount(splitWords(n.Text())) }
+
+// figureBefore finds a caption's figure in a row such as "14 Posts 230 Followers", where the figure after it is the next one's.
+// There is doubt if the row starts with words, which may be a title or the first caption.
+func (v View) figureBefore(label match) (figure *Node, doubt bool) {
+	words := v.allWords()
+	if label.start == 0 || label.end == len(words) {
+		return nil, false
+	}
+	before, after := v.pieceAt(words[label.start-1].from), v.pieceAt(words[label.end].from)
+	alike := before.Parent.Tag == after.Parent.Tag && before.Parent.Hint == after.Parent.Hint
+	if !alike || !before.isFigure() || !after.isFigure() || !before.Box.sharesLine(label.node.Box) {
+		return nil, false
+	}
+	pair, row := commonAncestor(before, label.node), commonAncestor(label.node, after)
+	if last := v.wordsIn(row); !row.Holds(pair) || v.pieceAt(last[len(last)-1].from).isFigure() {
+		return nil, false
+	}
+	return before, !pair.firstText().isFigure()
 }
 
 // restOfLine reads a value on its label's own line, as far as the element in which it starts.
@@ -183,7 +211,10 @@ func (v View) lineAfter(label match, next int, colon bool) (r reading, term, fou
 	if _, paired := partner(label.node); paired && !term && !colon && pair.lineCount() != 2 {
 		return r, false, false
 	}
-	if !term && !colon && pair.lineCount() != 2 && !holder.Box.sharesLine(label.node.Box) {
+	// A card's one large figure is its caption's, whatever small print follows.
+	large := func(n *Node) bool { return n.Is(Large) && n.isFigure() }
+	headline := pair.lineCount() <= 4 && large(holder) && len(pair.All(large)) == 1
+	if !term && !colon && !headline && pair.lineCount() != 2 && !holder.Box.sharesLine(label.node.Box) {
 		return r, false, false
 	}
 	if value := pair.branch(holder); value != nil && value.Tag != "" && (term || value.lineCount() == 1) {

@@ -136,9 +136,9 @@ func (v View) exactly(c action.Check) Finding {
 }
 
 func (v View) holdsExactly(c action.Check, list *Node, entries []*Node) Finding {
-	wanted := map[*Node]bool{}
+	wanted, repeated := map[*Node]bool{}, ""
 	for _, value := range c.Values {
-		holders := v.labelled(value)
+		holders := withoutMentions(v.labelled(value))
 		holding := filter(entries, func(entry *Node) bool { return len(stretch(holders, entry.index, entry.end)) > 0 })
 		if len(holding) == 0 {
 			f := decided(c.Not, list, action.Quote(value)+" is not an entry; "+describeEntries(entries))
@@ -147,9 +147,16 @@ func (v View) holdsExactly(c action.Check, list *Node, entries []*Node) Finding 
 			}
 			return f
 		}
+		namesakes := filter(holding, func(entry *Node) bool { return entry.ownName() != nil && SameText(entry.ownName().Text(), value) })
+		if len(namesakes) > 1 && !c.Not {
+			repeated = value
+		}
 		for _, entry := range holding {
 			wanted[entry] = true
 		}
+	}
+	if repeated != "" && len(wanted) == len(entries) && len(entries) != len(c.Values) {
+		return undecided(list, action.Quote(repeated)+" is there more than once; "+describeEntries(entries))
 	}
 	return decided((len(wanted) == len(entries)) != c.Not, list, describeEntries(entries))
 }

@@ -99,7 +99,8 @@ type Node struct {
 	index, end int // its subtree is snapshot.nodes[index:end]
 	from, to   int // its visible text is snapshot.text[from:to]
 	hintWords  [][]string
-	gridRole   string // its part in a table that is only drawn as one
+	gridRole   string         // its part in a table that is only drawn as one
+	referring  map[*Node]bool // a table's referringCells, once asked for
 }
 
 // Is reports whether the node has any of the flags.

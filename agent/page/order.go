@@ -46,6 +46,9 @@ func (v View) orderIn(c action.Check, scopes []*Node) Finding {
 	var nodes []*Node
 	for _, value := range c.Values {
 		found := within(scopes)(v.labelled(value))
+		if len(found) > 0 && !scopes[0].isCell() {
+			found = withoutMentions(found)
+		}
 		found = prefer(prefer(found, func(n *Node) bool { return !n.InChrome() }), func(n *Node) bool { return entryOf(n) != nil })
 		named := action.Target{Name: value}
 		if len(found) == 0 {
@@ -69,6 +72,9 @@ func (v View) orderIn(c action.Check, scopes []*Node) Finding {
 	}
 	if len(nodes) < 2 || len(inOrder(nodes)) < len(nodes) {
 		return undecided(nil, "the order of these cannot be told")
+	}
+	if nodes[0].Box.sharesLine(nodes[1].Box) && (Says(c.Clause, "above") || Says(c.Clause, "below")) {
+		return undecided(nodes[0], "they stand side by side")
 	}
 	return decided(slices.Equal(nodes, onScreen) != c.Not, commonAncestor(nodes[0], nodes[len(nodes)-1]), "the order is "+quoteAll(texts))
 }

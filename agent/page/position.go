@@ -18,14 +18,14 @@ func (v View) position(c action.Check) Finding {
 	if miss != nil {
 		return miss.finding()
 	}
-	entries, holders := downTheScreen(list.entries()), v.labelled(name)
+	entries, holders := downTheScreen(list.entries()), withoutMentions(v.labelled(name))
 	if len(c.Values) == 2 {
 		// "First class" may be a label, and the "guest" of "the first guest" a column.
 		if label := c.Values[0] + " " + c.Values[1]; len(v.labelled(label)) > 0 {
 			return undecided(list, action.Quote(label)+" is on the page, so it may be no place in a list")
 		}
 		if cells, miss := v.scopes(action.Target{Kind: action.Column, Name: c.Values[1]}); miss == nil && len(cells) > 0 {
-			holders = within(cells)(holders)
+			holders = within(cells)(v.labelled(name))
 		}
 	}
 	holds := func(entry *Node) bool { return slices.ContainsFunc(holders, entry.Holds) }

@@ -32,9 +32,11 @@ func (s *Snapshot) wordsIn(n *Node) []word {
 	return words[start:end]
 }
 
-func (s *Snapshot) holderAt(offset int) *Node {
-	return s.pieces[sort.Search(len(s.pieces), func(i int) bool { return s.pieces[i].to > offset })].Parent
+func (s *Snapshot) pieceAt(offset int) *Node {
+	return s.pieces[sort.Search(len(s.pieces), func(i int) bool { return s.pieces[i].to > offset })]
 }
+
+func (s *Snapshot) holderAt(offset int) *Node { return s.pieceAt(offset).Parent }
 
 // lineAround widens a span to its whole lines.
 func (s *Snapshot) lineAround(at span) span {

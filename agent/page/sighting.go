@@ -94,7 +94,7 @@ func (v View) sightAmong(c action.Check, matches []match, part *Node, placed fun
 			if inMenu || !aside && (m.whole || c.Not && noList()) {
 				result.doubtful = &m
 			}
-		case v.convinces(c, m, entry, scoped) && !isPlain(m):
+		case v.convinces(c, m, entry, scoped) && !isPlain(m) && (c.That != action.Listed || v.inRow(t) || !m.node.isMention()):
 			return sighting{sure: &m}
 		default:
 			result.doubtful = &m
@@ -167,7 +167,7 @@ func (v View) convinces(c action.Check, m match, entry, scoped bool) bool {
 // mayMeanOtherwise reports whether a match could be a denial, the echo of a search, or a caption in a message's place.
 func (v View) mayMeanOtherwise(t action.Target, m match) bool {
 	typed := slices.ContainsFunc(v.Typed, func(text string) bool { return SameText(text, t.Name) })
-	if !m.whole && deniedEarlier(v.allWords(), m.span) || typed && v.besideSearchWords(m) {
+	if !m.whole && (deniedEarlier(v.allWords(), m.span) || onlyTheWhole(v.allWords(), m.span)) || typed && v.besideSearchWords(m) {
 		return true
 	}
 	if t.Kind.IsMessage() && (answeredNo(v.allWords(), m.span) || m.node.markedAgainst(t.Kind)) {

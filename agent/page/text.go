@@ -31,6 +31,9 @@ func (v View) text(c action.Check) Finding {
 		return v.textMissing(c, []*Node{v.Root})
 	}
 	if m := now.doubtful; m != nil {
+		if SameText(m.line(), t.Name) {
+			return undecided(m.node, action.Quote(t.Name)+" is on the page, but not plainly in the way that is expected")
+		}
 		return undecided(m.node, fmt.Sprintf("%s stands only in %s", action.Quote(t.Name), action.Quote(m.line())))
 	}
 	scopes := v.scopesOf(t)

@@ -1,6 +1,7 @@
 package page
 
 import (
+	"cmp"
 	"fmt"
 	"regexp"
 	"slices"
@@ -114,6 +115,11 @@ func (r reading) compare(c action.Check) Finding {
 	if r.node != nil && r.node.Is(Secret) {
 		return undecided(r.node, "a password field is never read")
 	}
+	if c.That == action.Equals && r.node != nil && r.text != "" {
+		if r.text = r.withoutStruck(); r.text == "" {
+			return undecided(r.node, "what "+r.where+" shows is struck out")
+		}
+	}
 	observed := fmt.Sprintf("%s shows %s", r.where, action.Quote(r.text))
 	have, want := splitWords(r.text), needleOf(c.Value)
 	found := slices.DeleteFunc(occurrences(have, want), func(at span) bool { return negated(have, at) })
@@ -141,7 +147,7 @@ func (r reading) compare(c action.Check) Finding {
 		}
 	}
 	// A cell often has a second line in small print, such as an address under a name.
-	if !holds && c.That == action.Equals && r.node != nil && r.node.isCell() && r.node.lineCount() > 1 {
+	if !holds && c.That == action.Equals && r.node != nil && r.node.isCell() && r.node.lineCount() > 1 && len(found) > 0 {
 		at := slices.IndexFunc(r.node.lines(), func(line string) bool { return SameText(line, c.Value) })
 		if holds = at == 0 && !isAmount(want) && r.node.lineCount() == 2 && r.node.hasSmallPrint(); at >= 0 && !holds {
 			return undecided(r.node, observed)
@@ -149,9 +155,6 @@ func (r reading) compare(c action.Check) Finding {
 	}
 	if !holds && r.node != nil && r.node.isListBox() && Says(r.node.Text(), c.Value) {
 		return undecided(r.node, action.Quote(c.Value)+" is an entry, but is not selected")
-	}
-	if holds && r.node != nil && r.node.startsStruck() {
-		return undecided(r.node, observed+", struck out")
 	}
 	if holds && c.MatchCase {
 		holds = strings.Contains(r.text, oneLine(c.Value))
@@ -171,10 +174,16 @@ func (n *Node) hasSmallPrint() bool {
 	return first.Tag != last.Tag || last.Box.Height < first.Box.Height
 }
 
-// startsStruck reports whether a value is struck out, as an old price is. A line through a whole entry only marks that as done.
-func (n *Node) startsStruck() bool {
-	struck := n.firstText().Closest(func(above *Node) bool { return above.Is(Struck) })
-	return struck != nil && !struck.Holds(entryOf(n))
+// withoutStruck drops an old value that is struck out beside the new. A line through a whole entry only marks that as done.
+func (r reading) withoutStruck() string {
+	isStruck, text := func(n *Node) bool { return n.Is(Struck) }, r.text
+	around := cmp.Or(r.node.Closest(isStruck), r.node)
+	for _, old := range outermost(around.All(isStruck)) {
+		if !old.Holds(entryOf(r.node)) && !old.IsField() {
+			text = strings.Replace(text, old.Text(), "", 1)
+		}
+	}
+	return oneLine(text)
 }
 
 func numbers(words []word) int {

@@ -1,6 +1,7 @@
 package page
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -205,6 +206,16 @@ func answeredNo(words []word, at span) bool {
 	rest := words[at.end:]
 	return len(rest) >= 2 && rest[0].among(":?") && rest[1].line == rest[0].line &&
 		(rest[1].key == "no" || rest[1].key == "false")
+}
+
+// onlyTheWhole reports whether a match claims of all what its line says of some: "5 tasks done" in "2 of 5 tasks done".
+func onlyTheWhole(words []word, at span) bool {
+	if at.start == 0 || at.end-at.start < 2 {
+		return false
+	}
+	joint, first, last := words[at.start-1], words[at.start], words[at.end-1].key
+	state := strings.HasSuffix(last, "ed") || slices.Contains([]string{"done", "complete", "left", "remaining", "unread", "free"}, last)
+	return state && isDigit(first.key[0]) && joint.line == first.line && (joint.key == "of" || joint.key == "/")
 }
 
 // splitsNumber reports whether a match ends at a space that may only group a number's digits: "800" in "4 800".

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"unicode"
 
 	"testhand/agent/page"
 	"testhand/shared/action"
@@ -160,6 +161,10 @@ func sharedWords(words []string, text string) (from, to int) {
 		} else if slices.ContainsFunc(stretch, func(word string) bool { return len(word) > 3 }) {
 			from, to = start, end
 		}
+	}
+	// In "is marked as Paid", the "as" is the tester's own.
+	if to-from == 2 && len(words[from]) <= 3 && words[from] == strings.ToLower(words[from]) && unicode.IsLetter(rune(words[from][0])) {
+		return 0, 0
 	}
 	return from, to
 }

@@ -28,6 +28,7 @@ func TestVerdicts(t *testing.T) {
 		return `<label>Code <input></label><p id="hint">Use six digits</p><button onclick="` + onclick + `">Save</button>`
 	}
 	tooShort := steps{`Type "1" into "Code"`, `Click "Save" => Error message "Use six digits" is shown`}
+	confirmed := steps{`Click "Save" => A confirmation message is shown`}
 	addTwo := steps{`Type "Tea" into "Task" and press Enter`, `Type "Milk" into "Task" and press Enter => Both tasks are listed`}
 	saveShows := func(markup string) string {
 		return `<h1>Form</h1><button onclick="$('#out').innerHTML = '` + markup + `'">Save</button><div id="out"></div>`
@@ -37,6 +38,13 @@ func TestVerdicts(t *testing.T) {
 			steps: steps{`=> The heading is "Welcome back"`}, verdict: run.Failed, says: "Hello again"},
 		{name: "a hint that was always there is no error", html: hinted(``), steps: tooShort, verdict: run.Blocked},
 		{name: "a hint that turns red is one", html: hinted(`hint.style.color = '#dc3545'`), steps: tooShort},
+		{name: "a notice that was always there does not appear", html: `<p role="status" class="alert-info">Fill in all fields</p><button>Save</button>`,
+			steps: steps{`Click "Save" => A toast "Fill in all fields" appears`}, verdict: run.Blocked},
+		{name: "a confirmation", html: saveShows(`<p role=status>Your order was placed</p>`), steps: confirmed},
+		{name: "an error is no confirmation", html: saveShows(`<p role=alert class=error>Order placed twice</p>`), steps: confirmed, verdict: run.Blocked},
+		{name: "nor is bad news", html: saveShows(`<p role=status>Your session has expired</p>`), steps: confirmed, verdict: run.Blocked},
+		{name: "a quoted subject that runs on into its preview", html: `<ul><li>Budget <span>- the numbers</span><li>Lunch <span>- at noon</span></ul>`,
+			steps: steps{`Click "Budget"`}, verdict: run.Blocked},
 		{name: "the bar is removed", html: bar(`bar.remove()`), steps: hideBar},
 		{name: "the bar stays", html: bar(``), steps: hideBar, verdict: run.Failed},
 		{name: "the bar goes with the whole page", html: bar(`document.body.innerHTML = ''`), steps: hideBar, verdict: run.Blocked},
@@ -58,7 +66,7 @@ func TestVerdicts(t *testing.T) {
 		{name: "an error is shown", html: saveShows(`<p class=error>Too short`), steps: steps{`Click "Save" => An error message is shown`}},
 		{name: "no error is shown", html: saveShows(``), steps: steps{`Click "Save" => No error is shown`, `Click "Save" => An error message is shown`}, verdict: run.Failed},
 		{name: "a success is shown", html: saveShows(`<p class=success>Done`), steps: steps{`Click "Save" => A success message is shown`}},
-		{name: "an error is no success", html: saveShows(`<p class=error>Too short`), steps: steps{`Click "Save" => A success message is shown`}, verdict: run.Blocked},
+		{name: "an error is no success", html: saveShows(`<p class=error>Too short`), steps: steps{`Click "Save" => A success message is shown`}, verdict: run.Failed, says: "Too short"},
 		{name: "unmarked text may be an error", html: saveShows(`<p>Try later`), steps: steps{`Click "Save" => No error is shown`}, verdict: run.Blocked},
 		{name: "the browser's own complaint", html: `<form><input required aria-label="Name"><button>Save</button></form>`,
 			steps: steps{`Click "Save" => An error message is shown`}},

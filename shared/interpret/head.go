@@ -133,6 +133,9 @@ func nameThenNoun(m *match) (action.Target, bool) {
 		// After an article, the capital of "the New user form" is no sentence's.
 		t, ok = action.Target{Name: name.String()}, name[0].is("new", "previous", "all", "other", "active", "last", "first", "more")
 	}
+	if !ok && len(name) == 2 && name[0].capitalised() && name[1].is("by") && m.has("article") {
+		t, ok = action.Target{Name: name.String()}, true // "Sort by" is a whole label.
+	}
 	t = m.typed(t)
 	// A capitalised noun is a part of the name, as in "Add Item", unless an article or quotes say otherwise.
 	isNoun := !noun.capitalised() || m.has("article") && name.last().capitalised() || name.isQuote() ||

@@ -105,6 +105,7 @@ func TestActions(t *testing.T) {
 		Type the correct credentials => type the Test Data for "valid username" into the "username" field | type the Test Data for "valid password" into the "password" field
 		Leave Arrival and Departure blank => clear the "Arrival" field | clear the "Departure" field
 		Do not enter an email => clear the "email" field
+		Pick "Floor" from the Group by dropdown => select "Floor" in the "Group by" dropdown
 		Pick "Twin" from the Bed dropdown => select "Twin" in the "Bed" dropdown
 		From the Bed dropdown choose "Twin" => select "Twin" in the "Bed" dropdown
 		Check the "Breakfast" checkbox => tick the "Breakfast" checkbox
