@@ -96,7 +96,7 @@ func (v View) containerTiers(t action.Target) []tier {
 		tiers = append(tiers, func() []*Node { return v.onlyListOf(t) })
 	}
 	if t.Kind == action.Region {
-		tiers = append(tiers, func() []*Node { return each(v.labelled(t.Name), blockAround) },
+		tiers = append(tiers, func() []*Node { return v.groups(t.Name) }, func() []*Node { return each(v.labelled(t.Name), blockAround) },
 			func() []*Node { return each(v.owners(t.Name), entryOf) })
 	}
 	return tiers

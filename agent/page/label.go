@@ -16,7 +16,7 @@ func (v View) labelledValues(t action.Target, name string, placed func([]*Node) 
 	collect := func(nodes []*Node) {
 		for _, n := range nodes {
 			r := readingOf(n)
-			r.where = action.Quote(name)
+			r.where, r.labelled = action.Quote(name), true
 			readings = append(readings, r)
 		}
 	}
@@ -35,7 +35,7 @@ func (v View) labelledValues(t action.Target, name string, placed func([]*Node) 
 		for _, tabular := range []bool{true, false} {
 			for _, m := range v.search(name) {
 				if r, inTable, found := v.valueAfter(m); found && inTable == tabular && len(placed([]*Node{r.node})) > 0 {
-					r.where = action.Quote(name)
+					r.where, r.labelled = action.Quote(name), true
 					readings = append(readings, r)
 				}
 			}
@@ -47,7 +47,7 @@ func (v View) labelledValues(t action.Target, name string, placed func([]*Node) 
 	if len(cells) == 0 && t.Kind != action.Column {
 		for _, m := range v.search(name) {
 			if r, _, found := v.valueAfter(v.withRemark(m)); found && len(placed([]*Node{r.node})) > 0 {
-				r.where = action.Quote(name)
+				r.where, r.labelled = action.Quote(name), true
 				readings = append(readings, r)
 			}
 		}

@@ -74,6 +74,45 @@ func TestALookalikeProvesNothing(t *testing.T) {
 		pass:  say{`The order is Tea, Milk`},
 		never: say{`"Tea" is listed above "Milk"`, `"Milk" is listed below "Tea"`},
 	}, {
+		name: "answers that are only offered",
+		html: `<h1>Quote</h1><fieldset><legend>Smoker</legend><label><input type=radio>Yes</label><label><input type=radio checked>No</label></fieldset>
+			<fieldset><legend>Payment</legend><div><input type=radio id=m><label for=m>Monthly</label></div><div><input type=radio id=y checked><label for=y>Yearly</label></div></fieldset>
+			<p>Fuel: <input type=radio> Petrol <input type=radio checked> Diesel</p>
+			<div><div>Excess</div><div><button aria-pressed=false>Low</button> <button aria-pressed=true>High</button></div></div>
+			<p>Size: <button>Small</button> <button>Large</button></p>
+			<table><tr><th>Name<th>Roll<th>Status<th><tr><td>Lou<td><label><input type=radio>Present</label> <label><input type=radio checked>Absent</label>
+			<td><label><input type=checkbox> Called</label><td><a href=#>Complete</a></table>`,
+		pass:  say{`Smoker is No`, `Payment is Yearly`, `Payment is not Monthly`, `Fuel is Diesel`, `Excess is High`, `Lou is marked Absent`, `Roll in the row for Lou is Absent`},
+		fail:  say{`Smoker is Yes`, `Payment is Monthly`, `Fuel is Petrol`, `Excess is Low`, `Lou is listed with status Called`},
+		never: say{`Smoker is Yearly`, `Size is Small`, `Size is not Small`, `Lou is marked Present`, `The row for Lou shows Complete`, `Look at Payment => Monthly`},
+	}, {
+		name: "a name that labels its row's checkbox",
+		html: `<table><tr><th>Item<th>Code<tr><td><label><input type=checkbox> Milk</label><td>M1<tr><td><label><input type=checkbox> Tea</label><td>T1</table>`,
+		pass: say{`Item in the row for M1 is Milk`, `The row for T1 shows Tea`},
+	}, {
+		name: "a tree",
+		html: `<ul role=tree><li role=treeitem>Deeds<ul role=group><li role=treeitem>lease<li role=treeitem>will</ul><li role=treeitem>Old<ul role=group><li role=treeitem>bill</ul></ul>`,
+		pass: say{`"lease" is shown under Deeds`, `"will" is listed under Deeds`, `"bill" is not shown under Deeds`},
+		fail: say{`"bill" is shown under Deeds`, `"lease" is not shown under Deeds`},
+	}, {
+		name: "groups under bands and bold lines",
+		html: `<style>.t{font-weight:600}</style><table><tr><th>Parcel<th>To<tr><td colspan=2>Sent (1)<tr><td>P-1<td>Bergen<tr><td colspan=2>Lost (1)<tr><td>P-2<td>Oslo</table>
+			<div><div class=t>Pending</div><div>Tea</div><div class=t>Shipped</div><div>Jam</div></div>
+			<div style="display:flex;gap:50px"><div><div style="display:flex"><b>Doing</b><span>1</span></div><p>Paint</div><div><div style="display:flex"><b>Done</b><span>1</span></div><p>Sand</div></div>`,
+		pass: say{`P-1 is listed under Sent`, `P-2 is listed under Lost`, `"Tea" is shown under Pending`, `"Jam" is shown in the Shipped section`,
+			`"Sand" is shown in the Done column`, `P-1 is listed with To Bergen`},
+		fail: say{`"P-2" is listed under Sent`, `"Jam" is shown under Pending`, `"Jam" is shown in the Pending section`, `"Paint" is shown in the Done column`, `P-1 is listed with To Oslo`},
+	}, {
+		name:  "signs that make another value",
+		html:  `<table><tr><th>Name<th>Grade<th>Plan<th>Visits<tr><td>Cy<td>A-<td>Pro+<td>&lt;5</table><p>Rating: AA-</p><p>Orders > 1001</p><p>Tea + Milk</p>`,
+		pass:  say{`The row for Cy shows "A-"`, `Cy is listed with Grade A-`, `"1001" is shown`, `"Tea" is shown`},
+		never: say{`The row for Cy shows "A"`, `The row for Cy shows "Pro"`, `The row for Cy shows "5"`, `"Rating: AA" is shown`},
+	}, {
+		name:  "tags, and controls that would add one",
+		html:  `<span class=chip>Big</span> <div class=tags><a href=/t>Old</a></div><p>Add: <button>Hot</button> <a href=/u>Urgent</a>`,
+		pass:  say{`The "Big" tag is shown`, `The "Old" tag is shown`},
+		never: say{`The "Hot" chip is shown`, `The "Urgent" tag is shown`, `The "Urgent" badge is shown`},
+	}, {
 		name: "two forms",
 		html: `<form><h2>Guest</h2><label>Name <input value=Ann></label></form>
 			<form><h2>Host</h2><label>City <input value=Oslo></label><label><input type=checkbox checked> Breakfast</label></form>`,

@@ -40,7 +40,8 @@ const (
 	Mixed   // neither ticked nor clear
 	Inert   // takes no clicks, though it does not say that it is disabled
 	Struck  // a line runs through its text
-	Red     // its own text is
+	Red     // its own text is red
+	Bold
 )
 
 // Box is a rectangle in the top frame's viewport.
@@ -208,6 +209,11 @@ func stretch(nodes []*Node, start, end int) []*Node {
 		return sort.Search(len(nodes), func(i int) bool { return nodes[i].index >= index })
 	}
 	return nodes[at(start):at(max(start, end))]
+}
+
+// texts lists the pieces of visible text in the node.
+func (n *Node) texts() []*Node {
+	return filter(stretch(n.snapshot.pieces, n.index, n.end), (*Node).hasText)
 }
 
 // firstText returns the first piece of visible text in the node, or nil.

@@ -166,6 +166,10 @@ func beyond(nodes, anchors []*Node, place action.Place) []*Node {
 			kept = append(kept, within(sectionOf(heading))(filter(nodes, func(n *Node) bool { return !heading.Holds(n) }))...)
 			continue
 		}
+		if members := slices.Concat(groupUnder(anchor), branchUnder(anchor)); len(members) > 0 && place == action.Below {
+			kept = append(kept, within(members)(nodes)...)
+			continue
+		}
 		gap := func(n *Node) int {
 			if place == action.Below {
 				return n.Box.centreY() - anchor.Box.centreY()

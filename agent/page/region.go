@@ -215,7 +215,7 @@ func (v View) isTitledBox(t action.Target) bool {
 
 // asLane takes "the Done column" for a section, where it is no column of a table but a lane of a board.
 func (v View) asLane(t action.Target) action.Target {
-	if t.Kind == action.Column && t.Name != "" && len(v.headings(t.Name)) > 0 {
+	if t.Kind == action.Column && t.Name != "" && (len(v.headings(t.Name)) > 0 || len(v.groups(t.Name)) > 0) {
 		if _, miss := v.resolve(t); miss != nil {
 			t.Kind = action.Region
 		}

@@ -145,13 +145,17 @@ func (v View) convinces(c action.Check, m match, entry, scoped bool) bool {
 	if t.Edge != "" && !v.onEdge(m.node, t.Edge) {
 		return false
 	}
-	if splitsNumber(v.allWords(), m.span) && !m.whole || !c.Not && (v.mayMeanOtherwise(t, m) || v.outOfFocus(t, m)) {
+	if !m.whole && (splitsNumber(v.allWords(), m.span) || hasQualifier(v.allWords(), m.span)) || !c.Not && (v.mayMeanOtherwise(t, m) || v.outOfFocus(t, m)) {
 		return false
 	}
 	control := m.node.Closest((*Node).isPressable)
+	if control != nil && slices.Contains(tagNouns, t.Noun) && !control.looksLikeTag() && (!v.Acted || !v.isNew(control)) {
+		return false
+	}
 	if entry {
-		// A row's "Open" button does not make its state Open.
-		return (m.whole || v.setApart(m) || t.Quoted && c.That == action.Shown && m.end-m.start >= 3) && (control == nil || control.Role != "button" || control.lineCount() > 1 || c.That == action.Listed)
+		// A row's "Open" button or empty "Open" checkbox does not make its state Open.
+		offered := control != nil && (control.Role == "button" || control.Href == "#") && control.lineCount() <= 1 || v.pieceAt(v.words[m.start].from).isUnchosen()
+		return (m.whole || v.setApart(m) || t.Quoted && c.That == action.Shown && m.end-m.start >= 3) && (!offered || c.That == action.Listed)
 	}
 	if v.isLiteral(c) {
 		return true
@@ -162,6 +166,14 @@ func (v View) convinces(c action.Check, m match, entry, scoped bool) bool {
 		stale = !m.node.inEntry(false) || anyHolds(v.sidebars("sidebar"), m.node)
 	}
 	return (m.whole || len(strings.Fields(t.Name)) >= 3) && !stale
+}
+
+var tagNouns = []string{"tag", "chip", "badge", "pill"}
+
+// looksLikeTag tells a tag that can be clicked from a control that would add one.
+func (n *Node) looksLikeTag() bool {
+	isTag := func(m *Node) bool { return m.mentions(tagNouns...) }
+	return n.any(isTag) || isTag(n.Parent) || n.Closest(func(above *Node) bool { return above.hinted("tags", "chips", "labels") }) != nil
 }
 
 // mayMeanOtherwise reports whether a match could be a denial, the echo of a search, or a caption in a message's place.

@@ -36,6 +36,9 @@ func (v View) text(c action.Check) Finding {
 		}
 		return undecided(m.node, fmt.Sprintf("%s stands only in %s", action.Quote(t.Name), action.Quote(m.line())))
 	}
+	if cell, found := v.asCell(c); found {
+		return v.compare(cell)
+	}
 	scopes := v.scopesOf(t)
 	if !c.Not {
 		return v.textMissing(c, scopes)

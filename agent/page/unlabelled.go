@@ -18,6 +18,11 @@ func (v View) underHeading(c action.Check) Finding {
 	if miss != nil {
 		return miss.finding()
 	}
+	if headings := v.headings(t.Name); len(headings) == 1 && anyHolds(section, headings[0].nextText()) {
+		if f, isChoice := compareChoice(headings[0].nextText(), action.Quote(t.Name), c); isChoice {
+			return f
+		}
+	}
 	var lines []string
 	for _, part := range section {
 		lines = append(lines, part.lines()...)
@@ -65,6 +70,19 @@ func (v View) unlabelled(c action.Check) (Finding, bool) {
 			SameText(f.Node.Text(), c.Value) && f.Node.Closest((*Node).isCell) == nil && !f.Node.isOffered()
 	}
 	return Finding{}, false
+}
+
+// asCell reads "Grade B" in a row as the value of its Grade column, where there is one.
+func (v View) asCell(c action.Check) (action.Check, bool) {
+	t := c.Subject
+	words := strings.Fields(t.Name)
+	for at := min(len(words)-1, 3); at > 0 && !t.Quoted && !c.Not && v.inRow(t); at-- {
+		if heading := strings.Join(words[:at], " "); len(v.column(heading)) > 0 {
+			cell := action.Target{Kind: action.Column, Noun: "column", Name: heading, Where: t.Where}
+			return action.Check{That: action.Equals, Subject: cell, Value: strings.Join(words[at:], " "), Literal: true}, true
+		}
+	}
+	return c, false
 }
 
 // isOffered reports whether a text is all that a control says, and so may be what can be done rather than what is so.

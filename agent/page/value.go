@@ -16,6 +16,8 @@ type reading struct {
 	node  *Node
 	text  string
 	where string
+	// labelled says that it was found by a name that stands apart from it.
+	labelled bool
 }
 
 func readingOf(n *Node) reading {
@@ -26,7 +28,7 @@ func readingOf(n *Node) reading {
 	if n.IsField() {
 		where = n.String()
 	}
-	return reading{n, n.Reading(), where}
+	return reading{node: n, text: n.Reading(), where: where}
 }
 
 // Read returns the one value that a target has.
@@ -115,6 +117,9 @@ func (r reading) compare(c action.Check) Finding {
 	if r.node != nil && r.node.Is(Secret) {
 		return undecided(r.node, "a password field is never read")
 	}
+	if f, isChoice := compareChoice(r.start(), r.where, c); isChoice {
+		return f
+	}
 	if c.That == action.Equals && r.node != nil && r.text != "" {
 		if r.text = r.withoutStruck(); r.text == "" {
 			return undecided(r.node, "what "+r.where+" shows is struck out")
@@ -169,9 +174,17 @@ func (r reading) compare(c action.Check) Finding {
 
 // hasSmallPrint reports whether a node's last text is made otherwise than its first, and so is no second value like it.
 func (n *Node) hasSmallPrint() bool {
-	pieces := filter(stretch(n.snapshot.pieces, n.index, n.end), (*Node).hasText)
+	pieces := n.texts()
 	first, last := pieces[0].Parent, pieces[len(pieces)-1].Parent
 	return first.Tag != last.Tag || last.Box.Height < first.Box.Height
+}
+
+// start returns the piece of text with which a labelled value starts. A control's own caption is none.
+func (r reading) start() *Node {
+	if r.node == nil || !r.labelled || r.node.IsField() && !r.node.IsTick() {
+		return nil
+	}
+	return firstWithText(filter(r.node.texts(), func(piece *Node) bool { return strings.HasPrefix(r.text, piece.Text()) }))
 }
 
 // withoutStruck drops an old value that is struck out beside the new. A line through a whole entry only marks that as done.
@@ -217,13 +230,13 @@ func sameDay(r reading, wanted string) bool {
 // readings lists the values that a subject could stand for.
 func (v View) readings(t action.Target) ([]reading, *Miss) {
 	if t.Kind == action.URL {
-		return []reading{{nil, v.URL, "the address"}}, nil
+		return []reading{{text: v.URL, where: "the address"}}, nil
 	}
 	if t.Kind == action.Title {
-		readings := []reading{{nil, v.Title, "the page's title"}}
+		readings := []reading{{text: v.Title, where: "the page's title"}}
 		if t.Noun != "tab title" {
 			for _, n := range v.pageHeadings() {
-				readings = append(readings, reading{n, n.Text(), "the page's heading"})
+				readings = append(readings, reading{node: n, text: n.Text(), where: "the page's heading"})
 			}
 		}
 		return readings, nil

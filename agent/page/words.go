@@ -218,6 +218,17 @@ func onlyTheWhole(words []word, at span) bool {
 	return state && isDigit(first.key[0]) && joint.line == first.line && (joint.key == "of" || joint.key == "/")
 }
 
+// hasQualifier reports whether a sign next to a match makes it another value: "A" in "A-", and "5" in "<5".
+func hasQualifier(words []word, at span) bool {
+	touch := func(i int) bool { return i > 0 && i < len(words) && words[i-1].to == words[i].from }
+	if touch(at.end) && qualifiesLast(words[at.end-1], words[at.end]) && (!touch(at.end+1) || words[at.end+1].sign) {
+		return true
+	}
+	opensLine := at.start == 1 || at.start > 1 && words[at.start-2].line != words[at.start].line
+	return at.start > 0 && words[at.start-1].line == words[at.start].line && words[at.start-1].among("<>≤≥~≈") &&
+		qualifiesNext(words[at.start-1], words[at.start]) && (touch(at.start) || opensLine)
+}
+
 // splitsNumber reports whether a match ends at a space that may only group a number's digits: "800" in "4 800".
 func splitsNumber(words []word, at span) bool {
 	digits := func(w word) bool { return strings.Trim(w.key, "0123456789") == "" }

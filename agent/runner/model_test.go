@@ -221,7 +221,7 @@ func TestModelIsToldOfACheckThatWouldStayUndecided(t *testing.T) {
 	page := site{"/": `<h1>Tickets</h1><table><tr><th>Name<th>State<th></tr><tr><td>Lamp<td>Shut<td><button>Open</button></tr></table>`}
 	var told bool
 	b := newBench(t, withModel(scripted(func(a asked) string {
-		if told = told || strings.Contains(a.Text, "stands only in"); told {
+		if told = told || strings.Contains(a.Text, "but not plainly"); told {
 			return checksThat(obj{"that": "equals", "value": "Open", "refs": []int{a.ref(`# "Shut"`, "")}})
 		}
 		return checksThat(shows("Open", a.ref("row#", "Lamp")))

@@ -29,6 +29,7 @@ export const Flag = {
   inert: 1 << 22,
   struck: 1 << 23,
   red: 1 << 24,
+  bold: 1 << 25,
 } as const;
 
 /** The same fields as page.Facts. */

@@ -99,6 +99,7 @@ class Walk {
           const fontSize = Number.parseFloat(style.fontSize);
           readable = (seen || (spills && !!node && drawn(node, element, style, outer))) && inked(style, fontSize);
           if (fontSize >= 18) description.flags |= Flag.large;
+          if (Number(style.fontWeight) >= 600) description.flags |= Flag.bold;
           if (isRed(style.color)) description.flags |= Flag.red;
         }
         const kept = data.includes("\n") && style.whiteSpace.startsWith("pre");
