@@ -113,6 +113,17 @@ func TestALookalikeProvesNothing(t *testing.T) {
 		pass:  say{`The "Big" tag is shown`, `The "Old" tag is shown`},
 		never: say{`The "Hot" chip is shown`, `The "Urgent" tag is shown`, `The "Urgent" badge is shown`},
 	}, {
+		name: "links among tags",
+		html: `<div class=tags><span class=badge>New</span> <a href=/a>Archived</a></div>
+			<div class=badge-row><span class=badge>Won</span> <a href=/b>Lost</a></div><span class=chip><a href=/c>Gold</a> <button>×</button></span>`,
+		pass:  say{`The "New" badge is shown`, `The "Gold" chip is shown`},
+		never: say{`The "Archived" badge is shown`, `The "Lost" badge is shown`},
+	}, {
+		name:  "debts in brackets",
+		html:  `<table><tr><th>Name<th>Balance<tr><td>Gus<td>(250)<tr><td>Ida<td>($12.50)</table><p>Reviews <span>(31)</span></p>`,
+		pass:  say{`The row for Gus shows "(250)"`, `The Balance of Gus is "(250)"`, `"31" is shown`},
+		never: say{`The row for Gus shows "250"`, `The Balance of Gus is 250`, `The row for Ida shows "$12.50"`, `"$12.50" is shown`},
+	}, {
 		name: "two forms",
 		html: `<form><h2>Guest</h2><label>Name <input value=Ann></label></form>
 			<form><h2>Host</h2><label>City <input value=Oslo></label><label><input type=checkbox checked> Breakfast</label></form>`,

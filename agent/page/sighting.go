@@ -148,6 +148,9 @@ func (v View) convinces(c action.Check, m match, entry, scoped bool) bool {
 	if !m.whole && (splitsNumber(v.allWords(), m.span) || hasQualifier(v.allWords(), m.span)) || !c.Not && (v.mayMeanOtherwise(t, m) || v.outOfFocus(t, m)) {
 		return false
 	}
+	if mayBeNegative(m.node, m.line(), t.Name) {
+		return false
+	}
 	control := m.node.Closest((*Node).isPressable)
 	if control != nil && slices.Contains(tagNouns, t.Noun) && !control.looksLikeTag() && (!v.Acted || !v.isNew(control)) {
 		return false
@@ -173,7 +176,14 @@ var tagNouns = []string{"tag", "chip", "badge", "pill"}
 // looksLikeTag tells a tag that can be clicked from a control that would add one.
 func (n *Node) looksLikeTag() bool {
 	isTag := func(m *Node) bool { return m.mentions(tagNouns...) }
-	return n.any(isTag) || isTag(n.Parent) || n.Closest(func(above *Node) bool { return above.hinted("tags", "chips", "labels") }) != nil
+	if n.any(isTag) || isTag(n.Parent) && SameText(n.Parent.Text(), n.Text()) {
+		return true
+	}
+	// Where a group marks its tags, an unmarked link among them is something else.
+	group := n.Parent.Closest(func(above *Node) bool {
+		return above.hinted("tags", "chips", "labels") || above == n.Parent && isTag(above)
+	})
+	return group != nil && !group.any(func(m *Node) bool { return !m.Holds(n) && isTag(m) })
 }
 
 // mayMeanOtherwise reports whether a match could be a denial, the echo of a search, or a caption in a message's place.

@@ -113,6 +113,14 @@ func (v View) headsSection(t action.Target) bool {
 // bracketedAmount is how accountants write a negative sum.
 var bracketedAmount = regexp.MustCompile(`^\pS?\(.*(\p{Sc}|\d[.,]\d).*\)$`)
 
+// mayBeNegative reports whether brackets that the wanted amount lacks may turn the shown one's sign.
+// Outside a table, a whole number in brackets is a count.
+func mayBeNegative(n *Node, shown, wanted string) bool {
+	inner, opens := strings.CutPrefix(shown, "(")
+	wholeCell := opens && strings.HasSuffix(inner, ")") && n.Closest((*Node).isCell) != nil && isAmount(splitWords(inner[:len(inner)-1]))
+	return isAmount(needleOf(wanted)) && !strings.Contains(wanted, "(") && (wholeCell || bracketedAmount.MatchString(shown))
+}
+
 func (r reading) compare(c action.Check) Finding {
 	if r.node != nil && r.node.Is(Secret) {
 		return undecided(r.node, "a password field is never read")
@@ -131,7 +139,7 @@ func (r reading) compare(c action.Check) Finding {
 	var holds bool
 	switch c.That {
 	case action.Equals:
-		if isAmount(want) && bracketedAmount.MatchString(r.text) && !bracketedAmount.MatchString(c.Value) {
+		if mayBeNegative(r.node, r.text, c.Value) {
 			return undecided(r.node, observed)
 		}
 		holds = SameText(r.text, c.Value) || sameDay(r, c.Value)
