@@ -124,6 +124,17 @@ func TestALookalikeProvesNothing(t *testing.T) {
 		pass:  say{`The row for Gus shows "(250)"`, `The Balance of Gus is "(250)"`, `"31" is shown`},
 		never: say{`The row for Gus shows "250"`, `The Balance of Gus is 250`, `The row for Ida shows "$12.50"`, `"$12.50" is shown`},
 	}, {
+		name:  "words that a field shows while it is empty",
+		html:  `<h1>Wiki</h1><input placeholder="Search"><input placeholder="Title" value="Tea">`,
+		pass:  say{`"Search" is shown`, `"Title" is not shown`, `The error "Search" is not shown`},
+		never: say{`"Search" is not shown`},
+	}, {
+		name: "a caption's words in a sentence",
+		html: `<p>Hold the shift key while you click a shape to select all of its neighbours at once</p>
+			<p>Your changes have been saved successfully</p><p role=status>The three files that you chose were moved to the folder which you last used</p>`,
+		pass:  say{`"select all" is shown`, `"Saved" is shown`, `"Moved" is shown`, `"Select all of its neighbours" is shown`},
+		never: say{`"Select all" is shown`, `"Select all" is not shown`},
+	}, {
 		name: "two forms",
 		html: `<form><h2>Guest</h2><label>Name <input value=Ann></label></form>
 			<form><h2>Host</h2><label>City <input value=Oslo></label><label><input type=checkbox checked> Breakfast</label></form>`,

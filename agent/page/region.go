@@ -42,6 +42,22 @@ func (v View) usedPanel() []*Node {
 	return panel
 }
 
+// closedPart returns the large part of the earlier page that went away with the control that the step used, or nil.
+func (v View) closedPart() (part *Node) {
+	if v.Before == nil {
+		return nil
+	}
+	for old := v.Before.Node(v.LastUsed); old != nil; old = old.Parent {
+		if now := v.Node(old.Ref); now != nil && now.present() {
+			break
+		}
+		if 10*old.Box.Width*old.Box.Height >= v.Viewport.Width*v.Viewport.Height {
+			part = old
+		}
+	}
+	return part
+}
+
 // anyOfSeveral are the nouns of which a page has many, so that "the panel" has to be the one in use.
 var anyOfSeveral = []string{"panel", "pane", "card", "tile", "section", "block", "widget"}
 
@@ -71,7 +87,15 @@ func (v View) unnamedRegionTiers(t action.Target) []tier {
 		return []tier{v.openMenus, byRole, byHint}
 	case slices.Contains(anyOfSeveral, t.Noun) && t.Nth == 0 && t.Edge == "" && len(t.Where) == 0:
 		return []tier{v.usedPanel, func() []*Node {
-			parts := prefer(byHint(), func(n *Node) bool { return n.Holds(v.Node(v.LastUsed)) || v.Acted && v.isNew(n) })
+			parts := byHint()
+			if closed := v.closedPart(); closed != nil {
+				// That was the panel in use, and one that stood beside it all along does not take its place.
+				parts = filter(parts, func(n *Node) bool {
+					old := v.Before.Node(n.Ref)
+					return old == nil || !old.present() || old.Holds(closed)
+				})
+			}
+			parts = prefer(parts, func(n *Node) bool { return n.Holds(v.Node(v.LastUsed)) || v.Acted && v.isNew(n) })
 			if len(parts) > 1 {
 				return nil
 			}

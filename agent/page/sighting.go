@@ -5,6 +5,7 @@ import (
 	"sort"
 	"strings"
 	"sync"
+	"unicode"
 
 	"testhand/shared/action"
 )
@@ -102,6 +103,10 @@ func (v View) sightAmong(c action.Check, matches []match, part *Node, placed fun
 	}
 	if result.doubtful == nil && (t.Quoted || entry) {
 		result.sure = shownByControl(c, part, placed, entry && scoped)
+		// A placeholder is on the screen, but may be only an example of what is said to be gone.
+		if c.Not && result.sure != nil && result.sure.node.Value == "" {
+			result = sighting{doubtful: result.sure}
+		}
 	}
 	if result.doubtful == nil && result.sure == nil && c.That == action.Shown {
 		result.doubtful = v.prefilled(t.Name, part, placed)
@@ -189,7 +194,7 @@ func (n *Node) looksLikeTag() bool {
 // mayMeanOtherwise reports whether a match could be a denial, the echo of a search, or a caption in a message's place.
 func (v View) mayMeanOtherwise(t action.Target, m match) bool {
 	typed := slices.ContainsFunc(v.Typed, func(text string) bool { return SameText(text, t.Name) })
-	if !m.whole && (deniedEarlier(v.allWords(), m.span) || onlyTheWhole(v.allWords(), m.span)) || typed && v.besideSearchWords(m) {
+	if !m.whole && (deniedEarlier(v.allWords(), m.span) || onlyTheWhole(v.allWords(), m.span) || v.captionInProse(t.Name, m)) || typed && v.besideSearchWords(m) {
 		return true
 	}
 	if t.Kind.IsMessage() && (answeredNo(v.allWords(), m.span) || m.node.markedAgainst(t.Kind)) {
@@ -198,6 +203,19 @@ func (v View) mayMeanOtherwise(t action.Target, m match) bool {
 	caption := m.node.Closest(func(n *Node) bool { return n.isPressable() || n.IsColumnHeading() })
 	inMessage := m.node.Closest(func(n *Node) bool { return n.isMessageBox() || n.isToast() && !n.isDialog() && !n.InChrome() }) != nil
 	return t.Kind.IsMessage() && caption != nil && !inMessage && (!v.Acted || !v.isNew(caption) || caption.InChrome())
+}
+
+const proseWords = 10
+
+// captionInProse reports whether a short text with a capital stands only in lower case amid a long sentence,
+// as "Select all" does in a tip on how to select all nodes.
+func (v View) captionInProse(wanted string, m match) bool {
+	words, line := v.allWords(), v.lineAround(m.span)
+	if m.end-m.start > 2 || line.end-line.start < proseWords+m.end-m.start || m.start == line.start || m.end == line.end {
+		return false
+	}
+	startsUpper := func(text string) bool { return strings.IndexFunc(text, unicode.IsUpper) == 0 }
+	return startsUpper(wanted) && !startsUpper(v.textOf(m.span)) && !words[m.start-1].sign && !words[m.end].sign && m.node.Closest((*Node).isMessageBox) == nil
 }
 
 // setApart reports whether signs or numbers part a match from the other words of its line: "Ann" in "#5, Ann (new)".
@@ -214,7 +232,7 @@ func shownByControl(c action.Check, part *Node, placed func([]*Node) []*Node, va
 	for _, n := range placed(part.All(func(n *Node) bool { return seen(n) && (n.Tag == "input" || n.Tag == "select") && !n.IsTick() })) {
 		caption := n.Role == "button" && c.That == action.Shown && !values
 		text := n.Value
-		if text == "" && !values && c.That == action.Shown && !c.Not && !c.Subject.Kind.IsMessage() {
+		if text == "" && !values && c.That == action.Shown && !c.Subject.Kind.IsMessage() {
 			text, caption = n.Placeholder, true
 		}
 		if (caption || values && n.Role != "button") && SameText(text, c.Subject.Name) {

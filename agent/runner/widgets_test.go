@@ -13,7 +13,15 @@ func TestWidgetsAreUsedAsAPersonWould(t *testing.T) {
 		<div><button aria-expanded="true">Heron</button><div>Two seats <button onclick="say('Editing Heron')">Edit</button></div></div>
 		<div><button aria-expanded="false" onclick="fold(this)">Otter</button><div hidden>Four seats <button onclick="say('Editing Otter')">Edit</button></div></div>`
 	const silent = `<button onclick="more.hidden = !more.hidden">More</button><p id="more" hidden>Rules`
+	const tray = `<div class="info-panel" id="info">Old name</div>
+		<div id="tray" style="height:400px"><button onclick="tray.remove(); info.textContent = 'New name'">Done</button></div>`
 	play(t, []scenario{{
+		name: "a panel that stood beside the one that closed", html: tray, verdict: run.Blocked,
+		steps: steps{`Click Done => The panel does not close`},
+	}, {
+		name: "a panel that closes beside another", html: tray,
+		steps: steps{`Click Done => The panel closes`},
+	}, {
 		name: "the panel that was just opened", html: folds,
 		steps: steps{`Click Otter => "Four seats" is shown in the panel`, `Click Edit => "Editing Otter" is shown`},
 	}, {
