@@ -1,6 +1,9 @@
 package page
 
 import (
+	"fmt"
+	"slices"
+
 	"testhand/shared/action"
 	"testhand/shared/run"
 )
@@ -63,9 +66,9 @@ func (v View) Check(c action.Check) Finding {
 	}
 	switch c.That {
 	case action.Shown, action.Listed:
-		return v.shown(c)
+		return v.unlessUnsaved(c, v.shown(c))
 	case action.Equals, action.Contains, action.StartsWith, action.EndsWith:
-		return v.compare(c)
+		return v.unlessUnsaved(c, v.compare(c))
 	case action.BothListed:
 		return v.bothListed(c)
 	case action.HasState:
@@ -88,6 +91,22 @@ func (v View) Check(c action.Check) Finding {
 	f := undecided(nil, "Testhand cannot tell from these words what to look for")
 	f.Final = true
 	return f
+}
+
+// unlessUnsaved withdraws a pass that rests on a field of a row which is still being edited after its Save was pressed.
+func (v View) unlessUnsaved(c action.Check, f Finding) Finding {
+	if f.Verdict != run.Passed || c.Not || c.Subject.Kind.IsField() || f.Node == nil || !f.Node.IsField() ||
+		f.Node.Ref.Document != v.LastField.Document || v.Before == nil {
+		return f
+	}
+	saves := func(n *Node) bool {
+		return n.isPressable() && slices.ContainsFunc([]string{"save", "update", "apply"}, func(word string) bool { return Says(n.Name(), word) })
+	}
+	entry := entryOf(f.Node)
+	if v.Before.Node(v.LastUsed).Closest(saves) == nil || entry == nil || !entry.any(func(n *Node) bool { return seen(n) && saves(n) }) {
+		return f
+	}
+	return undecided(f.Node, fmt.Sprintf("%s has the value, but its row is still being edited", f.Node))
 }
 
 func (v View) anyOf(c action.Check) Finding {

@@ -30,6 +30,9 @@ func (v View) list(t action.Target, names []string) (*Node, *Miss) {
 		lists = outermost(append(prefer(lists, func(n *Node) bool { return n.Role != "" }), accordionsIn(scopes)...))
 	}
 	if t.Kind == action.Table {
+		if len(lists) == 0 && t.Name == "" && len(t.Where) == 0 {
+			lists = v.Root.All(func(n *Node) bool { return n.isTable() && n.inAsideTable() })
+		}
 		lists = prefer(lists, (*Node).isTable)
 	} else {
 		lists = append(filter(lists, func(n *Node) bool { return !n.isFactSheet() }), v.stacksOf(names, lists, t)...)

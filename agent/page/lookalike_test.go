@@ -135,6 +135,24 @@ func TestALookalikeProvesNothing(t *testing.T) {
 		pass:  say{`"select all" is shown`, `"Saved" is shown`, `"Moved" is shown`, `"Select all of its neighbours" is shown`},
 		never: say{`"Select all" is shown`, `"Select all" is not shown`},
 	}, {
+		name: "cards beside a table",
+		html: `<div class=card><h3>Tea</h3>$4</div><div class=card><h3>Jam</h3>$3</div>
+			<aside><table><tr><th>Item<th>Amount<tr><td>Tea<td>$8</table></aside>`,
+		pass:  say{`The table contains "Tea"`, `The row for Tea shows $8`, `The table has 1 row`, `"Jam" is listed`},
+		fail:  say{`The row for Tea shows $4`},
+		never: say{`The table contains "Jam"`, `"Tea" is not listed in the table`},
+	}, {
+		name:  "cards where a table has gone",
+		html:  `<div class=card><h3>Tea</h3>$4</div><div class=card><h3>Jam</h3>$3</div><p>Your cart is empty`,
+		never: say{`The table contains "Tea"`},
+	}, {
+		name: "strips whose parts are made alike",
+		html: `<style>div{display:flex;gap:9px}</style><section>
+			<div><span>Ann</span><span onclick="" style="cursor:pointer">Lunch</span><button>Archive</button></div>
+			<div><span>Bob</span><span onclick="" style="cursor:pointer">Invoice</span><button>Restore</button></div></section>`,
+		pass: say{`The "Archive" button is shown in the row for Lunch`, `The row for Lunch shows Ann`},
+		fail: say{`The "Restore" button is shown in the row for Lunch`, `The row for Lunch shows Bob`},
+	}, {
 		name: "two forms",
 		html: `<form><h2>Guest</h2><label>Name <input value=Ann></label></form>
 			<form><h2>Host</h2><label>City <input value=Oslo></label><label><input type=checkbox checked> Breakfast</label></form>`,

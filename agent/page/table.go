@@ -105,7 +105,33 @@ func entryOf(n *Node) *Node {
 	if card == nil && n.Parent != nil && n.Parent.hinted("list", "results") {
 		return n
 	}
+	if card != nil && card.to-card.from <= n.to-n.from+2 && card.isPartOfStrip() {
+		return card.Parent
+	}
 	return card
+}
+
+// isPartOfStrip reports whether the node stands in one line with things of another make, as a row's subject does with its buttons.
+func (n *Node) isPartOfStrip() bool {
+	otherMake := false
+	for _, part := range n.Parent.Children {
+		if part.Tag == "" || !seen(part) {
+			continue
+		}
+		if !part.Box.sharesLine(n.Box) || part.lineCount() > 2 {
+			return false
+		}
+		otherMake = otherMake || part.Tag != n.Tag
+	}
+	return otherMake
+}
+
+// mayBeOfTable reports whether an entry could be what a tester calls a table's row. Beside a real table, no card is.
+func (n *Node) mayBeOfTable() bool {
+	if entry := entryOf(n); !entry.isRow() {
+		return !entry.any((*Node).isHeading) && !n.snapshot.Root.any(func(m *Node) bool { return m.isTable() && !m.isFactSheet() })
+	}
+	return true
 }
 
 func (n *Node) isList() bool {

@@ -15,7 +15,20 @@ func TestWidgetsAreUsedAsAPersonWould(t *testing.T) {
 	const silent = `<button onclick="more.hidden = !more.hidden">More</button><p id="more" hidden>Rules`
 	const tray = `<div class="info-panel" id="info">Old name</div>
 		<div id="tray" style="height:400px"><button onclick="tray.remove(); info.textContent = 'New name'">Done</button></div>`
+	editing := func(save string) string {
+		return `<table><tr><th>Name<th>Role<th><tr><td>Tom<td id="role"><select aria-label="Role"><option>Editor<option>Viewer</select>
+			<td><button onclick="` + save + `">Save</button></table>`
+	}
 	play(t, []scenario{{
+		name: "a row whose Save does nothing", html: editing(""), verdict: run.Blocked,
+		steps: steps{`Select "Viewer" from the Role dropdown => The row for Tom shows "Viewer"`, `Click Save => The row for Tom shows "Viewer"`},
+	}, {
+		name: "a cell whose Save does nothing", html: editing(""), verdict: run.Blocked,
+		steps: steps{`Select "Viewer" from the Role dropdown`, `Click Save => The Role of Tom is "Viewer"`},
+	}, {
+		name: "a row that is saved", html: editing("document.getElementById('role').textContent = 'Viewer'"),
+		steps: steps{`Select "Viewer" from the Role dropdown`, `Click Save => The row for Tom shows "Viewer"`},
+	}, {
 		name: "a panel that stood beside the one that closed", html: tray, verdict: run.Blocked,
 		steps: steps{`Click Done => The panel does not close`},
 	}, {
