@@ -96,7 +96,7 @@ func (v View) textElsewhere(c action.Check) (Finding, bool) {
 	var brief *match
 	for _, s := range v.Appeared {
 		m := View{s, v.History}.sight(c).sure
-		if m == nil || !v.isNew(m.node) {
+		if m == nil || !v.isNew(m.node) || !c.Not && v.waitedAway(*m) {
 			continue
 		}
 		message, loading := m.node.Closest((*Node).isToast) != nil || t.Kind.IsMessage(), saysLoading(m.line())
@@ -122,6 +122,14 @@ func (v View) textElsewhere(c action.Check) (Finding, bool) {
 		return undecided(nil, action.Quote(brief.line())+" was shown for a moment only"), true
 	}
 	return Finding{}, false
+}
+
+// waitedAway reports whether all that the step did was to see a text go, which an earlier step had brought up.
+func (v View) waitedAway(m match) bool {
+	return !v.Acted && slices.ContainsFunc(v.Gone, func(t action.Target) bool {
+		name := v.recall(t).Name
+		return name == "" && t.Kind.IsMessage() || name != "" && Says(m.line(), name)
+	})
 }
 
 func (v View) textMissing(c action.Check, scopes []*Node) Finding {

@@ -82,6 +82,8 @@ type Step struct {
 	Acted  bool
 	// Appeared holds the short texts that came up, which may be gone again.
 	Appeared []*Snapshot
+	// Gone is what the step has already found to be absent, as by waiting for it to go.
+	Gone []action.Target
 	// Focus is what the step says to look at.
 	Focus *action.Target
 	// Expected are the texts that the step's checks look for.

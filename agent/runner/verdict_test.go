@@ -82,6 +82,12 @@ func TestVerdicts(t *testing.T) {
 			steps: steps{`Click "Start" => "Live" is shown for 5 seconds`}, verdict: run.Failed},
 		{name: "a toast that does not last", html: toast + `<button onclick="toast('Saved', 600)">Save</button>`,
 			steps: steps{`Click "Save" => "Saved" is shown for 5 seconds`}, verdict: run.Failed},
+		{
+			name: "a message that the step only saw go", verdict: run.Failed,
+			html: `<h1>Settings</h1><p id=note role=status></p><button onclick="note.textContent = 'Saved'; leave(); this.onclick = null">Save</button>
+				<script>const leave = async () => { for (const text of ['Saved.', '']) { await new Promise((go) => setTimeout(go, 300)); note.textContent = text } }</script>`,
+			steps: steps{`Click "Save" => "Saved" is shown`, `Wait until "Saved" is not shown => "Saved" is shown`},
+		},
 		{name: "a loading text comes and goes", html: toast + `<button onclick="toast('Loading…', 300)">Find</button>`, steps: steps{`Click "Find" => "Loading…" disappears`}},
 		{name: "a toast as the page opens", html: toast + `<h1>Files</h1><script>onload = () => setTimeout(toast, 100, 'Sync failed', 600)</script>`,
 			steps: steps{`Open / => "Sync failed" is not shown`}, verdict: run.Blocked},

@@ -314,6 +314,9 @@ func (s *stepRun) testify(t *trial) {
 	s.trace.Evidence = append(s.trace.Evidence, evidence)
 	switch t.Verdict {
 	case run.Passed:
+		if t.Absence {
+			s.history.Gone = append(s.history.Gone, t.Subject)
+		}
 		if !t.Not && !isApart(t.written) {
 			s.history.Mention(t.Subject)
 			s.history.Known = append(s.history.Known, t.Subject.Name)
