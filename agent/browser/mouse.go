@@ -2,6 +2,7 @@ package browser
 
 import (
 	"context"
+	"time"
 
 	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/input"
@@ -57,15 +58,21 @@ func (s *Session) ClickPoint(ctx context.Context, x, y float64, p Press) error {
 	return s.clickAt(ctx, shot{point{X: x, Y: y}, s.visibleDocuments()}, p)
 }
 
+// doubleClickGap parts two clicks: an app that times them itself takes two in one millisecond for one.
+const doubleClickGap = 3 * time.Millisecond
+
 func (s *Session) clickAt(ctx context.Context, at shot, p Press) error {
 	s.beginInput()
 	batch := []call[cdp.Empty]{s.mouse("mouseMoved", at.X, at.Y, Press{})}
 	for count := range p.count {
-		p.count = count + 1
+		if p.count = count + 1; count > 0 {
+			time.Sleep(doubleClickGap)
+			batch = nil
+		}
 		batch = append(batch, s.mouse("mousePressed", at.X, at.Y, p), s.mouse("mouseReleased", at.X, at.Y, p))
-	}
-	if err := s.deliver(ctx, batch...); err != nil {
-		return delivered(err)
+		if err := s.deliver(ctx, batch...); err != nil {
+			return delivered(err)
+		}
 	}
 	missed, err := s.disarm(ctx, at.documents)
 	if missed {

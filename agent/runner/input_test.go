@@ -24,6 +24,9 @@ func TestPointerInput(t *testing.T) {
 	play(t, []scenario{
 		{name: "real clicks of each kind", html: out + `<button onclick="tell('trusted ' + event.isTrusted)">One</button><p ondblclick="tell('twice')">Two<p oncontextmenu="tell('menu')">Three`,
 			steps: steps{`Click "One"`, `Double-click "Two"`, `Right-click "Three" => "trusted true;twice;menu;" is shown`}},
+		{name: "a double click that the page times itself",
+			html:  out + `<p onmousedown="if (event.detail == 2) tell(Date.now() > this.last + 1 ? 'apart' : 'at once'); this.last = Date.now()">Two`,
+			steps: steps{`Double-click "Two"`, `Double-click "Two"`, `Double-click "Two" => "apart;apart;apart;" is shown`}},
 		{name: "a press that removes its target is not repeated", html: out + `<div onpointerdown="tell('pressed'); innerHTML = '<button>Go</button>'"><button>Go</button></div>`,
 			steps: steps{`Click "Go" => "pressed;" is shown and "pressed;pressed;" is not shown`}},
 		{name: "nor is one whose release lands in a frame", html: out + `<button onpointerdown="tell('pressed'); veil.hidden = false">Go</button>
