@@ -140,7 +140,9 @@ func (v View) rowTiers(t action.Target) []tier {
 	var tiers []tier
 	for _, holders := range []func(string) []*Node{v.labelled, v.partlyNaming, v.owners} {
 		rows := each(withoutMentions(holders(t.Name)), entryOf)
-		rows = prefer(rows, func(n *Node) bool { return !n.InChrome() || len(t.Where) > 0 || t.Kind == action.Row && n.inAsideTable() })
+		rows = prefer(rows, func(n *Node) bool {
+			return !n.InChrome() || len(t.Where) > 0 || t.Kind == action.Row && n.inAsideTable()
+		})
 		rows = filter(rows, func(n *Node) bool { return !n.isRow() || !n.isHeaderRow() })
 		tiers = append(tiers, func() []*Node { return filter(rows, (*Node).isRow) }, func() []*Node { return rows })
 		if len(rows) > 0 {
