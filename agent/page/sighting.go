@@ -68,7 +68,7 @@ func (v View) matchesOf(t action.Target) []match {
 func (v View) sightAmong(c action.Check, matches []match, part *Node, placed func([]*Node) []*Node, entry, scoped bool) sighting {
 	t := c.Subject
 	noList := sync.OnceValue(func() bool { return len(v.mainLists()) == 0 })
-	isPlain := v.plainTextFor(c)
+	isPlain, mayBeRow := v.plainTextFor(c), v.tableRowTest()
 	inTable := c.That == action.Listed && slices.ContainsFunc(t.Where, func(r action.Relation) bool { return r.Of.Kind == action.Table && !scoped })
 	var holders []*Node
 	for _, m := range matches {
@@ -87,7 +87,7 @@ func (v View) sightAmong(c action.Check, matches []match, part *Node, placed fun
 			continue
 		}
 		switch {
-		case inTable && m.node.inEntry(false) && !m.node.mayBeOfTable():
+		case inTable && m.node.inEntry(false) && !mayBeRow(entryOf(m.node)):
 			result.doubtful = &m
 		case c.That == action.Listed && !m.node.inEntry(scoped || inTable && m.node.inAsideTable()):
 			// Absence from a list is not undone by a message or a menu that has the words.

@@ -2,6 +2,7 @@ package page
 
 import (
 	"slices"
+	"sync"
 
 	"testhand/shared/action"
 )
@@ -126,12 +127,10 @@ func (n *Node) isPartOfStrip() bool {
 	return otherMake
 }
 
-// mayBeOfTable reports whether an entry could be what a tester calls a table's row. Beside a real table, no card is.
-func (n *Node) mayBeOfTable() bool {
-	if entry := entryOf(n); !entry.isRow() {
-		return !entry.any((*Node).isHeading) && !n.snapshot.Root.any(func(m *Node) bool { return m.isTable() && !m.isFactSheet() })
-	}
-	return true
+// tableRowTest returns a test for entries that a tester could call a table's rows. Beside a real table, no card is one.
+func (s *Snapshot) tableRowTest() func(entry *Node) bool {
+	hasTable := sync.OnceValue(func() bool { return s.Root.any(func(n *Node) bool { return n.isTable() && !n.isFactSheet() }) })
+	return func(entry *Node) bool { return entry.isRow() || !hasTable() && !entry.any((*Node).isHeading) }
 }
 
 func (n *Node) isList() bool {
