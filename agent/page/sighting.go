@@ -69,7 +69,7 @@ func (v View) sightAmong(c action.Check, matches []match, part *Node, placed fun
 	t := c.Subject
 	noList := sync.OnceValue(func() bool { return len(v.mainLists()) == 0 })
 	isPlain, mayBeRow := v.plainTextFor(c), v.tableRowTest()
-	inTable := c.That == action.Listed && slices.ContainsFunc(t.Where, func(r action.Relation) bool { return r.Of.Kind == action.Table && !scoped })
+	inTable := c.That == action.Listed && !scoped && slices.ContainsFunc(t.Where, func(r action.Relation) bool { return r.Of.Kind == action.Table })
 	var holders []*Node
 	for _, m := range matches {
 		holders = append(holders, m.node)
@@ -145,13 +145,6 @@ func (n *Node) inEntry(scoped bool) bool {
 		return false
 	}
 	return scoped || !n.InChrome()
-}
-
-// inAsideTable reports whether the node is in a table at the side of a page that has no other, as a cart's often is.
-func (n *Node) inAsideTable() bool {
-	table := n.Closest((*Node).isTable)
-	return table != nil && table.Closest(func(above *Node) bool { return above.Role == "complementary" }) != nil &&
-		table.any((*Node).IsColumnHeading) && !n.snapshot.Root.any(func(other *Node) bool { return other != table && other.isTable() && other.present() })
 }
 
 // convinces reports whether a careful person would take a match for the thing that the check means.

@@ -99,14 +99,15 @@ func entryOf(n *Node) *Node {
 		return entry
 	}
 	// A card holds more than the text that names it.
+	saysMore := func(above *Node) bool { return above.to-above.from > n.to-n.from+2 }
 	card := n.Closest(func(above *Node) bool {
 		return above.hinted("item", "row", "card", "result", "entry", "tile") && above.Is(Block|Spaced) || above.Role == "article" ||
-			above.isRepeated() && (above.to-above.from > n.to-n.from+2 || above.any((*Node).IsControl))
+			above.isRepeated() && (saysMore(above) || above.any((*Node).IsControl))
 	})
 	if card == nil && n.Parent != nil && n.Parent.hinted("list", "results") {
 		return n
 	}
-	if card != nil && card.to-card.from <= n.to-n.from+2 && card.isPartOfStrip() {
+	if card != nil && !saysMore(card) && card.isPartOfStrip() {
 		return card.Parent
 	}
 	return card
@@ -125,6 +126,13 @@ func (n *Node) isPartOfStrip() bool {
 		otherMake = otherMake || part.Tag != n.Tag
 	}
 	return otherMake
+}
+
+// inAsideTable reports whether the node is in a table at the side of a page that has no other, as a cart's often is.
+func (n *Node) inAsideTable() bool {
+	table := n.Closest((*Node).isTable)
+	return table != nil && table.Closest(func(above *Node) bool { return above.Role == "complementary" }) != nil &&
+		table.any((*Node).IsColumnHeading) && !n.snapshot.Root.any(func(other *Node) bool { return other != table && other.isTable() && other.present() })
 }
 
 // tableRowTest returns a test for entries that a tester could call a table's rows. Beside a real table, no card is one.
